@@ -1,0 +1,16 @@
+"""Array types shared by every part."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Pixels = NDArray[np.uint8]
+
+
+def read_only(values: ArrayLike) -> Floats:
+    """A private copy that nobody can change."""
+    array = np.array(values, dtype=np.float64, order="C")
+    array.flags.writeable = False
+    return array

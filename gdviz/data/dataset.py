@@ -1,0 +1,49 @@
+"""The samples that a model is fitted to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdviz import limits
+from gdviz.arrays import Floats, read_only
+from gdviz.errors import GdvizError
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Finite numbers with names: `x` has one row a sample and one column a feature."""
+
+    x: Floats
+    y: Floats
+    features: tuple[str, ...]
+    target: str
+    dates: tuple[str, ...] = ()
+    """The features that are dates, held as days since 1970-01-01."""
+    classes: tuple[str, str] | None = None
+    """For classification, the labels that y's 0 and 1 stand for."""
+    guessed: bool = False
+    """Whether gdviz chose columns that the user did not name."""
+    notes: tuple[str, ...] = ()
+    """What the user should hear about the reading, such as rows left out."""
+
+    def __post_init__(self) -> None:
+        limits.refuse_above(limits.ROWS, len(self.y), "rows")
+        limits.refuse_above(limits.FEATURES, len(self.features), "features")
+        limits.refuse_above(limits.DATA_CELLS, np.size(self.x), "cells (rows times features)")
+        object.__setattr__(self, "x", read_only(self.x))
+        object.__setattr__(self, "y", read_only(self.y))
+        if self.y.ndim != 1 or self.x.shape != (len(self.y), len(self.features)):
+            raise GdvizError(
+                f"x has shape {self.x.shape} and y has shape {self.y.shape}: "
+                f"both need one row a sample, and x needs {len(self.features)} column(s)."
+            )
+        if not self.x.size:
+            raise GdvizError("There is nothing to fit: the data needs a row and a feature.")
+        if not (np.isfinite(self.x).all() and np.isfinite(self.y).all()):
+            raise GdvizError("The data holds a value that is not a finite number.")
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def has_same_samples(self, other: "Dataset") -> bool:
+        return np.array_equal(self.x, other.x) and np.array_equal(self.y, other.y)

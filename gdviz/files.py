@@ -1,0 +1,44 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from gdviz.errors import GdvizError
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Yield an empty file beside `path`, and rename it to `path` if the block succeeds.
+
+    Entering the block proves that the target can be written. Close the file before leaving it.
+    """
+    target = Path(os.path.realpath(Path(path).expanduser()))
+    draft = target.with_name(f".gdviz-{secrets.token_hex(6)}{target.suffix}")
+    try:
+        if target.exists() and not target.is_file():
+            raise GdvizError(f"Cannot write {path}: it is a folder or a device, not a file.")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise GdvizError(f"Cannot write {path}: the file is read-only.")
+        if not target.parent.exists():
+            target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.touch(exist_ok=False)
+            yield draft
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise GdvizError(f"Cannot write {path}: {error.strerror or error}.") from error
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
