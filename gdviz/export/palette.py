@@ -1,0 +1,152 @@
+"""Choosing a few colours to stand for a film's many, and finding the nearest of them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gdviz.arrays import Floats, Indices, Pixels
+
+Packed = NDArray[np.uint32]
+"""Colours as one number each: the four bytes of opaque RGBA."""
+Channels = NDArray[np.int32]
+"""Colours as rows of red, green and blue."""
+
+MOST_COLOURS = 255
+"""One index of a byte is left to mean "as in the frame before"."""
+_CANDIDATES = 6000
+_FILL_SHARE = 1 / 1500
+_CACHE_BITS = 17
+
+
+def packed(pixels: Pixels) -> Packed:
+    return np.ascontiguousarray(pixels).reshape(-1).view(np.uint32)
+
+
+def channels(colours: Packed) -> Channels:
+    return colours.view(np.uint8).reshape(-1, 4)[:, :3].astype(np.int32)
+
+
+def squared_error_at(decibels: float) -> float:
+    """The mean squared distance between colours at this peak signal-to-noise ratio."""
+    return float(3 * 255**2 / 10 ** (decibels / 10))
+
+
+@dataclass(frozen=True)
+class Census:
+    """Distinct colours, and the share of all pixels that each one has."""
+
+    colours: Channels
+    shares: Floats
+
+    @classmethod
+    def of(cls, pictures: Iterable[Pixels]) -> Self:
+        colours, counts = np.empty(0, np.uint32), np.empty(0)
+        for picture in pictures:
+            # Sorting runs in place of pixels is ten times quicker on flat artwork.
+            flat = packed(picture)
+            ends = np.append(np.flatnonzero(flat[1:] != flat[:-1]), flat.size - 1)
+            colours, which = np.unique(np.append(colours, flat[ends]), return_inverse=True)
+            counts = np.bincount(which, np.append(counts, np.diff(ends, prepend=-1)))
+        commonest = np.argsort(-counts, kind="stable")[:_CANDIDATES]
+        return cls(channels(colours[commonest]), counts[commonest] / max(counts.sum(), 1))
+
+
+class Palette:
+    """Colours that keep their indices as more are added."""
+
+    def __init__(self, exact: Sequence[str], room: int = MOST_COLOURS) -> None:
+        distinct = dict.fromkeys(bytes.fromhex(colour[1:]) for colour in exact)
+        self.colours: Channels = np.array([list(each) for each in distinct], np.int32)
+        self.colours = self.colours[:MOST_COLOURS]
+        self._room = min(MOST_COLOURS, len(self.colours) + room)
+        self._forget()
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.colours) >= self._room
+
+    def to_bytes(self) -> bytes:
+        return self.colours.astype(np.uint8).tobytes()
+
+    def extend(self, census: Census, decibels: float) -> None:
+        """Add as few colours as bring the census to `decibels`, or as many as there is room for."""
+        fixed = len(self.colours)
+        self.colours = _seeded(self.colours, census, squared_error_at(decibels), self._room)
+        self.colours = _centred(self.colours, census, fixed)
+        self._forget()
+
+    def nearest(self, colours: Packed) -> Pixels:
+        """The index of exactly the nearest entry to each colour. (Pillow's lookup is approximate.)"""
+        slots = _slots(colours)
+        indices = self._cached_index.take(slots)
+        missed = np.flatnonzero(self._cached_colour.take(slots) != colours)
+        if missed.size:
+            new, which = np.unique(colours[missed], return_inverse=True)
+            found = _nearest(channels(new), self.colours)
+            indices[missed] = found[which]
+            slots, first = np.unique(_slots(new), return_index=True)
+            self._cached_colour[slots], self._cached_index[slots] = new[first], found[first]
+        return indices
+
+    def _forget(self) -> None:
+        # Zero is not opaque, so it matches no colour.
+        self._cached_colour = np.zeros(1 << _CACHE_BITS, np.uint32)
+        self._cached_index = np.zeros(1 << _CACHE_BITS, np.uint8)
+
+
+def _slots(colours: Packed) -> Packed:
+    """A multiplicative hash: a table with a place for every colour would take 16 MB."""
+    return (colours * np.uint32(0x9E3779B1)) >> np.uint32(32 - _CACHE_BITS)
+
+
+def _distances(colours: Channels, others: Channels) -> Channels:
+    """Squared, row by row."""
+    difference = colours - others
+    distances: Channels = np.einsum("ij,ij->i", difference, difference)
+    return distances
+
+
+def _nearest(colours: Channels, palette: Channels) -> Indices:
+    # |c - p|² is |p|² - 2c·p plus a constant, and float32 holds these whole numbers exactly.
+    entries = palette.astype(np.float32)
+    lengths = (entries**2).sum(axis=1)
+    batches = np.array_split(colours.astype(np.float32), len(colours) // 512 + 1)
+    return np.concatenate([(lengths - batch @ (2 * entries.T)).argmin(axis=1) for batch in batches])
+
+
+def _seeded(palette: Channels, census: Census, tolerated: float, room: int) -> Channels:
+    """Add the worst-served colour again and again: fills first, then antialiased edges."""
+    chosen = list(palette)
+    errors = _distances(census.colours, palette[_nearest(census.colours, palette)])
+    fills = census.shares >= _FILL_SHARE
+    # The root gives a voice to rare colours, such as a small marker's, that an average ignores.
+    weights = np.sqrt(census.shares)
+    while len(chosen) < room:
+        if (errors * census.shares).sum() > tolerated:
+            worst = (errors * weights).argmax()
+        elif errors[fills].any():
+            worst = (errors * fills).argmax()
+        else:
+            break
+        chosen.append(census.colours[worst])
+        errors = np.minimum(errors, _distances(census.colours, census.colours[worst]))
+    return np.array(chosen)
+
+
+def _centred(palette: Channels, census: Census, fixed: int) -> Channels:
+    """A few rounds of k-means, moving neither the first `fixed` entries nor the fills."""
+    palette = palette.copy()
+    fills = census.colours[census.shares >= _FILL_SHARE]
+    free = ~(palette[:, None] == fills).all(axis=2).any(axis=1)
+    free[:fixed] = False
+    for _ in range(4):
+        owner = _nearest(census.colours, palette)
+        mass = np.bincount(owner, census.shares, len(palette))
+        moved = free & (mass > 0)
+        for channel in range(3):
+            total = np.bincount(owner, census.shares * census.colours[:, channel], len(palette))
+            palette[moved, channel] = np.rint(total[moved] / mass[moved])
+    return palette

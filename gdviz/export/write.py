@@ -1,0 +1,94 @@
+"""One pass over a film's frames, feeding any number of files."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from gdviz.errors import GdvizError
+from gdviz.export.film import Film, Frame
+from gdviz.export.formats import format_of
+from gdviz.export.palette import Census
+from gdviz.export.writer import Job, Writer
+from gdviz.files import replacing
+
+Progress = Callable[[int], None]
+
+
+@dataclass(frozen=True)
+class Target:
+    path: Path
+    """The name that the user gave: it picks the format and appears in messages."""
+    draft: Path
+    """Where the bytes go."""
+    thrift: int = 0
+
+
+def write_film(film: Film, paths: Sequence[Path], progress: Progress | None = None) -> list[str]:
+    """Write `film` to every path, each in the format of its extension; return notes for the user.
+
+    No file is replaced until all are complete.
+    """
+    for path in paths:
+        format_of(path)
+    with ExitStack() as drafts:
+        targets = [Target(path, drafts.enter_context(replacing(path))) for path in paths]
+        writers = encode(film, targets, progress)
+    return list(dict.fromkeys(note for writer in writers for note in writer.notes))
+
+
+def player_html(film: Film) -> str:
+    """The page that an `.html` file would hold."""
+    with TemporaryDirectory() as folder:
+        page = Path(folder, "player.html")
+        write_film(film, [page])
+        return page.read_text(encoding="utf-8")
+
+
+def encode(film: Film, targets: Sequence[Target], progress: Progress | None) -> list[Writer]:
+    """Fill the targets' drafts, and return their writers, finished and closed."""
+    census = cache(lambda: Census.of(film.samples()))
+    with ExitStack() as cleanup:
+        writers: list[tuple[Path, Writer]] = []
+        for target in targets:
+            with _blaming(target.path):
+                writer = format_of(target.path).open(Job(film, target.draft, census, target.thrift))
+                cleanup.callback(_close, target.path, writer)
+            writers.append((target.path, writer))
+        for frame in _checked_frames(film):
+            for path, writer in writers:
+                with _blaming(path):
+                    writer.add(frame)
+            if progress:
+                progress(1)
+        for path, writer in writers:
+            with _blaming(path):
+                writer.finish()
+    return [writer for _, writer in writers]
+
+
+def _checked_frames(film: Film) -> Iterator[Frame]:
+    width, height = film.size
+    frame = None
+    for frame in film.frames():
+        if frame.pixels.shape != (height, width, 4) or frame.ticks < 1:
+            raise GdvizError(f"Every frame must be {width}x{height} RGBA and last a tick or more.")
+        yield frame
+    if frame is None:
+        raise GdvizError("The animation has no frames to write.")
+
+
+def _close(path: Path, writer: Writer) -> None:
+    with _blaming(path):
+        writer.close()
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """Name the file that failed: with several open, `replacing` would name the last."""
+    try:
+        yield
+    except OSError as error:
+        raise GdvizError(f"Cannot write {path}: {error.strerror or error}.") from error

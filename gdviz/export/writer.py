@@ -1,0 +1,67 @@
+"""What every format's writer is given, and what it must do."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from gdviz.export.film import Film, Frame
+from gdviz.export.palette import Census
+
+
+@dataclass(frozen=True)
+class Job:
+    film: Film
+    file: Path
+    census: Callable[[], Census]
+    """The colours of the film's samples, counted once however many writers ask."""
+    thrift: int = 0
+    """How much quality to trade for bytes: an index into the writer's own settings, 0 the best."""
+
+
+class Writer(ABC):
+    """Takes frames one at a time and keeps only a few."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.notes: list[str] = []
+
+    @abstractmethod
+    def add(self, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def finish(self) -> None:
+        """Complete the file, or raise."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Let go of files, threads and processes, whether or not the file was finished."""
+
+    @abstractmethod
+    def quality(self) -> str:
+        """The finished file's quality in a few words, such as "32 colours"."""
+
+
+class Backlog:
+    """Runs calls in order on a second thread, so that encoding overlaps drawing."""
+
+    DEPTH = 2
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(max_workers=1)
+        self._waiting: deque[Future[None]] = deque()
+
+    def run(self, call: Callable[[], None]) -> None:
+        """Queue `call`, raising any error of the calls before it."""
+        if len(self._waiting) >= self.DEPTH:
+            self._waiting.popleft().result()
+        self._waiting.append(self._thread.submit(call))
+
+    def finish(self) -> None:
+        while self._waiting:
+            self._waiting.popleft().result()
+
+    def close(self) -> None:
+        self._thread.shutdown(cancel_futures=True)
