@@ -1,12 +1,14 @@
-"""Writing a file so that a failure leaves the old one whole."""
+"""Reading a file within the limits, and writing one so that a failure leaves the old whole."""
 
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
+from gdviz import limits
 from gdviz.errors import GdvizError
 
 PathLike = str | os.PathLike[str]
@@ -42,3 +44,15 @@ def replacing(path: PathLike) -> Iterator[Path]:
 def write_text(path: PathLike, text: str) -> None:
     with replacing(path) as draft:
         draft.write_text(text, encoding="utf-8", newline="")
+
+
+def read_bytes(path: PathLike) -> bytes:
+    """A file's content, or standard input's for "-"."""
+    try:
+        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+            size = 0 if path == "-" else os.fstat(file.fileno()).st_size
+            content = b"" if size > limits.FILE_BYTES else file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise GdvizError(f"Cannot read {path}: {error.strerror or error}.") from error
+    limits.refuse_above(limits.FILE_BYTES, max(size, len(content)), f"bytes in {path}")
+    return content

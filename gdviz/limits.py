@@ -2,11 +2,19 @@
 
 from gdviz.errors import GdvizError
 
+FILE_BYTES = 500_000_000
 ROWS = 5_000_000
+ROWS_WITHOUT_REDUCTION = 100_000
+"""For every loss but least squares, where each iteration visits each row."""
 FEATURES = 200
-DATA_CELLS = 50_000_000
+DATA_CELLS = 25_000_000
+MAGNITUDE = 1e50
+"""Squares of products of such numbers still fit in a float."""
 ITERATIONS = 2_000_000
 TRACE_CELLS = 20_000_000
+DEGREE = 12
+HIDDEN_UNITS = 32
+FORMULA_CHARACTERS = 300
 FRAMES = 20_000
 PIXELS = 4096 * 2304
 RUNS = 12

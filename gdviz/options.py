@@ -16,7 +16,7 @@ from gdviz.errors import GdvizError
 
 @dataclass(frozen=True)
 class Kind:
-    """What an option holds. `read` takes text or a Python value and raises ValueError on a bad one."""
+    """What an option holds. `read` takes text or a Python value; a bad one is a ValueError."""
 
     expected: str
     metavar: str

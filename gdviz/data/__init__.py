@@ -1,7 +1,10 @@
 """Turn a file, arrays or a data frame into a `Dataset`."""
 
+from gdviz.data.arrays import table_of
 from gdviz.data.dataset import Dataset
 from gdviz.data.options import DataOptions
-from gdviz.data.read import Table, as_dataset, read_dataset, read_table
+from gdviz.data.read import read_table
+from gdviz.data.select import select
+from gdviz.data.table import Table
 
-__all__ = ["DataOptions", "Dataset", "Table", "as_dataset", "read_dataset", "read_table"]
+__all__ = ["DataOptions", "Dataset", "Table", "read_table", "select", "table_of"]

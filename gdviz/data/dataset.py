@@ -41,6 +41,13 @@ class Dataset:
             raise GdvizError("There is nothing to fit: the data needs a row and a feature.")
         if not (np.isfinite(self.x).all() and np.isfinite(self.y).all()):
             raise GdvizError("The data holds a value that is not a finite number.")
+        for name, column in zip((*self.features, self.target), (*self.x.T, self.y), strict=True):
+            size = np.abs(column).max()
+            if size and not 1 / limits.MAGNITUDE <= size <= limits.MAGNITUDE:
+                raise GdvizError(
+                    f"Column {name!r} reaches {size:.3g}, outside the limits of "
+                    f"{1 / limits.MAGNITUDE:g} to {limits.MAGNITUDE:g}. Change its units."
+                )
 
     def __len__(self) -> int:
         return len(self.y)

@@ -79,7 +79,7 @@ class Palette:
         self._forget()
 
     def nearest(self, colours: Packed) -> Pixels:
-        """The index of exactly the nearest entry to each colour. (Pillow's lookup is approximate.)"""
+        """The index of exactly the nearest entry to each colour; Pillow's is approximate."""
         slots = _slots(colours)
         indices = self._cached_index.take(slots)
         missed = np.flatnonzero(self._cached_colour.take(slots) != colours)

@@ -1,0 +1,1 @@
+"""The public functions, one module a job. `gdviz` itself hands them out."""

@@ -1,0 +1,140 @@
+"""The scale, the rates and the length of a run whose settings leave them open."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz import limits
+from gdviz.data import Dataset
+from gdviz.engine.optimizers import RECIPES, constants_of
+from gdviz.engine.plan import Plan
+from gdviz.engine.stability import iterations_needed, safe_margin
+from gdviz.engine.stopping import follow
+from gdviz.problems import Fit, LeastSquares, Logistic, Network, Regression
+from gdviz.settings import Settings
+from gdviz.wording import rounded_down
+
+CRAWL = 1000
+"""A run that needs more iterations than this is worth scaling."""
+_GENTLE, _BRISK = 0.15, 0.45
+"""Shares of the largest safe rate. At 0.5 the steepest direction would be done in one step."""
+_WORK = 1_000_000_000
+"""About how many numbers a run of default length may work through."""
+
+
+def complete(data: Dataset | None, settings: Settings) -> Plan:
+    """The plan, with a scale and every rate settled."""
+    settings = replace(settings, **constants_of(settings))  # type: ignore[arg-type]
+    if settings.scale != "auto":
+        return with_rates(Plan.of(data, settings))
+    raw = replace(settings, scale="none")
+    if data is None or settings.has_rate or (settings.model == "network" and settings.fix):
+        return with_rates(Plan.of(data, raw))
+    is_line = settings.model in ("linear", "polynomial")
+    if is_line and np.abs(data.x).max() > limits.MAGNITUDE ** (1 / (settings.degree or 2)):
+        return with_rates(Plan.of(data, replace(settings, scale="standard")))
+    plan = Plan.of(data, raw)
+    if _would_crawl(plan):
+        plan = Plan.of(data, replace(settings, scale="standard"))
+    return with_rates(plan)
+
+
+def as_plain(plan: Plan, share: float = _GENTLE) -> Plan:
+    """Plain full-batch descent on the same least squares, at one rate that suits it."""
+    plain = Settings(lr=1, update=plan.settings.update)
+    unit = replace(plan, settings=plain)
+    return unit.with_settings(lr=rounded_down(share * (safe_margin(unit) or 1), 2))
+
+
+def _would_crawl(plan: Plan) -> bool:
+    problem = plan.problem
+    if isinstance(problem, LeastSquares):
+        return iterations_needed(as_plain(plan)) > CRAWL
+    if isinstance(problem, Regression):
+        return bool(np.linalg.cond(problem.small_design[:, plan.free]) > 5)
+    assert isinstance(problem, Network)
+    columns = np.column_stack([problem.data.x, problem.data.y])
+    return bool(np.abs(columns).max() > 4 or columns.std(axis=0).min() < 0.25)
+
+
+def with_rates(plan: Plan) -> Plan:
+    missing = np.isnan(plan.rates)
+    if not missing.any():
+        return plan
+    # The parameters without a rate choose it as if the others were held still.
+    alone = plan.free & missing
+    settings = replace(plan.settings, lr=1.0, lr_slope=None, lr_intercept=None)
+    rate = _rate(replace(plan, settings=settings, free=alone if alone.any() else plan.free))
+    name = "lr" if missing.all() else "lr_intercept" if missing[-1] else "lr_slope"
+    return plan.with_settings(**{name: rounded_down(rate, 2)})
+
+
+def _rate(plan: Plan) -> float:
+    settings, problem = plan.settings, plan.problem
+    steepness = float(np.abs(problem.gradient(plan.start)[plan.free]).max())
+    steepness = steepness if 0 < steepness < np.inf else 1.0
+    if stride := RECIPES[settings.optimizer].stride:
+        # Where derivatives are as small as epsilon, it would otherwise swallow the step.
+        return stride * _way_to_go(plan) * (1 + (settings.epsilon or 0) / steepness)
+    damping = 1 - 0.75 * (settings.momentum or 0)
+    if not isinstance(problem, LeastSquares):
+        return _rate_by_trial(plan, 0.3 * damping * _way_to_go(plan) / steepness)
+    if settings.batch_size:
+        # A batch is stiffer than its share of the data when it draws the longest row.
+        size = min(settings.batch_size, len(problem.data))
+        typical = np.linalg.norm(problem.small_design[:, plan.free], 2) ** 2 / len(problem.data)
+        longest = (problem.design[:, plan.free] ** 2).sum(axis=1).max()
+        stiffness = 2 * ((size - 1) * typical + longest) / problem.divisor(np.arange(size))
+        return float(0.2 * damping**2 / (stiffness or 1))
+    slow = settings.optimizer == "gd" and iterations_needed(as_plain(plan)) > 2 * CRAWL
+    return damping * float(as_plain(plan, _BRISK if slow else _GENTLE).rates[0])
+
+
+def _way_to_go(plan: Plan) -> float:
+    """About how far a parameter has to travel."""
+    problem, goal = plan.problem, plan.minimum
+    if goal is None and isinstance(problem, Regression) and not isinstance(problem, Logistic):
+        goal = problem.least_squares(plan.start, plan.free)
+    typical = float(problem.typical_sizes()[plan.free].min())
+    if goal is None:
+        return typical if isinstance(problem, Network) else max(typical, *np.abs(plan.start))
+    return max(float(np.abs(goal - plan.start)[plan.free].max()), 0.01 * typical)
+
+
+def _rate_by_trial(plan: Plan, rate: float) -> float:
+    """With no formula for the limit: halve the rate until a short run goes calmly downhill."""
+    length = int(np.clip(_WORK / 50 / plan.problem.cost, 20, 400))
+    shaky = plan.settings.optimizer != "gd" or plan.settings.batch_size
+    for _ in range(60):
+        rows = follow(plan.with_settings(lr=rate, tolerance=None, stop="together"), length)
+        best_so_far = np.minimum.accumulate(rows.loss)
+        setback = (rows.loss - best_so_far).max()
+        progress = rows.loss[0] - best_so_far[-1]
+        ran_off = rows.status == "diverged" and len(rows.loss) < 8
+        if setback <= (0.3 if shaky else 1e-3) * progress and not ran_off:
+            break
+        rate /= 2
+    return 0.7 * rate
+
+
+def default_length(plan: Plan, rate_was_chosen: bool) -> int:
+    """How many iterations to try before giving up."""
+    settings, problem = plan.settings, plan.problem
+    width = len(plan.start)
+    most = 20_000
+    if isinstance(problem, LeastSquares) and not RECIPES[settings.optimizer].stride:
+        most = 100_000
+        if rate_was_chosen and settings.optimizer == "gd" and not settings.batch_size:
+            needed = 1.2 * iterations_needed(plan)
+            most = int(needed) if most < needed <= 1_200_000 else most
+    if isinstance(problem, Network):
+        most = 10_000
+    # These never come to rest, so a long run would show nothing more.
+    never_settles = isinstance(problem, Regression) and plan.minimum is None
+    if never_settles or settings.optimizer == "rmsprop":
+        most = 1000
+    if settings.batch_size and isinstance(problem, Fit) and settings.batch_size < len(problem.data):
+        most = int(np.clip(10 * len(problem.data) / settings.batch_size, 300, 3000))
+    turns = width if settings.is_sequential else 1
+    affordable = max(200, _WORK // (problem.cost * turns))
+    return min(most, affordable, limits.TRACE_CELLS // width)

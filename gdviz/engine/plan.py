@@ -1,0 +1,81 @@
+"""A problem with its start and its settings: everything that one descent needs."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count, repeat
+from typing import Any, Self
+
+import numpy as np
+
+from gdviz.arrays import Floats, Indices, Mask
+from gdviz.data import Dataset
+from gdviz.engine.loop import Gradient, descend
+from gdviz.engine.optimizers import optimizer_of
+from gdviz.errors import GdvizError
+from gdviz.problems import Fit, Problem, build_problem
+from gdviz.settings import Settings
+from gdviz.trace.batches import batch_rows
+from gdviz.trace.trace import rates_of
+
+
+@dataclass(frozen=True)
+class Plan:
+    problem: Problem
+    settings: Settings
+    start: Floats
+    free: Mask
+    minimum: Floats | None
+
+    @classmethod
+    def of(cls, data: Dataset | None, settings: Settings) -> Self:
+        problem = build_problem(data, settings)
+        free = problem.free(settings.fix)
+        if not free.any():
+            raise GdvizError("--fix holds every parameter, so there is nothing to descend.")
+        start = _start(problem, settings)
+        if not np.isfinite(problem.loss(start)):
+            raise GdvizError("The loss is undefined or too large at the start. Try another --start.")
+        return cls(problem, settings, start, free, problem.minimum(start, free))
+
+    def with_settings(self, **changes: Any) -> Self:
+        """Only for settings that leave the problem and the start alone."""
+        return replace(self, settings=replace(self.settings, **changes))
+
+    @cached_property
+    def rates(self) -> Floats:
+        return rates_of(self.problem, self.settings)
+
+    def iterate(self, gradient: Gradient | None = None) -> Iterator[tuple[Floats, Floats]]:
+        settings = self.settings
+        return descend(
+            gradient or self.problem.gradient,
+            self.start,
+            self.rates,
+            optimizer_of(settings),
+            self._batches(),
+            free=self.free,
+            sequential=settings.is_sequential,
+            freeze_at=settings.tolerance if settings.stop == "separately" else None,
+        )
+
+    def _batches(self) -> Iterator[Indices | None]:
+        size, seed = self.settings.batch_size, self.settings.seed
+        if size is None or not isinstance(self.problem, Fit):
+            return repeat(None)
+        rows = len(self.problem.data)
+        return (batch_rows(rows, size, seed, iteration) for iteration in count())
+
+
+def _start(problem: Problem, settings: Settings) -> Floats:
+    start = problem.default_start(settings.seed)
+    if settings.start == "random":
+        start = np.random.RandomState(settings.seed).standard_normal(len(start))
+        start *= problem.typical_sizes()
+    given = (settings.start if isinstance(settings.start, dict) else {}) | (settings.fix or {})
+    if not given:
+        return start
+    raw = problem.to_data_units(start)
+    for name, value in given.items():
+        raw[problem.index(name)] = value
+    return problem.from_data_units(raw)

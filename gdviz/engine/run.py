@@ -1,0 +1,39 @@
+"""From data and settings to a trace."""
+
+from gdviz import limits
+from gdviz.data import Dataset
+from gdviz.engine.defaults import complete, default_length
+from gdviz.engine.diagnosis import diagnose
+from gdviz.engine.stopping import follow
+from gdviz.errors import GdvizError
+from gdviz.settings import RATES, Settings
+from gdviz.trace import Trace
+
+
+def run(data: Dataset | None, settings: Settings) -> Trace:
+    _refuse_contradictions(settings)
+    plan = complete(data, settings)
+    chosen = [
+        name for name in (*RATES, "scale") if getattr(plan.settings, name) != getattr(settings, name)
+    ]
+    most = settings.max_iterations if settings.iterations is None else settings.iterations
+    if most is None:
+        most = default_length(plan, "lr" in chosen)
+    limits.refuse_above(limits.TRACE_CELLS, most * len(plan.start), "iterations × parameters")
+    rows = follow(plan, most, exactly=settings.iterations is not None)
+    return Trace(
+        plan.problem,
+        plan.settings,
+        **vars(rows),
+        diagnosis=diagnose(plan, rows),
+        chosen=(*chosen, *["columns"] * bool(data and data.guessed)),
+    )
+
+
+def _refuse_contradictions(settings: Settings) -> None:
+    if settings.iterations is not None and settings.max_iterations is not None:
+        raise GdvizError("Give --iterations or --max-iterations, not both.")
+    if settings.stop == "separately" and settings.tolerance is None:
+        raise GdvizError("--stop separately needs a --tolerance to freeze each parameter at.")
+    if settings.stop == "separately" and settings.batch_size:
+        raise GdvizError("--stop separately would freeze on one lucky batch: drop --batch-size.")

@@ -1,0 +1,91 @@
+"""What the curvature of a least-squares problem says about a descent before it is run."""
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.engine.optimizers import RECIPES, constants_of
+from gdviz.engine.plan import Plan
+
+_MOST_DOUBLINGS = 100
+
+
+def safe_margin(plan: Plan) -> float | None:
+    """The factor by which the rates could all grow before a step can raise the loss."""
+    settings, curvature = plan.settings, plan.problem.curvature
+    if curvature is None or settings.batch_size or RECIPES[settings.optimizer].stride:
+        return None
+    if settings.is_sequential and settings.optimizer != "gd":
+        return None
+    stiffness = _stiffness(plan)
+    largest = stiffness.diagonal() if settings.is_sequential else np.linalg.eigvalsh(stiffness)
+    momentum = constants_of(settings).get("momentum", 0.0)
+    room = 2 * (1 + momentum) / (1 + 2 * momentum if settings.optimizer == "nesterov" else 1)
+    return float(room / largest.max() / plan.rates[plan.free].max()) if largest.max() > 0 else None
+
+
+def stability_margin(plan: Plan) -> float | None:
+    """The factor by which the rates could all grow and be just stable; None if it is not known.
+
+    In a sequential run the next parameter can undo an overshoot, so the limit lies above the safe
+    one, at the first rate where an iteration's matrix has an eigenvalue outside the unit circle.
+    """
+    low = safe_margin(plan)
+    if low is None or not plan.settings.is_sequential:
+        return low
+    stiffness = _stiffness(plan) * plan.rates[plan.free].max()
+
+    def is_stable(factor: float) -> bool:
+        change = change_per_iteration(stiffness, np.full(len(stiffness), factor), sequential=True)
+        return bool(np.abs(1 + np.linalg.eigvals(change)).max() <= 1 + 1e-10)
+
+    low = max(low, 1.0) if is_stable(1) else low
+    while is_stable(high := low * 1.01):
+        low = high
+    for _ in range(25):
+        middle = (low + high) / 2
+        low, high = (middle, high) if is_stable(middle) else (low, middle)
+    return low
+
+
+def _stiffness(plan: Plan) -> Floats:
+    """The curvature in units where every free parameter has the largest of the rates."""
+    assert plan.problem.curvature is not None
+    roots = np.sqrt(plan.rates[plan.free] / plan.rates[plan.free].max())
+    return plan.problem.curvature[np.ix_(plan.free, plan.free)] * np.outer(roots, roots)
+
+
+def change_per_iteration(curvature: Floats, rates: Floats, *, sequential: bool) -> Floats:
+    """The matrix N for which plain descent turns the error e into e + N e."""
+    pull = rates[:, None] * curvature
+    if not sequential:
+        return -pull
+    change = np.zeros_like(pull)
+    for row in range(len(pull)):
+        change[row] = -pull[row] - pull[row, :row] @ change[:row]
+    return change
+
+
+def iterations_needed(plan: Plan) -> float:
+    """For plain descent on least squares to meet its stop rule; infinity if it never does."""
+    problem, minimum, tolerance = plan.problem, plan.minimum, plan.settings.tolerance
+    assert problem.curvature is not None and minimum is not None
+    curvature = problem.curvature
+
+    def is_done(error: Floats) -> bool:
+        if tolerance is not None:
+            return bool(np.abs(curvature @ error)[plan.free].max() <= tolerance)
+        return bool(problem.has_arrived((minimum + error)[None], minimum, plan.free)[0])
+
+    # Squaring I + N as 2N + N² keeps the tiny changes that 1 + N would round away.
+    rates, error = plan.rates * plan.free, plan.start - minimum
+    jumps = [change_per_iteration(curvature, rates, sequential=plan.settings.is_sequential)]
+    with np.errstate(all="ignore"):
+        while not is_done(error + jumps[-1] @ error):
+            if len(jumps) == _MOST_DOUBLINGS:
+                return np.inf
+            jumps.append(2 * jumps[-1] + jumps[-1] @ jumps[-1])
+        total = 1.0
+        for doublings, jump in reversed(list(enumerate(jumps))):
+            if not is_done(later := error + jump @ error):
+                error, total = later, total + 2.0**doublings
+    return total

@@ -1,0 +1,69 @@
+"""Built-in data, each with the settings of its source."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from gdviz.options import refuse_unknown
+from gdviz.settings import RATES
+
+
+@dataclass(frozen=True)
+class Example:
+    about: str
+    columns: dict[str, list[float]]
+    """The last is the target."""
+    settings: dict[str, Any]
+
+    def settings_under(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Its settings, less those that the given ones replace or would make nonsense of."""
+        dropped: set[str] = set()
+        is_changed = {name: given[name] != self.settings.get(name) for name in given}
+        if "lr" in given or given.get("optimizer", "gd") != "gd":
+            dropped |= set(RATES)
+        if given.keys() & {"iterations", "max_iterations", "tolerance"}:
+            dropped.add("iterations")
+        if given.get("model", "linear") != self.settings.get("model", "linear") and "model" in given:
+            dropped |= set(self.settings)
+        if is_changed.get("hidden"):
+            dropped.add("start")
+        merged = {name: v for name, v in self.settings.items() if name not in dropped} | dict(given)
+        if isinstance(given.get("start"), dict) and "start" in self.settings.keys() - dropped:
+            merged["start"] = self.settings["start"] | given["start"]
+        return merged
+
+
+EXAMPLES = {
+    "heights": Example(
+        "Three people's weights and heights, from StatQuest's video on gradient descent.",
+        {"weight": [0.5, 2.3, 2.9], "height": [1.4, 1.9, 3.2]},
+        {"update": "sequential", "lr_slope": 0.01, "lr_intercept": 0.1, "tolerance": 0.001},
+    ),
+    "houses": Example(
+        "Three houses with four features, from Andrew Ng's Machine Learning Specialization.",
+        {
+            "size": [2104, 1416, 852],
+            "bedrooms": [5, 3, 2],
+            "floors": [1, 2, 1],
+            "age": [45, 40, 35],
+            "price": [460, 232, 178],
+        },
+        {"loss": "half-mse", "lr": 5e-7, "iterations": 1000},
+    ),
+    "dosage": Example(
+        "A network with two hidden units, from StatQuest's videos on backpropagation.",
+        {"dosage": [0, 0.5, 1], "efficacy": [0, 1, 0]},
+        {
+            "model": "network",
+            "hidden": 2,
+            "lr": 0.01,
+            "iterations": 12_000,
+            "start": {"w1": 2.74, "b1": 0, "w2": -1.13, "b2": 0, "w3": 0.36, "w4": 0.63, "b3": 0},
+        },
+    ),
+}
+
+
+def example_named(name: str) -> Example:
+    refuse_unknown([name], EXAMPLES, "example")
+    return EXAMPLES[name]

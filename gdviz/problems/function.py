@@ -1,0 +1,96 @@
+"""A function of x, or of x and y, with no data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from gdviz.arrays import Floats, Indices, Mask
+from gdviz.problems.formula import parse
+from gdviz.problems.problem import CLOSE_ENOUGH, Problem
+from gdviz.wording import figure, one_line
+
+
+@dataclass(frozen=True)
+class Landscape:
+    formula: str
+    start: tuple[float, ...] = (1.0, 1.0)
+    minima: tuple[tuple[float, float], ...] = ()
+    window: tuple[tuple[float, float], ...] = ()
+    """Two corners of the region that shows its character."""
+
+
+_HIMMELBLAU_MINIMA = (
+    (3.0, 2.0),
+    (-2.805118086952745, 3.131312518250573),
+    (-3.779310253377747, -3.283185991286170),
+    (3.584428340330492, -1.848126526964404),
+)
+LANDSCAPES = {
+    "rosenbrock": Landscape(
+        "(1 - x)^2 + 100*(y - x^2)^2", (-1.2, 1.0), ((1, 1),), ((-1.5, -0.5), (1.5, 1.8))
+    ),
+    "himmelblau": Landscape(
+        "(x^2 + y - 11)^2 + (x + y^2 - 7)^2", (0, -0.5), _HIMMELBLAU_MINIMA, ((-4, -4), (4, 4))
+    ),
+    "beale": Landscape(
+        "(1.5 - x + x*y)^2 + (2.25 - x + x*y^2)^2 + (2.625 - x + x*y^3)^2",
+        (1.0, 1.5),
+        ((3, 0.5),),
+        ((-0.5, -1), (3.5, 1.6)),
+    ),
+    "saddle": Landscape("x^2 - y^2", (1.8, 0.01), (), ((-2, -2), (2, 2))),
+    "ravine": Landscape("x^2 + 25*y^2", (-4.0, 1.0), ((0, 0),), ((-4, -1.2), (1.5, 1.2))),
+}
+
+
+class Function(Problem):
+    def __init__(self, text: str) -> None:
+        name = text.strip().lower()
+        self.name = name if name in LANDSCAPES else None
+        self.landscape = LANDSCAPES.get(name, Landscape(one_line(text)))
+        self._term, self.parameters = parse(self.landscape.formula)
+        self.is_intercept = np.zeros(len(self.parameters), bool)
+        self.loss_name = f"f({', '.join(self.parameters)})"
+        self.loss_words = f"{self.loss_name} = {self.landscape.formula}"
+        self._directions = np.eye(len(self.parameters))
+
+    def _loss(self, points: Floats, rows: Indices | None) -> Floats:
+        variables = {name: (points[:, n], 0.0) for n, name in enumerate(self.parameters)}
+        return np.asarray(self._term(variables)[0], float)
+
+    def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
+        variables = {name: (values[n], self._directions[n]) for n, name in enumerate(self.parameters)}
+        with np.errstate(all="ignore"):
+            return np.asarray(self._term(variables)[1], float)
+
+    def curvature_at(self, values: Floats, free: Mask) -> Floats:
+        """The second derivatives among the free parameters, by central differences."""
+        nudges = np.diag(1e-6 * np.maximum(1, np.abs(values)))[free]
+        rows = [(self.gradient(values + h) - self.gradient(values - h)) / h.sum() for h in nudges]
+        return np.nan_to_num(np.array(rows)[:, free] / 2)
+
+    def minimum(self, near: Floats, free: Mask) -> Floats | None:
+        if not (self.landscape.minima and free.all()):
+            return None
+        minima = np.array(self.landscape.minima, float)
+        return np.array(minima[np.abs(minima - near).sum(axis=1).argmin()])
+
+    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
+        """Whether Newton's method, which sees the distance left, would hardly move."""
+
+        def is_flat(point: Floats) -> bool:
+            reach = CLOSE_ENOUGH * max(1, np.abs(point).max())
+            bends, directions = np.linalg.eigh(self.curvature_at(point, free))
+            slopes = np.abs(self.gradient(point)[free] @ directions)
+            return bool((slopes <= reach * np.abs(bends)).all())
+
+        arrived = np.zeros(len(points), bool)
+        if np.isfinite(points[-1]).all() and is_flat(points[-1]):
+            arrived[next(row for row, point in enumerate(points) if is_flat(point)) :] = True
+        return arrived
+
+    def default_start(self, seed: int) -> Floats:
+        return np.array(self.landscape.start[: len(self.parameters)], float)
+
+    def equation(self, values: Floats) -> str:
+        return ", ".join(f"{n} = {figure(v)}" for n, v in zip(self.parameters, values, strict=True))

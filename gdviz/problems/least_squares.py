@@ -1,0 +1,47 @@
+"""Squared residuals, at a cost that does not depend on the number of rows."""
+
+from typing import Self
+
+import numpy as np
+
+from gdviz.arrays import Floats, Indices, Mask
+from gdviz.data import Dataset
+from gdviz.problems.basis import Basis
+from gdviz.problems.regression import Regression
+
+_FEW_ROWS = 32
+"""So few are used as they are, which gives a textbook's arithmetic digit for digit."""
+
+
+class LeastSquares(Regression):
+    curvature: Floats
+
+    def __init__(self, data: Dataset, convention: str, basis: Basis) -> None:
+        super().__init__(data, convention, basis)
+        few = len(data) <= _FEW_ROWS
+        self._x, self._y = (self.design, data.y) if few else (self.small_design, self.small_target)
+        self._factor = 2 / self.divisor()
+        self.cost = self._x.size
+        self.curvature = self._factor * self._x.T @ self._x
+
+    def _row_loss(self, scores: Floats, y: Floats) -> Floats:
+        return (y - scores) ** 2
+
+    def _row_derivative(self, scores: Floats, y: Floats) -> Floats:
+        return -2 * (y - scores)
+
+    def _loss(self, points: Floats, rows: Indices | None) -> Floats:
+        if rows is not None:
+            return super()._loss(points, rows)
+        return np.sum(self._row_loss(points @ self._x.T, self._y), axis=1) / self.divisor()
+
+    def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
+        if rows is not None:
+            return super().gradient(values, rows)
+        return self._factor * (self._x @ values - self._y) @ self._x
+
+    def minimum(self, near: Floats, free: Mask) -> Floats:
+        return self.least_squares(near, free)
+
+    def thinned(self, most_rows: int) -> Self:
+        return self

@@ -1,0 +1,150 @@
+"""One hidden layer, and backpropagation through it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from gdviz.arrays import Floats, Indices, Mask
+from gdviz.data import Dataset
+from gdviz.problems.basis import standardiser
+from gdviz.problems.problem import CLOSE_ENOUGH, Fit, chosen
+from gdviz.problems.regression import sigmoid
+from gdviz.wording import figure
+
+
+class Activation(NamedTuple):
+    value: Callable[[Floats], Floats]
+    derivative: Callable[[Floats], Floats]
+
+
+ACTIVATIONS = {
+    "softplus": Activation(lambda z: np.logaddexp(0, z), sigmoid),
+    "tanh": Activation(np.tanh, lambda z: 1 - np.tanh(z) ** 2),
+    "relu": Activation(lambda z: np.maximum(z, 0), lambda z: (z > 0) * 1.0),
+}
+
+
+class Layers(NamedTuple):
+    """Views of the flat parameters. Any leading axes are kept."""
+
+    hidden: Floats
+    """A row for each hidden unit: its weights, then its bias."""
+    output_weights: Floats
+    output_bias: Floats
+
+
+class Network(Fit):
+    """y = w3 f(w1 x + b1) + w4 f(w2 x + b2) + b3, for two hidden units and activation f.
+
+    When scaled, it works from z-scores of x to z-scores of y; the loss stays in y's own units.
+    """
+
+    def __init__(
+        self, data: Dataset, convention: str, units: int, activation: str, *, scaled: bool
+    ) -> None:
+        super().__init__(data, convention)
+        self.units, self.activation_name = units, activation
+        self.activation = ACTIVATIONS[activation]
+        count = len(data.features)
+        unscaled = np.zeros(count), np.ones(count)
+        self._shift, self._size = standardiser(data.x, centred=True) if scaled else unscaled
+        self.y_shift, self.y_size = (float(data.y.mean()), self.spread) if scaled else (0.0, 1.0)
+        self.inputs = self._inputs(data.x)
+        self.parameters = _names(units, count)
+        self.is_intercept = np.array([name.startswith("b") for name in self.parameters])
+        self.cost = len(data) * len(self.parameters)
+
+    def layers(self, values: Floats) -> Layers:
+        hidden = values[..., : -self.units - 1].reshape(*values.shape[:-1], self.units, -1)
+        return Layers(hidden, values[..., -self.units - 1 : -1], values[..., -1:])
+
+    def forward(self, values: Floats, inputs: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each unit's weighted sum and its activation, then the prediction; a column a sample."""
+        hidden, output_weights, output_bias = self.layers(values)
+        sums = hidden @ inputs.T
+        activations = self.activation.value(sums)
+        output = (output_weights[..., None, :] @ activations)[..., 0, :] + output_bias
+        return sums, activations, self.y_shift + self.y_size * output
+
+    def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
+        inputs, y = self.inputs[chosen(rows)], self.data.y[chosen(rows)]
+        sums, activations, predicted = self.forward(values, inputs)
+        # Backwards, one link of the chain rule a line. Each by_... is d(loss)/d(...).
+        by_output = -2 * (y - predicted) * self.y_size / self.divisor(rows)
+        by_output_bias = by_output.sum()
+        by_output_weights = activations @ by_output
+        by_activations = self.layers(values).output_weights[:, None] * by_output
+        by_sums = by_activations * self.activation.derivative(sums)
+        by_hidden = by_sums @ inputs
+        return np.concatenate([by_hidden.ravel(), by_output_weights, [by_output_bias]])
+
+    def _summed(self, points: Floats, rows: Indices | slice) -> Floats:
+        return np.sum((self.data.y[rows] - self.forward(points, self.inputs[rows])[2]) ** 2, axis=1)
+
+    def predict(self, values: Floats, x: Floats) -> Floats:
+        return self.forward(values, self._inputs(x))[2]
+
+    def contributions(self, values: Floats, x: Floats) -> Floats:
+        """A row for each hidden unit. With the output's bias, they add up to the prediction."""
+        activations = self.forward(values, self._inputs(x))[1]
+        return self.y_size * self.layers(values).output_weights[:, None] * activations
+
+    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
+        """No minimum is known, so only a perfect fit or a vanished gradient counts."""
+        size = self.spread**2 * len(self.data) / self.divisor()
+        losses = self.loss(points)
+        arrived = losses <= CLOSE_ENOUGH**2 * size
+        for row in np.flatnonzero(np.abs(np.diff(losses)) <= CLOSE_ENOUGH**2 * size) + 1:
+            steepest = np.abs(self.gradient(points[row])[free]).max()
+            arrived[row] |= steepest <= 0.01 * CLOSE_ENOUGH * size
+        return arrived
+
+    def default_start(self, seed: int) -> Floats:
+        """Random, because hidden units that start alike stay alike."""
+        return np.random.RandomState(seed).standard_normal(len(self.parameters)) * self.typical_sizes()
+
+    def typical_sizes(self) -> Floats:
+        sizes = np.ones(len(self.parameters))
+        self.layers(sizes).hidden[:, :-1] = 1.5 / np.sqrt(len(self.data.features))
+        sizes[-self.units - 1 :] = 0.5 / np.sqrt(self.units)
+        return sizes
+
+    def to_data_units(self, values: Floats) -> Floats:
+        raw = values.copy()
+        hidden = self.layers(raw).hidden
+        hidden[..., :-1] /= self._size
+        hidden[..., -1] -= hidden[..., :-1] @ self._shift
+        raw[..., -self.units - 1 :] *= self.y_size
+        raw[..., -1] += self.y_shift
+        return raw
+
+    def from_data_units(self, values: Floats) -> Floats:
+        scaled = values.copy()
+        hidden = self.layers(scaled).hidden
+        hidden[:, -1] += hidden[:, :-1] @ self._shift
+        hidden[:, :-1] *= self._size
+        scaled[-1] -= self.y_shift
+        scaled[-self.units - 1 :] /= self.y_size
+        return scaled
+
+    def equation(self, values: Floats) -> str:
+        hidden, output_weights, output_bias = self.layers(self.to_data_units(values))
+        terms = []
+        for weight, unit in zip(output_weights, hidden, strict=True):
+            inputs = [f"{figure(w, 3)} × {x}" for w, x in zip(unit, self.data.features, strict=False)]
+            inside = " + ".join([*inputs, figure(unit[-1], 3)])
+            terms.append(f"{figure(weight, 3)} {self.activation_name}({inside})")
+        total = " + ".join([*terms, figure(output_bias[0], 3)]).replace("+ -", "- ")
+        return f"{self.data.target} = {total}"
+
+    def _inputs(self, x: Floats) -> Floats:
+        return np.column_stack([(x - self._shift) / self._size, np.ones(len(x))])
+
+
+def _names(units: int, features: int) -> tuple[str, ...]:
+    suffixes = [""] if features == 1 else [f"_{n}" for n in range(1, features + 1)]
+    names: list[str] = []
+    for unit in range(1, units + 1):
+        names += [*(f"w{unit}{suffix}" for suffix in suffixes), f"b{unit}"]
+    return (*names, *(f"w{units + unit}" for unit in range(1, units + 1)), f"b{units + 1}")

@@ -1,0 +1,7 @@
+"""The read-only record of a run, its files, and the comparison of two."""
+
+from gdviz.trace.difference import Comparison, diff
+from gdviz.trace.loading import load
+from gdviz.trace.trace import Status, Trace
+
+__all__ = ["Comparison", "Status", "Trace", "diff", "load"]

@@ -1,0 +1,103 @@
+"""How two traces differ."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from gdviz.data import Dataset
+from gdviz.files import PathLike
+from gdviz.options import Options, number, option
+from gdviz.trace.loading import load
+from gdviz.trace.trace import Trace
+
+_TOLERANCE = number("a number from 0", "T", lambda value: value >= 0)
+
+
+@dataclass(frozen=True)
+class Tolerances(Options):
+    rtol: float = option(1e-9, _TOLERANCE, "Comparing", "The relative tolerance. Default: 1e-9.")
+    atol: float | None = option(
+        None,
+        _TOLERANCE,
+        "Comparing",
+        "The absolute tolerance. Default: 1e-12 of each quantity's size over the run, so that it "
+        "suits any units.",
+    )
+
+
+@dataclass(frozen=True)
+class Comparison:
+    differences: tuple[str, ...]
+
+    @property
+    def same(self) -> bool:
+        return not self.differences
+
+    def __str__(self) -> str:
+        return "\n".join(self.differences) or "The traces agree."
+
+
+def diff(
+    a: Trace | PathLike, b: Trace | PathLike, *, rtol: float | None = None, atol: float | None = None
+) -> Comparison:
+    """Numbers agree when |a - b| <= atol + rtol * |b|."""
+    tolerances = Tolerances.of({"rtol": rtol, "atol": atol})
+    # An edited number is what a diff is asked to find, so it is no reason to refuse the file.
+    first, second = (each if isinstance(each, Trace) else load(each, verify=False) for each in (a, b))
+    with np.errstate(over="ignore"):
+        rows = list(_rows(first, second, tolerances))
+    return Comparison((*rows, *_facts(first, second, tolerances)))
+
+
+def _facts(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
+    def facts(trace: Trace) -> dict[str, Any]:
+        settings = {f"Setting {name}": value for name, value in asdict(trace.settings).items()}
+        length = trace.iterations * trace.stride
+        return {"Parameters": trace.parameters, "Iterations": length, "Status": trace.status} | settings
+
+    for (name, ours), theirs in zip(facts(a).items(), facts(b).values(), strict=True):
+        both_floats = isinstance(ours, float) and isinstance(theirs, float)
+        if not (math.isclose(ours, theirs, rel_tol=tolerances.rtol) if both_floats else ours == theirs):
+            yield f"{name}: {ours!r} against {theirs!r}."
+    if a.data and b.data:
+        yield from _data(a.data, b.data, tolerances)
+
+
+def _data(a: Dataset, b: Dataset, tolerances: Tolerances) -> Iterator[str]:
+    names = (*a.features, a.target)
+    if names != (*b.features, b.target):
+        yield f"Data columns: {names} against {(*b.features, b.target)}."
+    if a.x.shape != b.x.shape:
+        yield f"Data shape: {a.x.shape} against {b.x.shape}."
+        return
+    ours, theirs = np.column_stack([a.x, a.y]), np.column_stack([b.x, b.y])
+    for row, column in np.argwhere(~np.isclose(ours, theirs, tolerances.rtol, tolerances.atol or 0))[:1]:
+        yield (
+            f"Data row {row + 1}, column {names[column]!r}: "
+            f"{ours[row, column].item()!r} against {theirs[row, column].item()!r}."
+        )
+
+
+def _rows(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
+    if len(a.parameters) != len(b.parameters):
+        return
+    length = min(len(a.values), len(b.values))
+    names = list(columns := a.to_dict())[1:]
+    ours = np.column_stack(list(columns.values())[1:])[:length]
+    theirs = np.column_stack(list(b.to_dict().values())[1:])[:length]
+    gaps = np.nan_to_num(np.abs(ours - theirs))
+    sizes = np.nan_to_num(np.abs(theirs))
+    atol = 1e-12 * np.maximum.accumulate(sizes) if tolerances.atol is None else tolerances.atol
+    wrong = gaps > atol + tolerances.rtol * sizes
+    if not wrong.any():
+        return
+    for what, flat in (("First", wrong.argmax()), ("Largest", np.where(wrong, gaps, 0).argmax())):
+        row, column = divmod(int(flat), len(names))
+        yield (
+            f"{what} difference: iteration {row * a.stride}, {names[column]}: "
+            f"{ours[row, column].item()!r} against {theirs[row, column].item()!r} "
+            f"({gaps[row, column]:.3g} apart)."
+        )

@@ -1,0 +1,135 @@
+"""Opening a trace file, and naming the field at fault when it is not one."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, get_args
+
+import numpy as np
+
+from gdviz import limits
+from gdviz.arrays import Floats
+from gdviz.data import Dataset
+from gdviz.errors import GdvizError
+from gdviz.files import PathLike, read_bytes
+from gdviz.problems import Problem, build_problem
+from gdviz.settings import Settings
+from gdviz.trace.consistency import inconsistency
+from gdviz.trace.saving import FORMAT, VERSION
+from gdviz.trace.trace import Status, Trace, rates_of
+from gdviz.wording import one_line
+
+
+def load(path: PathLike, *, verify: bool = True) -> Trace:
+    """Open a saved trace. With `verify`, its numbers must also agree with each other."""
+    content = read_bytes(path)
+    try:
+        file = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise GdvizError(f"{path} is not a whole JSON trace{_where(content)}: {error}.") from None
+    try:
+        trace = _trace(file)
+        if verify and (fault := inconsistency(trace, file["result"])):
+            raise GdvizError(f"{fault}. Was the file edited?")
+    except GdvizError as error:
+        raise GdvizError(f"{path}: {error}") from None
+    return trace
+
+
+def _where(content: bytes) -> str:
+    """The last field of a file that was cut short."""
+    _, found, rest = content.rpartition(b'\n"')
+    name = rest.partition(b'"')[0][:20].decode("ascii", "replace")
+    return f" (it ends in field {name!r})" if found and not content.rstrip().endswith(b"}") else ""
+
+
+@contextmanager
+def _field(name: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise GdvizError(f"field {error} is missing.") from None
+    except (ValueError, TypeError, OverflowError) as error:
+        raise GdvizError(f"field {name!r} is wrong: {str(error).rstrip('.'):.300}.") from None
+
+
+def _trace(file: Any) -> Trace:
+    if not isinstance(file, dict) or file.get("format") != FORMAT:
+        raise GdvizError(f"this is not a gdviz trace: field 'format' must be {FORMAT!r}.")
+    with _field("version"):
+        if _typed(file["version"], int) != VERSION:
+            raise ValueError(f"this gdviz reads {VERSION}, not {file['version']}; upgrade gdviz")
+    data = _dataset(file)
+    with _field("settings"):
+        settings = Settings.of(_typed(file["settings"], dict))
+        problem = build_problem(data, settings)
+        free = problem.free(settings.fix)
+        if not free.any() or (settings.has_rate and np.isnan(rates_of(problem, settings)).any()):
+            raise ValueError("it must leave a parameter free, and give each a rate")
+    with _field("parameters"):
+        if _texts(file["parameters"]) != problem.parameters:
+            raise ValueError(f"this data and these settings have {list(problem.parameters)}")
+    with _field("status"):
+        if file["status"] not in get_args(Status):
+            raise ValueError(f"it must be one of {', '.join(get_args(Status))}")
+    with _field("result"):
+        _numbers([_typed(file["result"], dict)[name] for name in problem.parameters], (-1,))
+    with _field("diagnosis"):
+        diagnosis = one_line(_typed(file["diagnosis"], str))[:1000]
+    with _field("chosen"):
+        chosen = _texts(file["chosen"])
+    with _field("stride"):
+        if not 1 <= (stride := _typed(file["stride"], int)) <= limits.ITERATIONS:
+            raise ValueError(f"it must be from 1 to {limits.ITERATIONS:,}")
+    values, loss, derivatives, steps = _rows(file, problem)
+    status = file["status"]
+    return Trace(problem, settings, status, values, loss, derivatives, steps, diagnosis, chosen, stride)
+
+
+def _dataset(file: dict[str, Any]) -> Dataset | None:
+    with _field("columns"):
+        if (columns := file["columns"]) is None:
+            return None
+        features, (target,) = _texts(columns["features"]), _texts([columns["target"]])
+        dates, classes = _texts(columns["dates"]), None
+        if columns["classes"] is not None:
+            first, second = _texts(columns["classes"])
+            classes = first, second
+    with _field("data"):
+        rows = _numbers(file["data"], (-1, len(features) + 1))
+        return Dataset(rows[:, :-1], rows[:, -1], features, target, dates, classes)
+
+
+def _rows(file: dict[str, Any], problem: Problem) -> Iterator[Floats]:
+    width = len(problem.parameters)
+    with _field("values"):
+        values = _numbers(file["values"], (-1, width))
+        limits.refuse_above(limits.ITERATIONS, len(values) - 1, "iterations")
+        if not len(values):
+            raise ValueError("it must hold the start")
+    yield values
+    for name in ("loss", "derivatives", "steps"):
+        with _field(name):
+            array = _numbers(file[name], (len(values),) if name == "loss" else (len(values) - 1, width))
+        yield array
+
+
+def _typed(value: Any, kind: type) -> Any:
+    if type(value) is not kind:
+        raise ValueError(f"expected {kind.__name__}, found {value!r:.40}")
+    return value
+
+
+def _texts(value: Any) -> tuple[str, ...]:
+    return tuple(one_line(_typed(each, str)) for each in _typed(value, list))
+
+
+def _numbers(value: Any, shape: tuple[int, ...]) -> Floats:
+    """A length of -1 in `shape` stands for any."""
+    wanted = (len(_typed(value, list)) if shape[0] < 0 else shape[0], *shape[1:])
+    array = np.array(value) if value else np.empty((0, *shape[1:]))
+    if array.dtype.kind not in "if" or not np.isfinite(array).all():
+        raise ValueError("it must hold only finite numbers")
+    if array.shape != wanted:
+        raise ValueError(f"its shape is {array.shape}, not {wanted}")
+    return array.astype(float)

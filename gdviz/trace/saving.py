@@ -1,0 +1,61 @@
+"""A trace as JSON or CSV, in pieces so that a long one needs no more memory."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.trace import tables
+
+if TYPE_CHECKING:
+    from gdviz.trace.trace import Trace
+
+FORMAT, VERSION = "gdviz-trace", 1
+_ROWS_AT_ONCE = 10_000
+_dumps = partial(json.dumps, allow_nan=False)
+
+
+def as_json(trace: "Trace") -> Iterator[str]:
+    data = trace.data
+    columns = ("features", "target", "dates", "classes")
+    head = {
+        "format": FORMAT,
+        "version": VERSION,
+        "parameters": trace.parameters,
+        "status": trace.status,
+        "result": trace.result,
+        "diagnosis": trace.diagnosis,
+        "settings": {name: v for name, v in asdict(trace.settings).items() if v is not None},
+        "chosen": trace.chosen,
+        "stride": trace.stride,
+        "columns": {name: getattr(data, name) for name in columns} if data else None,
+    }
+    yield "{\n" + ",\n".join(f'"{name}": {_dumps(value)}' for name, value in head.items())
+    samples = np.column_stack([data.x, data.y]) if data else np.empty((0, 0))
+    yield from _rows("data", samples)
+    for name in ("values", "loss", "derivatives", "steps"):
+        yield from _rows(name, getattr(trace, name))
+    yield "\n}\n"
+
+
+def _rows(name: str, array: Floats) -> Iterator[str]:
+    yield f',\n"{name}": ['
+    for start in range(0, len(array), _ROWS_AT_ONCE):
+        rows = array[start : start + _ROWS_AT_ONCE].tolist()
+        yield (",\n" if start else "\n") + ",\n".join(map(repr, rows))
+    yield "\n]"
+
+
+def as_csv(trace: "Trace") -> Iterator[str]:
+    table = tables.columns(trace)
+    yield tables.as_csv([list(table)])
+    for start in range(0, len(trace.values), _ROWS_AT_ONCE):
+        block = (map(repr, each[start : start + _ROWS_AT_ONCE].tolist()) for each in table.values())
+        yield "".join(",".join(row) + "\n" for row in zip(*block, strict=True)).replace("nan", "")
+
+
+FORMATS = {"json": as_json, "csv": as_csv}
