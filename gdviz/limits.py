@@ -18,6 +18,7 @@ FORMULA_CHARACTERS = 300
 FRAMES = 20_000
 PIXELS = 4096 * 2304
 RUNS = 12
+PANELS = 12
 
 
 def refuse_above(limit: int, count: int, what: str) -> None:

@@ -24,26 +24,41 @@ def descend(data: Any = None, target: Any = None, /, **options: Any) -> Trace:
 
 
 def prepare(data: Any, target: Any, options: dict[str, Any]) -> tuple[Dataset | None, Settings]:
+    settings = settings_for(data, options)
+    return dataset_for(data, target, options, settings), settings
+
+
+def settings_for(data: Any, options: dict[str, Any]) -> Settings:
     refuse_unknown(options, ["example", *DataOptions.declared(), *Settings.declared()], "option")
-    columns, example = DataOptions.pick(options), options.get("example")
     given = {name: Settings.declared()[name].read(v) for name, v in Settings.pick(options).items()}
-    if data is None and not isinstance(columns.get("y", ""), str | int):
-        data, target = columns.pop("x", None), columns.pop("y")
-    if (data is not None) + (example is not None) + ("function" in given) > 1:
+    has_data, example = data is not None or _holds_values(options), options.get("example")
+    if has_data + (example is not None) + ("function" in given) > 1:
         raise GdvizError("Give one of DATA, --example and --function, not several.")
-    if "function" in given:
+    if has_data or "function" in given:
+        return Settings(**given)
+    return Settings(**example_named(example or "heights").settings_under(given))
+
+
+def dataset_for(data: Any, target: Any, options: dict[str, Any], settings: Settings) -> Dataset | None:
+    columns = DataOptions.pick(options)
+    if settings.function is not None:
         for name in columns:
             raise GdvizError(f"{flag(name)} needs data, and a --function has none.")
-        return None, Settings(**given)
+        return None
+    if data is None and _holds_values(options):
+        data, target = columns.pop("x", ()), columns.pop("y")
     if data is not None:
-        settings = Settings(**given)
-        return _dataset(data, target, columns, settings), settings
-    built_in = example_named(example or "heights")
-    settings = Settings(**built_in.settings_under(given))
-    return replace(_dataset(built_in.columns, None, columns, settings), guessed=False), settings
+        return _read(data, target, columns, settings)
+    built_in = example_named(options.get("example") or "heights")
+    return replace(_read(built_in.columns, None, columns, settings), guessed=False)
 
 
-def _dataset(data: Any, target: Any, columns: dict[str, Any], settings: Settings) -> Dataset:
+def _holds_values(options: dict[str, Any]) -> bool:
+    """Whether this is `descend(x=[...], y=[...])`, where x and y are not names of columns."""
+    return not isinstance(options.get("y"), str | int | None)
+
+
+def _read(data: Any, target: Any, columns: dict[str, Any], settings: Settings) -> Dataset:
     if isinstance(target, str):
         target, columns = None, columns | {"y": target}
     options = DataOptions(**columns)
@@ -54,9 +69,8 @@ def _dataset(data: Any, target: Any, columns: dict[str, Any], settings: Settings
     elif target is None:
         table = table_of(data)
     else:
-        table = table_of(data, target)
-        width = len(table.names)
-        if len(table_of(target).names) > 1:
+        table, features = table_of(data, target), len(table_of(data).names)
+        if len(table.names) > features + 1:
             raise GdvizError("y must be one column.")
-        options = replace(options, x=options.x or tuple(range(1, width)), y=width)
+        options = replace(options, x=options.x or tuple(range(1, features + 1)), y=features + 1)
     return select(table, options, two_classes=settings.model == "logistic")

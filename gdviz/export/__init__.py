@@ -3,6 +3,6 @@
 from gdviz.export.budget import write_within
 from gdviz.export.film import Film, Frame
 from gdviz.export.formats import FORMATS
-from gdviz.export.write import player_html, write_film
+from gdviz.export.write import Progress, write_film
 
-__all__ = ["FORMATS", "Film", "Frame", "player_html", "write_film", "write_within"]
+__all__ = ["FORMATS", "Film", "Frame", "Progress", "write_film", "write_within"]

@@ -5,7 +5,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from gdviz.errors import GdvizError
 from gdviz.export.film import Film, Frame
@@ -14,7 +13,8 @@ from gdviz.export.palette import Census
 from gdviz.export.writer import Job, Writer
 from gdviz.files import replacing
 
-Progress = Callable[[int], None]
+Progress = Callable[[int, int], None]
+"""Hears how many frames are done, and of how many."""
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,6 @@ def write_film(film: Film, paths: Sequence[Path], progress: Progress | None = No
     return list(dict.fromkeys(note for writer in writers for note in writer.notes))
 
 
-def player_html(film: Film) -> str:
-    """The page that an `.html` file would hold."""
-    with TemporaryDirectory() as folder:
-        page = Path(folder, "player.html")
-        write_film(film, [page])
-        return page.read_text(encoding="utf-8")
-
-
 def encode(film: Film, targets: Sequence[Target], progress: Progress | None) -> list[Writer]:
     """Fill the targets' drafts, and return their writers, finished and closed."""
     census = cache(lambda: Census.of(film.samples()))
@@ -57,12 +49,12 @@ def encode(film: Film, targets: Sequence[Target], progress: Progress | None) -> 
                 writer = format_of(target.path).open(Job(film, target.draft, census, target.thrift))
                 cleanup.callback(_close, target.path, writer)
             writers.append((target.path, writer))
-        for frame in _checked_frames(film):
+        for done, frame in enumerate(_checked_frames(film), 1):
             for path, writer in writers:
                 with _blaming(path):
                     writer.add(frame)
             if progress:
-                progress(1)
+                progress(done, film.length)
         for path, writer in writers:
             with _blaming(path):
                 writer.finish()

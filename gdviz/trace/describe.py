@@ -1,5 +1,6 @@
 """A run in words, the same in the terminal, on the picture and in alt text."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from gdviz.problems import Function, Network
@@ -83,3 +84,17 @@ def summary(trace: "Trace") -> str:
         features = listed([repr(name) for name in trace.data.features], most=12)
         lines.append(f"Fitted {trace.data.target!r} against {features}; --y and --x choose others.")
     return "\n".join(filter(None, [*lines, trace.diagnosis]))
+
+
+def shared_conventions(traces: Sequence["Trace"]) -> list[str]:
+    """Those that every run has; where the runs differ, their labels say so."""
+    first, *others = map(conventions, traces)
+    return [part for part in first if all(part in other for other in others)]
+
+
+def alt_text(traces: Sequence["Trace"], labels: Sequence[str]) -> str:
+    opening = f"Gradient descent. {title(traces[0])}."
+    if len(traces) == 1:
+        return f"{opening} {outcome(traces[0])}: {traces[0].equation:.200}."
+    results = (f"{label}: {outcome(trace).lower()}" for trace, label in zip(traces, labels, strict=True))
+    return f"{opening} {'; '.join(results)}."

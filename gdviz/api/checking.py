@@ -1,0 +1,40 @@
+"""Checking the log of somebody's own descent."""
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from gdviz.api.descending import prepare
+from gdviz.api.recording import Recorder
+from gdviz.checker import Verdict, judge, read_log
+from gdviz.data import DataOptions, Table, read_table, table_of
+from gdviz.engine.defaults import complete
+from gdviz.errors import GdvizError
+from gdviz.settings import RATES, Settings
+from gdviz.trace import Trace
+
+
+def check(log: Any, data: Any = None, target: Any = None, /, **options: Any) -> Verdict:
+    """Test a log against the intended settings or, with no rate, find those that explain it.
+
+    The log is a file, a data frame, a mapping of columns, a recorder or a trace; the data and the
+    keywords are as for `descend`.
+    """
+    if isinstance(log, Recorder | Trace):
+        trace = log.trace if isinstance(log, Recorder) else log
+        log = {name: trace[name] for name in trace.parameters}
+        if data is None and trace.data and not options.keys() & {"example", "function"}:
+            data, target = dict(zip(trace.data.features, trace.data.x.T, strict=True)), trace.data.y
+    given = Settings.pick(options)
+    dataset, settings = prepare(data, target, options)
+    rates_known = bool(given.keys() & set(RATES))
+    scale = "none" if settings.scale == "auto" else settings.scale
+    plan = complete(dataset, replace(settings, scale=scale, tolerance=given.get("tolerance")))
+    if rates_known and any(getattr(plan.settings, name) != getattr(settings, name) for name in RATES):
+        raise GdvizError("Give a rate for every parameter: --lr, or --lr-slope and --lr-intercept.")
+    updates = (settings.update,) if "update" in given else ("simultaneous", "sequential")
+    return judge(plan, read_log(_table(log), plan.problem.parameters), rates_known=rates_known, updates=updates)
+
+
+def _table(log: Any) -> Table:
+    return read_table(log, DataOptions()) if isinstance(log, str | os.PathLike) else table_of(log)

@@ -1,0 +1,144 @@
+"""Several descents on the same data."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from gdviz import limits
+from gdviz.api.animation import Animation, animate
+from gdviz.api.descending import dataset_for, settings_for
+from gdviz.data import Dataset
+from gdviz.engine import run
+from gdviz.engine.classic import classic_four
+from gdviz.errors import GdvizError
+from gdviz.options import refuse_unknown
+from gdviz.settings import Settings
+from gdviz.trace import Trace, describe, tables
+from gdviz.trace.race import check_race, setting_in_words
+from gdviz.wording import figure
+
+
+@dataclass(frozen=True)
+class Race:
+    traces: tuple[Trace, ...]
+    labels: tuple[str, ...]
+
+    def animate(self, **options: Any) -> Animation:
+        return animate(self.traces, labels=self.labels, **options)
+
+    def rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "run": label,
+                "settings": {n: v for n, v in asdict(trace.settings).items() if v is not None},
+                "status": trace.status,
+                "iterations": trace.iterations,
+                "result": trace.result,
+                "equation": trace.equation,
+                "loss": float(trace.loss[-1]),
+                "diagnosis": trace.diagnosis,
+            }
+            for trace, label in zip(self.traces, self.labels, strict=True)
+        ]
+
+    def table(self, format: str = "table") -> str:
+        """One row a run, as "table", "markdown", "csv" or "json"."""
+        refuse_unknown([format], ("table", "markdown", "csv", "json"), "format")
+        if format == "json":
+            return json.dumps(self.rows(), indent=1)
+        if format == "csv":
+            return tables.as_csv(self._exact_cells()).rstrip("\n")
+        return tables.as_text(self._cells(), (0, 1, 2, 4)) if format == "table" else tables.as_markdown(self._cells())
+
+    def method(self) -> str:
+        return f"Every run: {', '.join(describe.shared_conventions(self.traces)) or 'the same data'}."
+
+    def _cells(self) -> list[list[str]]:
+        return [["run", "rates", "status", "iterations", "result", "loss"]] + [
+            [
+                label,
+                describe.rates(trace).partition(" ")[2],
+                trace.status,
+                f"{trace.iterations:,}",
+                trace.equation,
+                figure(trace.loss[-1], 7),
+            ]
+            for trace, label in zip(self.traces, self.labels, strict=True)
+        ]
+
+    def _exact_cells(self) -> list[list[Any]]:
+        rows = self.rows()
+        settings, parameters = ({n: None for row in rows for n in row[key]} for key in ("settings", "result"))
+        headings = [f"setting_{name}" for name in settings]
+        return [["run", "status", "iterations", *parameters, "loss", *headings]] + [
+            [row["run"], row["status"], row["iterations"], *map(row["result"].get, parameters), row["loss"], *map(row["settings"].get, settings)]
+            for row in rows
+        ]
+
+    def __repr__(self) -> str:
+        return self.table()
+
+    def _repr_html_(self) -> str:
+        return tables.as_html(self._cells(), self.method())
+
+
+def compare(
+    data: Any = None, target: Any = None, /, *, vary: Any = None, **options: Any
+) -> Race:
+    """One run for each value in `vary={"lr": [0.01, 0.05]}`; several lists advance together.
+
+    With no `vary`: a rate too small, a good one, one that oscillates and one that diverges.
+    """
+    changes = _changes(read_vary(vary or {}))
+    every = [settings_for(data, options | change) for change in changes or [{}]]
+    dataset = dataset_for(data, target, options | (changes or [{}])[0], every[0])
+    if not changes:
+        named = classic_four(dataset, every[0], Settings.pick(options).keys())
+        return Race(tuple(run(dataset, each) for each in named.values()), tuple(named))
+    traces = _on_one_surface(dataset, every, is_scale_varied="scale" in changes[0])
+    check_race(traces)
+    labels = (
+        ", ".join(setting_in_words(n, Settings.declared()[n].read(v)) for n, v in change.items())
+        for change in changes
+    )
+    return Race(tuple(traces), tuple(labels))
+
+
+def _on_one_surface(dataset: Dataset | None, every: list[Settings], is_scale_varied: bool) -> list[Trace]:
+    """Where the scale is left to gdviz, the first run's holds for all, or the race would be unfair."""
+    first = run(dataset, every[0])
+
+    def like_first(settings: Settings) -> Settings:
+        shape = ("model", "degree", "function")
+        is_alike = all(getattr(settings, name) == getattr(first.settings, name) for name in shape)
+        follows = settings.scale == "auto" and is_alike and not is_scale_varied
+        return replace(settings, scale=first.settings.scale) if follows else settings
+
+    return [first, *(run(dataset, like_first(each)) for each in every[1:])]
+
+
+def read_vary(vary: Any) -> dict[str, list[Any]]:
+    """From a mapping of lists, or from "NAME=A,B,C" texts."""
+    try:
+        texts = [vary] if isinstance(vary, str) else vary
+        pairs = list(vary.items()) if isinstance(vary, Mapping) else [each.split("=", 1) for each in texts]
+        lists = {
+            name.strip().lstrip("-").replace("-", "_"): values.split(",") if isinstance(values, str) else list(values)
+            for name, values in pairs
+        }
+    except (ValueError, TypeError, AttributeError):
+        raise GdvizError(f"--vary takes NAME=A,B,C, such as lr=0.01,0.05, not {vary!r:.80}.") from None
+    if len(lists) < len(pairs):
+        raise GdvizError("--vary names an option twice. List all of its values once.")
+    refuse_unknown(lists, Settings.declared(), "descent option")
+    return lists
+
+
+def _changes(lists: dict[str, list[Any]]) -> list[dict[str, Any]]:
+    lengths = {len(values) for values in lists.values()}
+    if len(lengths) > 1 or 0 in lengths:
+        sizes = ", ".join(f"{name} has {len(values)}" for name, values in lists.items())
+        raise GdvizError(f"--vary lists advance together, so each needs a value for every run: {sizes}.")
+    limits.refuse_above(limits.RUNS, max(lengths, default=0), "runs")
+    return [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=True)]

@@ -1,0 +1,74 @@
+"""Whether a log is what some reading of the loop would have printed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.checker.log import Log
+from gdviz.checker.mistakes import Reading
+from gdviz.engine.plan import Plan
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the loop was some iterations before the log's first row."""
+
+    values: Floats
+    doubt: Floats
+    lead: int
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    row: int
+    parameter: int
+    expected: float
+
+
+def origins(plan: Plan, log: Log) -> list[Origin]:
+    """The start, if the log holds it; else the start some steps earlier, or the first row itself."""
+    exact, first = np.zeros_like(plan.start), int(log.numbers[0])
+    if not first and (np.abs(log.values[0] - plan.start) <= log.rounding[0]).all():
+        leads = [0, 1]
+    else:
+        # A loop that prints after its update calls the first result iteration 0.
+        leads = [lead for lead in (first, first + 1, first - 1) if lead > 0 or first == 1]
+    found = [Origin(plan.start, exact, lead) for lead in leads]
+    is_start_known = plan.settings.start is not None
+    return found + [Origin(log.values[0], log.rounding[0], 0)] * (not is_start_known)
+
+
+def visited(reading: Reading, start: Floats, origin: Origin, log: Log) -> Iterator[Floats]:
+    """The values that the reading gives at each row of the log."""
+    gradient = reading.make_gradient() if reading.make_gradient else None
+    iterations, values = replace(reading.plan, start=start).iterate(gradient), start
+    for gap in np.diff(log.numbers, prepend=log.numbers[0] - origin.lead):
+        for _, steps in islice(iterations, gap):
+            values = values - steps
+        yield values
+
+
+def first_mismatch(reading: Reading, origin: Origin, log: Log, slack: float = 1) -> Mismatch | None:
+    """Rounding in the first row spreads to all the rest, so that is followed too."""
+    starts = [origin.values, *(origin.values + nudge for nudge in np.diag(origin.doubt) if nudge.any())]
+    sizes = reading.plan.problem.typical_sizes()
+    elapsed = log.numbers - log.numbers[0] + origin.lead
+    largest = 0.0
+    with np.errstate(all="ignore"):
+        paths = zip(*(visited(reading, start, origin, log) for start in starts), strict=True)
+        for row, (expected, *nudged) in enumerate(paths):
+            largest = max(largest, float(np.abs(log.values[row] / sizes).max()))
+            arithmetic = log.precision * (8 + min(elapsed[row], 20 * elapsed[row] ** 0.5)) * largest * sizes
+            inherited = 1.05 * sum(np.abs(each - expected) for each in nudged)
+            allowed = slack * (1.0001 * log.rounding[row] + inherited + arithmetic)
+            wrong = ~(np.abs(log.values[row] - expected) <= allowed) | ~np.isfinite(expected)
+            if wrong.any():
+                return Mismatch(row, int(wrong.argmax()), float(expected[wrong.argmax()]))
+    return None
+
+
+def fitting_origin(reading: Reading, candidates: list[Origin], log: Log, slack: float = 1) -> Origin | None:
+    return next((each for each in candidates if not first_mismatch(reading, each, log, slack)), None)

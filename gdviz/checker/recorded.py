@@ -1,0 +1,35 @@
+"""A trace from nothing but the values that somebody's loop visited."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.errors import GdvizError
+from gdviz.problems import Problem
+from gdviz.settings import Settings
+from gdviz.trace import Status, Trace
+
+
+def recorded_trace(problem: Problem, settings: Settings, values: Floats, stride: int = 1) -> Trace:
+    """Its derivatives are the true ones at each row, whatever the loop took them to be."""
+    settings = replace(
+        settings, lr=None, lr_slope=None, lr_intercept=None, update="simultaneous", batch_size=None
+    )
+    with np.errstate(all="ignore"):
+        loss = problem.loss(values)
+        finite = np.abs(loss) < 1e290
+        kept = len(values) if finite.all() else int(finite.argmin())
+        if not kept:
+            raise GdvizError("There is no finite row to start from.")
+        values, loss = values[:kept], loss[:kept]
+        derivatives = np.reshape([problem.gradient(row) for row in values[:-1]], values[1:].shape)
+        free = problem.free(settings.fix)
+        minimum = problem.minimum(values[0], free)
+        status: Status = "converged" if problem.has_arrived(values[-2:], minimum, free)[-1] else "not-converged"
+    diagnosis = ""
+    if kept < len(finite) or (loss[-1] == loss.max() and loss[-1] > 100 * abs(loss[0])):
+        status = "diverged"
+        diagnosis = "The loss grew instead of falling; gdviz check can say whether the rate or a bug is why."
+    steps = values[:-1] - values[1:]
+    return Trace(problem, settings, status, values, loss, derivatives, steps, diagnosis, stride=stride)

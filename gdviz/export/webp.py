@@ -1,0 +1,59 @@
+"""Animated WebP: lossless patches of a reduced palette.
+
+Pillow encodes each patch. The container is written here because Pillow's own keeps every frame.
+"""
+
+import io
+import struct
+from functools import partial
+
+import numpy as np
+from PIL import Image
+
+from gdviz.arrays import Pixels
+from gdviz.export.pacing import Pacer
+from gdviz.export.patches import PatchWriter
+from gdviz.export.screen import Fidelity, Patch
+from gdviz.export.writer import Job
+
+_HAS_ALPHA, _IS_ANIMATED = 0x10, 0x02
+
+
+class WebpWriter(PatchWriter):
+    align = 2  # The format stores half of each offset.
+
+    def __init__(self, job: Job) -> None:
+        # Browsers stretch a delay of ten milliseconds or less to a tenth of a second.
+        super().__init__(job, Fidelity(47), Pacer(1000 / job.film.fps, shortest=11, longest=0xFFFFFF))
+
+    def header(self, file_size: int) -> bytes:
+        film = self.job.film
+        canvas = struct.pack("<I", _HAS_ALPHA | _IS_ANIMATED) + _triples(*(side - 1 for side in film.size))
+        background = bytes.fromhex(film.flat_colours[0][1:])[::-1] + b"\xff"
+        plays = struct.pack("<H", 0 if film.loop else 1)
+        riff = b"RIFF" + struct.pack("<I", max(0, file_size - 8)) + b"WEBP"
+        return riff + _chunk(b"VP8X", canvas) + _chunk(b"ANIM", background + plays)
+
+    def encoder(self, patch: Patch, delay: int) -> partial[bytes]:
+        colours = np.zeros((256, 4), np.uint8)
+        known = self.screen.palette.colours
+        colours[: len(known)] = np.column_stack([known, np.full(len(known), 255)])
+        return partial(_frame, patch, colours, delay)
+
+
+def _frame(patch: Patch, colours: Pixels, delay: int) -> bytes:
+    file = io.BytesIO()
+    pixels = colours.view(np.uint32).ravel().take(patch.indices).view(np.uint8)
+    height, width = patch.indices.shape
+    Image.fromarray(pixels.reshape(height, width, 4)).save(file, "WEBP", lossless=True, quality=10, method=1)
+    still = file.getvalue()
+    place = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, delay)
+    return _chunk(b"ANMF", place + b"\0" + still[still.index(b"VP8L") :])
+
+
+def _triples(*numbers: int) -> bytes:
+    return b"".join(number.to_bytes(3, "little") for number in numbers)
+
+
+def _chunk(name: bytes, content: bytes) -> bytes:
+    return name + struct.pack("<I", len(content)) + content + b"\0" * (len(content) % 2)

@@ -1,0 +1,70 @@
+"""The loss against the iteration."""
+
+import numpy as np
+
+from gdviz.render.labels import LEFT, stacked
+from gdviz.render.marks import Dots, Line, Mark
+from gdviz.render.panels.history import HistoryPanel
+from gdviz.render.panels.panel import Stage
+from gdviz.render.scales import Scale
+from gdviz.render.timeline import Moment
+
+_LOG_ABOVE = 20
+"""The ratio of the highest loss to the lowest from which a logarithmic axis helps."""
+_MOST_DECADES = 16
+
+
+class LossPanel(HistoryPanel):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage)
+        names = {run.trace.problem.loss_name for run in self.runs}
+        name = names.pop() if len(names) == 1 else "each run's own loss"
+        minimum = None if names else self.trace.minimum
+        self._least = None if minimum is None else float(self.trace.problem.loss(minimum))
+        self.axes = self.cell.axes(self.iteration_scale(), self._loss_scale())
+        self._colours = [run.colour if stage.is_race else self.theme.error for run in self.runs]
+        # A loss below the axis is a perfect fit, and is drawn along the floor.
+        self._series = [
+            np.maximum(run.trace.loss, self.axes.y.low) if self.axes.y.kind == "log" else run.trace.loss
+            for run in self.runs
+        ]
+        self._trails = list(map(self.trail, self.runs, self._series, self._colours))
+        whole = "on all the rows, not the batch" * bool(self.trace.settings.batch_size)
+        y_name = name + " (log scale)" * (self.axes.y.kind == "log")
+        self.still = [
+            self.cell.heading("The loss"),
+            *self.cell.rulers(self.axes, (self.iteration_name(), y_name)),
+        ]
+        for run, series, colour in zip(self.runs, self._series, self._colours, strict=True):
+            self.still.append(self.preview(run, series, colour))
+        has_floor = self._least is not None and self.axes.y.low < self._least < self.axes.y.high
+        if has_floor:
+            level = self.axes.at([0, self.axes.x.high], self._least or 0)
+            self.still.append(Line(level, self.theme.muted, 1.2, (4, 3), role="minimum"))
+        self.still += self.cell.note(whole or "dashed: the exact minimum" * has_floor)
+
+    def moving(self, moment: Moment) -> list[Mark]:
+        frame = self.axes.box
+        marks: list[Mark] = []
+        tags = []
+        for run, series, trail, colour in zip(self.runs, self._series, self._trails, self._colours, strict=True):
+            head = self.head(run, series, moment)
+            marks.append(trail.line(moment.time, head))
+            marks.append(Dots(head, colour, 4, self.theme.background, role="dot", clip=frame))
+            if self.stage.is_race:
+                path = trail.line(moment.time, head).points
+                x, y = path[frame.grown(1).holds(path)][-1] if frame.grown(1).holds(path).any() else path[0]
+                tags.append(self.tag(run.label, (x + 7, y - 10), colour, LEFT).within(frame.width * 0.8))
+        return [*marks, *stacked(tags, frame)]
+
+    def _loss_scale(self) -> Scale:
+        alone = not self.stage.is_race and self.trace.loss[-1] > 0
+        losses = np.concatenate([run.trace.loss[: None if alone else run.framed] for run in self.runs])
+        low, high = float(losses.min()), float(losses.max())
+        if self._least is not None and self._least > low / 1000:
+            low = min(low, self._least)
+        if low >= 0 and high > _LOG_ABOVE * low and high > 0:
+            low = max(low, min(high, float(losses[0]) or high) / 10**_MOST_DECADES)
+            margin = (high / low) ** 0.06
+            return Scale(low / margin, high * margin, "log")
+        return Scale.around([0 if 0 < low < high / 2 else low, high], 0.06)

@@ -1,0 +1,67 @@
+"""Several features: each row's prediction against what was observed."""
+
+import numpy as np
+
+from gdviz.arrays import Floats, Indices
+from gdviz.problems import Fit, Logistic
+from gdviz.render.labels import RIGHT
+from gdviz.render.marks import Dots, Line, Mark
+from gdviz.render.panels.panel import Stage
+from gdviz.render.panels.samples import SamplesPanel
+from gdviz.render.run import Run
+from gdviz.render.scales import Scale, Ticks
+from gdviz.render.timeline import Moment
+
+
+class PredictionsPanel(SamplesPanel):
+    def __init__(self, stage: Stage) -> None:
+        super().__init__(stage, most_rows=200)
+        y, theme = self.data.y, self.theme
+        self._bars = self.spread_over(y)
+        self._across = y
+        x, ticks = Scale.around(y), None
+        if isinstance(self.trace.problem, Logistic):
+            # Spread sideways, or all the rows with one label would share a line.
+            self._across = y + np.random.RandomState(0).uniform(-0.3, 0.3, len(y))
+            x, labels = Scale(-0.5, 1.5), [each[:12] for each in self.data.classes or "01"]
+            ticks = Ticks([0, 1], labels), Ticks([0, 0.5, 1], ["0", "0.5", "1"])
+            ideal = np.array([[-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]])
+            self.axes = self.cell.axes(x, Scale(-0.08, 1.08))
+        else:
+            ideal = np.array([x.spread(2), x.spread(2)])
+            self.axes = self.cell.axes(x, self._y_scale(x))
+        end = self.axes.at(*ideal[:, -1])
+        self.still = [
+            self.cell.heading("The predictions"),
+            *self.caption(self.residual_words()),
+            *self.cell.rulers(self.axes, (f"observed {self.data.target}", "predicted"), ticks),
+            Line(self.axes.at(*ideal), theme.muted, 1.2, (4, 3), clip=self.axes.box),
+            self.tag("exact", end + np.array([-22, -2]), theme.muted, RIGHT).inside(self.axes.box),
+        ]
+
+    def moving(self, moment: Moment) -> list[Mark]:
+        frame, batch = self.axes.box, self.batch(moment)
+        marks: list[Mark] = []
+        for run in self.runs:
+            values = run.position(moment)
+            if not self.stage.is_race:
+                rows = self._bars if batch is None else batch
+                observed = self.axes.at(self._across[rows], self.data.y[rows])
+                marks.append(self.residuals(observed, self._points(run, values, rows), frame))
+            points = self._points(run, values, self.shown)
+            marks.append(Dots(points, run.colour, self.radius, role="model", clip=frame))
+            marks += [] if batch is None else self.rings(self._points(run, values, batch), frame)
+        return marks
+
+    def _predict(self, run: Run, values: Floats, rows: Indices) -> Floats:
+        assert isinstance(run.trace.problem, Fit)
+        return run.trace.problem.predict(values, self.data.x[rows])
+
+    def _points(self, run: Run, values: Floats, rows: Indices) -> Floats:
+        return self.axes.at(self._across[rows], self._predict(run, values, rows))
+
+    def _y_scale(self, x: Scale) -> Scale:
+        ends = [(run, values) for run in self.runs for values in (*run.landmarks[:4], run.landmarks[-1])]
+        heights = np.concatenate([self._predict(run, values, self.shown) for run, values in ends])
+        near = heights[np.abs(heights - x.middle) < 2.5 * x.span]
+        return Scale.around(np.append(near, [x.low, x.high]), 0.05)

@@ -1,0 +1,76 @@
+"""One colour for one idea, after Okabe and Ito's and Tol's colour-blind-safe sets."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Theme:
+    background: str
+    ink: str
+    muted: str
+    axis: str
+    grid: str
+    model: str
+    error: str
+    derivative: str
+    step: str
+    low_ground: str
+    high_ground: str
+    runs: tuple[str, ...]
+
+    @property
+    def flat_colours(self) -> tuple[str, ...]:
+        ideas = (self.model, self.error, self.derivative, self.step)
+        return (self.background, self.ink, self.muted, self.axis, self.grid, *ideas)
+
+    def faint(self, colour: str, strength: float) -> str:
+        return blend(self.background, colour, strength)
+
+    def ground(self, height: float) -> str:
+        """The loss's own tint, for a height from 0 to 1."""
+        return blend(self.low_ground, self.high_ground, height)
+
+
+def blend(first: str, second: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def _colours(text: str) -> tuple[str, ...]:
+    return tuple(f"#{each}" for each in text.split())
+
+
+THEMES = {
+    "light": Theme(
+        background="#ffffff",
+        ink="#1c2530",
+        muted="#5c6775",
+        axis="#aab2bd",
+        grid="#eceff2",
+        model="#0069b4",
+        error="#d05a00",
+        derivative="#a82d7a",
+        step="#007d5c",
+        low_ground="#fffaf3",
+        high_ground="#f0c39b",
+        runs=_colours(
+            "0069b4 008a66 a82d7a 1c2530 d05a00 2f9ad6 857a00 5b3fb5 882255 6b7785 117733 c4566a"
+        ),
+    ),
+    "dark": Theme(
+        background="#0d1117",
+        ink="#e8edf3",
+        muted="#9ba6b4",
+        axis="#4b5563",
+        grid="#1d242e",
+        model="#5cb8f5",
+        error="#f7a04a",
+        derivative="#f078bd",
+        step="#4fe0a8",
+        low_ground="#14141a",
+        high_ground="#74451f",
+        runs=_colours(
+            "5cb8f5 4fe0a8 f078bd e8edf3 f7a04a a5e4ff e6da5a b09cff ee8877 9ba6b4 8fbf4d ffc2d4"
+        ),
+    ),
+}
