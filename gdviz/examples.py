@@ -23,7 +23,10 @@ class Example:
             dropped |= set(RATES)
         if given.keys() & {"iterations", "max_iterations", "tolerance"}:
             dropped.add("iterations")
-        if given.get("model", "linear") != self.settings.get("model", "linear") and "model" in given:
+        if (
+            given.get("model", "linear") != self.settings.get("model", "linear")
+            and "model" in given
+        ):
             dropped |= set(self.settings)
         if is_changed.get("hidden"):
             dropped.add("start")

@@ -14,6 +14,18 @@ from gdviz.errors import GdvizError
 PathLike = str | os.PathLike[str]
 
 
+def refuse_unwritable(path: PathLike) -> None:
+    """The faults that can be seen without touching the disk."""
+    target = os.path.realpath(Path(path).expanduser())
+    nearest = next(each for each in (Path(target), *Path(target).parents) if os.path.lexists(each))
+    if nearest == Path(target) and not nearest.is_file():
+        raise GdvizError(f"Cannot write {path}: it is a folder or a device, not a file.")
+    if nearest != Path(target) and not nearest.is_dir():
+        raise GdvizError(f"Cannot write {path}: {nearest.name} is not a folder.")
+    if not os.access(nearest, os.W_OK):
+        raise GdvizError(f"Cannot write {path}: {nearest.name} is read-only.")
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield an empty file beside `path`, and rename it to `path` if the block succeeds.
@@ -23,12 +35,8 @@ def replacing(path: PathLike) -> Iterator[Path]:
     target = Path(os.path.realpath(Path(path).expanduser()))
     draft = target.with_name(f".gdviz-{secrets.token_hex(6)}{target.suffix}")
     try:
-        if target.exists() and not target.is_file():
-            raise GdvizError(f"Cannot write {path}: it is a folder or a device, not a file.")
-        if target.exists() and not os.access(target, os.W_OK):
-            raise GdvizError(f"Cannot write {path}: the file is read-only.")
-        if not target.parent.exists():
-            target.parent.mkdir(parents=True, exist_ok=True)
+        refuse_unwritable(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.touch(exist_ok=False)
             yield draft

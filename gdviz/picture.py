@@ -19,7 +19,15 @@ from gdviz.options import (
     whole,
 )
 
-PANELS = {"fit": 0, "parabola": 1, "contour": 2, "loss": 0, "weights": 0, "surface": 2, "network": 0}
+PANELS = {
+    "fit": 0,
+    "parabola": 1,
+    "contour": 2,
+    "loss": 0,
+    "weights": 0,
+    "surface": 2,
+    "network": 0,
+}
 """Each panel's name, and how many parameters may follow it after a colon."""
 STILLS = (".png", ".svg", ".pdf")
 _SMALLEST_SIDE = 64
@@ -32,9 +40,15 @@ class PanelChoice(NamedTuple):
 
 
 def _read_panels(value: Any) -> tuple[PanelChoice, ...]:
-    if not isinstance(value, str) and value and all(isinstance(each, PanelChoice) for each in value):
+    if (
+        not isinstance(value, str)
+        and value
+        and all(isinstance(each, PanelChoice) for each in value)
+    ):
         return tuple(value)
-    words = [word.strip() for word in (value if isinstance(value, str) else ",".join(value)).split(",")]
+    words = [
+        word.strip() for word in (value if isinstance(value, str) else ",".join(value)).split(",")
+    ]
     panels = []
     while words:
         name, colon, first = words.pop(0).partition(":")
@@ -115,7 +129,10 @@ class PictureOptions(Options):
         "The whole length, with the held last frame. Default: about 11.",
     )
     frames: int | None = option(
-        None, whole(1, limits.FRAMES), "Timing", "Exactly N frames. With --duration it sets the fps."
+        None,
+        whole(1, limits.FRAMES),
+        "Timing",
+        "Exactly N frames. With --duration it sets the fps.",
     )
     pace: str = option(
         "auto",
@@ -136,3 +153,8 @@ class PictureOptions(Options):
     storyboard: int | None = option(
         None, whole(2, 12), "Output", "Put N moments on one PNG, SVG or PDF page."
     )
+
+
+@dataclass(frozen=True)
+class LessonOptions(Options):
+    steps: int = option(1, whole(1, 10), "Lesson", "Work through N iterations in full. Default: 1.")

@@ -1,4 +1,4 @@
-"""The options of a descent."""
+"""The options of a descent, and of comparing two."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,10 +19,15 @@ def _read_assignments(value: Any) -> dict[str, float]:
 
 
 def _read_start(value: Any) -> dict[str, float] | str:
-    is_random = isinstance(value, str | list | tuple) and value in ("random", ("random",), ["random"])
+    is_random = isinstance(value, str | list | tuple) and value in (
+        "random",
+        ("random",),
+        ["random"],
+    )
     return "random" if is_random else _read_assignments(value)
 
 
+_TOLERANCE = number("a number from 0", "T", lambda value: value >= 0)
 _DECAY = number("a number from 0 to just below 1", "B", lambda value: 0 <= value < 1)
 
 
@@ -78,7 +83,7 @@ class Settings(Options):
     )
     tolerance: float | None = option(
         None,
-        number("a number from 0", "T", lambda value: value >= 0),
+        _TOLERANCE,
         "Stopping",
         "Stop after the first iteration in which every derivative is at most T in size. "
         "Default: stop when the predictions match the exact minimum's.",
@@ -154,3 +159,15 @@ class Settings(Options):
     @property
     def is_sequential(self) -> bool:
         return self.update == "sequential"
+
+
+@dataclass(frozen=True)
+class Tolerances(Options):
+    rtol: float = option(1e-9, _TOLERANCE, "Comparing", "The relative tolerance. Default: 1e-9.")
+    atol: float | None = option(
+        None,
+        _TOLERANCE,
+        "Comparing",
+        "The absolute tolerance. Default: 1e-12 of each quantity's size over the run, so that it "
+        "suits any units.",
+    )

@@ -24,9 +24,10 @@ if TYPE_CHECKING:
     from gdviz.render.reel import Reel
 
 
-
 class Animation:
-    def __init__(self, make_reel: Callable[[PictureOptions], "Reel"], options: PictureOptions, trace: Trace) -> None:
+    def __init__(
+        self, make_reel: Callable[[PictureOptions], "Reel"], options: PictureOptions, trace: Trace
+    ) -> None:
         self._make_reel, self.options = make_reel, options
         self.notes = trace.data.notes if trace.data else ()
         """What the user should hear about how the data was read."""
@@ -53,7 +54,9 @@ class Animation:
         if (budget := self.options.max_size) is None:
             return export.write_film(self._film(self.reel), paths, progress)
         return [
-            note for path in paths for note in export.write_within(budget, self._thrifty, path, progress)
+            note
+            for path in paths
+            for note in export.write_within(budget, self._thrifty, path, progress)
         ]
 
     def _film(self, reel: "Reel") -> export.Film:
@@ -65,7 +68,9 @@ class Animation:
         if frame_share == pixel_share == 1:
             return self._film(self.reel)
         size = self.options.size
-        width, height = size if pixel_share == 1 else (max(64, round(s * pixel_share / 2) * 2) for s in size)
+        width, height = (
+            size if pixel_share == 1 else (max(64, round(s * pixel_share / 2) * 2) for s in size)
+        )
         frames = max(1, round(self.reel.length * frame_share))
         duration = max(0.1, self.reel.length / self.reel.fps)
         options = replace(self.options, size=(width, height), frames=frames, duration=duration)
@@ -101,7 +106,9 @@ def animate(
     """The picture of one trace, or of several racing. The keywords are the command's options."""
     picture = PictureOptions.of(options)
     given = [
-        each for item in traces for each in ([item] if isinstance(item, Trace | str | os.PathLike) else item)
+        each
+        for item in traces
+        for each in ([item] if isinstance(item, Trace | str | os.PathLike) else item)
     ]
     runs = [each if isinstance(each, Trace) else load(each) for each in given]
     check_race(runs)

@@ -29,7 +29,9 @@ def build(
     for figure in figures:
         for name, output in figure.outputs.items():
             is_current = lock.get(name) == figure.fingerprint and not force
-            states[name] = "missing" if not output.exists() else "current" if is_current else "stale"
+            states[name] = (
+                "missing" if not output.exists() else "current" if is_current else "stale"
+            )
         due = [name for name in figure.outputs if states[name] != "current"]
         if due and not check:
             try:

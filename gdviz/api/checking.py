@@ -30,10 +30,17 @@ def check(log: Any, data: Any = None, target: Any = None, /, **options: Any) -> 
     rates_known = bool(given.keys() & set(RATES))
     scale = "none" if settings.scale == "auto" else settings.scale
     plan = complete(dataset, replace(settings, scale=scale, tolerance=given.get("tolerance")))
-    if rates_known and any(getattr(plan.settings, name) != getattr(settings, name) for name in RATES):
+    if rates_known and any(
+        getattr(plan.settings, name) != getattr(settings, name) for name in RATES
+    ):
         raise GdvizError("Give a rate for every parameter: --lr, or --lr-slope and --lr-intercept.")
     updates = (settings.update,) if "update" in given else ("simultaneous", "sequential")
-    return judge(plan, read_log(_table(log), plan.problem.parameters), rates_known=rates_known, updates=updates)
+    return judge(
+        plan,
+        read_log(_table(log), plan.problem.parameters),
+        rates_known=rates_known,
+        updates=updates,
+    )
 
 
 def _table(log: Any) -> Table:

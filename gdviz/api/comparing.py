@@ -49,10 +49,26 @@ class Race:
             return json.dumps(self.rows(), indent=1)
         if format == "csv":
             return tables.as_csv(self._exact_cells()).rstrip("\n")
-        return tables.as_text(self._cells(), (0, 1, 2, 4)) if format == "table" else tables.as_markdown(self._cells())
+        return (
+            tables.as_text(self._cells(), (0, 1, 2, 4))
+            if format == "table"
+            else tables.as_markdown(self._cells())
+        )
 
     def method(self) -> str:
-        return f"Every run: {', '.join(describe.shared_conventions(self.traces)) or 'the same data'}."
+        return (
+            f"Every run: {', '.join(describe.shared_conventions(self.traces)) or 'the same data'}."
+        )
+
+    def remarks(self) -> list[str]:
+        """What the runs share, and the diagnosis of each that has one."""
+        diagnoses = zip(self.labels, (trace.diagnosis for trace in self.traces), strict=True)
+        columns = describe.chosen_columns(self.traces[0])
+        return [
+            self.method(),
+            *[columns] * bool(columns),
+            *(f"{label}: {words}" for label, words in diagnoses if words),
+        ]
 
     def _cells(self) -> list[list[str]]:
         return [["run", "rates", "status", "iterations", "result", "loss"]] + [
@@ -69,10 +85,19 @@ class Race:
 
     def _exact_cells(self) -> list[list[Any]]:
         rows = self.rows()
-        settings, parameters = ({n: None for row in rows for n in row[key]} for key in ("settings", "result"))
+        settings, parameters = (
+            {n: None for row in rows for n in row[key]} for key in ("settings", "result")
+        )
         headings = [f"setting_{name}" for name in settings]
         return [["run", "status", "iterations", *parameters, "loss", *headings]] + [
-            [row["run"], row["status"], row["iterations"], *map(row["result"].get, parameters), row["loss"], *map(row["settings"].get, settings)]
+            [
+                row["run"],
+                row["status"],
+                row["iterations"],
+                *map(row["result"].get, parameters),
+                row["loss"],
+                *map(row["settings"].get, settings),
+            ]
             for row in rows
         ]
 
@@ -83,9 +108,7 @@ class Race:
         return tables.as_html(self._cells(), self.method())
 
 
-def compare(
-    data: Any = None, target: Any = None, /, *, vary: Any = None, **options: Any
-) -> Race:
+def compare(data: Any = None, target: Any = None, /, *, vary: Any = None, **options: Any) -> Race:
     """One run for each value in `vary={"lr": [0.01, 0.05]}`; several lists advance together.
 
     With no `vary`: a rate too small, a good one, one that oscillates and one that diverges.
@@ -105,8 +128,10 @@ def compare(
     return Race(tuple(traces), tuple(labels))
 
 
-def _on_one_surface(dataset: Dataset | None, every: list[Settings], is_scale_varied: bool) -> list[Trace]:
-    """Where the scale is left to gdviz, the first run's holds for all, or the race would be unfair."""
+def _on_one_surface(
+    dataset: Dataset | None, every: list[Settings], is_scale_varied: bool
+) -> list[Trace]:
+    """Where gdviz picks the scale, the first run's holds for all: the race must be fair."""
     first = run(dataset, every[0])
 
     def like_first(settings: Settings) -> Settings:
@@ -122,13 +147,21 @@ def read_vary(vary: Any) -> dict[str, list[Any]]:
     """From a mapping of lists, or from "NAME=A,B,C" texts."""
     try:
         texts = [vary] if isinstance(vary, str) else vary
-        pairs = list(vary.items()) if isinstance(vary, Mapping) else [each.split("=", 1) for each in texts]
+        pairs = (
+            list(vary.items())
+            if isinstance(vary, Mapping)
+            else [each.split("=", 1) for each in texts]
+        )
         lists = {
-            name.strip().lstrip("-").replace("-", "_"): values.split(",") if isinstance(values, str) else list(values)
+            name.strip().lstrip("-").replace("-", "_"): values.split(",")
+            if isinstance(values, str)
+            else list(values)
             for name, values in pairs
         }
     except (ValueError, TypeError, AttributeError):
-        raise GdvizError(f"--vary takes NAME=A,B,C, such as lr=0.01,0.05, not {vary!r:.80}.") from None
+        raise GdvizError(
+            f"--vary takes NAME=A,B,C, such as lr=0.01,0.05, not {vary!r:.80}."
+        ) from None
     if len(lists) < len(pairs):
         raise GdvizError("--vary names an option twice. List all of its values once.")
     refuse_unknown(lists, Settings.declared(), "descent option")
@@ -139,6 +172,8 @@ def _changes(lists: dict[str, list[Any]]) -> list[dict[str, Any]]:
     lengths = {len(values) for values in lists.values()}
     if len(lengths) > 1 or 0 in lengths:
         sizes = ", ".join(f"{name} has {len(values)}" for name, values in lists.items())
-        raise GdvizError(f"--vary lists advance together, so each needs a value for every run: {sizes}.")
+        raise GdvizError(
+            f"--vary lists advance together, so each needs a value for every run: {sizes}."
+        )
     limits.refuse_above(limits.RUNS, max(lengths, default=0), "runs")
     return [dict(zip(lists, values, strict=True)) for values in zip(*lists.values(), strict=True)]

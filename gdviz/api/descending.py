@@ -39,7 +39,9 @@ def settings_for(data: Any, options: dict[str, Any]) -> Settings:
     return Settings(**example_named(example or "heights").settings_under(given))
 
 
-def dataset_for(data: Any, target: Any, options: dict[str, Any], settings: Settings) -> Dataset | None:
+def dataset_for(
+    data: Any, target: Any, options: dict[str, Any], settings: Settings
+) -> Dataset | None:
     columns = DataOptions.pick(options)
     if settings.function is not None:
         for name in columns:

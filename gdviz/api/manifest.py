@@ -34,7 +34,9 @@ def read_manifest(path: Path) -> list[Figure]:
     try:
         manifest = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
     except ValueError as error:
-        raise GdvizError(str(error) if isinstance(error, GdvizError) else f"{path}: {error}.") from None
+        raise GdvizError(
+            str(error) if isinstance(error, GdvizError) else f"{path}: {error}."
+        ) from None
     refuse_unknown(manifest, ("defaults", "figure"), f"table in {path} named")
     entries, defaults = manifest.get("figure"), manifest.get("defaults", {})
     if not (isinstance(entries, list) and all(isinstance(e, dict) for e in (defaults, *entries))):
@@ -70,7 +72,9 @@ def _figure(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Fi
     check_outputs(list(outputs.values()), picture, [".md"] * (command == "explain"))
     if "vary" in options:
         options["vary"] = read_vary(options["vary"])
-    digest = hashlib.sha256(json.dumps([__version__, command, options], sort_keys=True, default=str).encode())
+    digest = hashlib.sha256(
+        json.dumps([__version__, command, options], sort_keys=True, default=str).encode()
+    )
     for key in _INPUTS:
         if key in options:
             paths = [folder.absolute() / name for name in _names(options[key], key)]

@@ -22,7 +22,7 @@ class Recorder:
         self._rows: list[Floats] = []
 
     def add(self, **values: Any) -> None:
-        """Copy one row: `slope=w, intercept=b`. With several features, `slope` may hold them all."""
+        """Copy one row: `slope=w, intercept=b`. `slope` may hold every feature's weight."""
         limits.refuse_above(limits.ITERATIONS, len(self._rows), "iterations")
         parameters = self._problem.parameters
         named: dict[str, float] = {}
@@ -55,4 +55,6 @@ def _copied(name: str, value: Any) -> list[float]:
     try:
         return [float(each) for each in np.ravel(plain)]
     except (TypeError, ValueError):
-        raise GdvizError(f"{name} must be a number, an array or a tensor, not {value!r:.40}.") from None
+        raise GdvizError(
+            f"{name} must be a number, an array or a tensor, not {value!r:.40}."
+        ) from None

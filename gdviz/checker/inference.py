@@ -61,7 +61,9 @@ def _fitted(plan: Plan, log: Log, origin: Origin, rates: Floats) -> Floats | Non
     assert problem.curvature is not None and minimum is not None
     curvature, elapsed = problem.curvature, log.numbers - log.numbers[0] + origin.lead
     sizes = problem.typical_sizes()
-    noise = log.rounding + 8 * log.precision * np.abs(log.values / sizes).max(axis=1)[:, None] * sizes
+    noise = (
+        log.rounding + 8 * log.precision * np.abs(log.values / sizes).max(axis=1)[:, None] * sizes
+    )
 
     def misfit(logs: Floats, rows: np.ndarray) -> Floats:
         each = np.where(problem.is_intercept, np.exp(logs[-1]), np.exp(logs[0])) * plan.free
@@ -75,11 +77,18 @@ def _fitted(plan: Plan, log: Log, origin: Origin, rates: Floats) -> Floats | Non
         rows = np.unique(np.geomspace(1, length, 24).round().astype(int)) - 1
         for _ in range(25):
             errors = misfit(logs, rows)
-            slopes = np.column_stack([misfit(logs + h, rows) - errors for h in 1e-7 * np.eye(len(logs))]) / 1e-7
+            slopes = (
+                np.column_stack([misfit(logs + h, rows) - errors for h in 1e-7 * np.eye(len(logs))])
+                / 1e-7
+            )
             if not np.isfinite(slopes).all():
                 return None
             step = np.linalg.lstsq(slopes, errors, rcond=None)[0].clip(-1.5, 1.5)
-            better = (s for s in step * 0.5 ** np.arange(6)[:, None] if np.sum(misfit(logs - s, rows) ** 2) < errors @ errors)
+            better = (
+                s
+                for s in step * 0.5 ** np.arange(6)[:, None]
+                if np.sum(misfit(logs - s, rows) ** 2) < errors @ errors
+            )
             if (taken := next(better, None)) is None:
                 break
             logs = logs - taken

@@ -37,7 +37,7 @@ def parameter_columns(names: tuple[str, ...], parameters: tuple[str, ...]) -> li
     plain = [_plain(name) for name in names]
     found = []
     for number, parameter in enumerate(parameters, 1):
-        aliases = {"slope": _SLOPE, "intercept": _INTERCEPT}.get(parameter, ())
+        aliases: tuple[str, ...] = {"slope": _SLOPE, "intercept": _INTERCEPT}.get(parameter, ())
         if "intercept" in parameters and not aliases:
             aliases = (f"w{number}", f"theta{number}")
         known = [name for name in (_plain(parameter), *aliases) if name in plain]
@@ -52,17 +52,23 @@ def parameter_columns(names: tuple[str, ...], parameters: tuple[str, ...]) -> li
 
 def read_log(table: Table, parameters: tuple[str, ...]) -> Log:
     if not table.has_header:
-        raise GdvizError(f"{table.source} needs a first line of names, such as {','.join(parameters)}.")
+        raise GdvizError(
+            f"{table.source} needs a first line of names, such as {','.join(parameters)}."
+        )
     options = DataOptions(decimal=None if table.separator == ";" else "point")
     columns = parameter_columns(table.names, parameters)
     values = np.column_stack([values_of(table, n, options, []) for n in columns])
-    finite = np.isfinite(values).all(axis=1)
+    finite = np.asarray(np.isfinite(values).all(axis=1))
     kept = len(values) if finite.all() else int(finite.argmin())
     if finite[kept:].any():
-        raise table.fault(columns[int(np.isfinite(values[kept]).argmin())], kept, "is not a number.")
+        raise table.fault(
+            columns[int(np.isfinite(values[kept]).argmin())], kept, "is not a number."
+        )
     if kept < 2:
         raise GdvizError(f"{table.source} needs two rows of finite values to show a step.")
-    decimals, digits = np.array([_printed(table, n, values[:kept, at]) for at, n in enumerate(columns)]).T
+    decimals, digits = np.array(
+        [_printed(table, n, values[:kept, at]) for at, n in enumerate(columns)]
+    ).T
     # A column that never changes says nothing of how it was printed.
     is_constant = np.ptp(values[:kept], axis=0) == 0
     decimals[is_constant], digits[is_constant] = decimals.max(), digits.max()
@@ -70,7 +76,9 @@ def read_log(table: Table, parameters: tuple[str, ...]) -> Log:
     magnitudes = np.floor(np.log10(np.maximum(np.abs(values), 1e-300)))
     rounding = 0.5 * 10.0 ** np.maximum(-decimals, magnitudes - digits + 1)
     with np.errstate(over="ignore"):
-        is_single = digits.max() <= _SINGLE_PRECISION_DIGITS or (values == values.astype("f4")).all()
+        is_single = (
+            digits.max() <= _SINGLE_PRECISION_DIGITS or (values == values.astype("f4")).all()
+        )
     numbers = _numbers(table, columns, kept, options)
     is_numbered = numbers is not None
     return Log(

@@ -29,7 +29,7 @@ class Mismatch:
 
 
 def origins(plan: Plan, log: Log) -> list[Origin]:
-    """The start, if the log holds it; else the start some steps earlier, or the first row itself."""
+    """The start, in the log or some steps before it; or else the first row itself."""
     exact, first = np.zeros_like(plan.start), int(log.numbers[0])
     if not first and (np.abs(log.values[0] - plan.start) <= log.rounding[0]).all():
         leads = [0, 1]
@@ -53,7 +53,10 @@ def visited(reading: Reading, start: Floats, origin: Origin, log: Log) -> Iterat
 
 def first_mismatch(reading: Reading, origin: Origin, log: Log, slack: float = 1) -> Mismatch | None:
     """Rounding in the first row spreads to all the rest, so that is followed too."""
-    starts = [origin.values, *(origin.values + nudge for nudge in np.diag(origin.doubt) if nudge.any())]
+    starts = [
+        origin.values,
+        *(origin.values + nudge for nudge in np.diag(origin.doubt) if nudge.any()),
+    ]
     sizes = reading.plan.problem.typical_sizes()
     elapsed = log.numbers - log.numbers[0] + origin.lead
     largest = 0.0
@@ -61,7 +64,9 @@ def first_mismatch(reading: Reading, origin: Origin, log: Log, slack: float = 1)
         paths = zip(*(visited(reading, start, origin, log) for start in starts), strict=True)
         for row, (expected, *nudged) in enumerate(paths):
             largest = max(largest, float(np.abs(log.values[row] / sizes).max()))
-            arithmetic = log.precision * (8 + min(elapsed[row], 20 * elapsed[row] ** 0.5)) * largest * sizes
+            arithmetic = (
+                log.precision * (8 + min(elapsed[row], 20 * elapsed[row] ** 0.5)) * largest * sizes
+            )
             inherited = 1.05 * sum(np.abs(each - expected) for each in nudged)
             allowed = slack * (1.0001 * log.rounding[row] + inherited + arithmetic)
             wrong = ~(np.abs(log.values[row] - expected) <= allowed) | ~np.isfinite(expected)
@@ -70,5 +75,9 @@ def first_mismatch(reading: Reading, origin: Origin, log: Log, slack: float = 1)
     return None
 
 
-def fitting_origin(reading: Reading, candidates: list[Origin], log: Log, slack: float = 1) -> Origin | None:
-    return next((each for each in candidates if not first_mismatch(reading, each, log, slack)), None)
+def fitting_origin(
+    reading: Reading, candidates: list[Origin], log: Log, slack: float = 1
+) -> Origin | None:
+    return next(
+        (each for each in candidates if not first_mismatch(reading, each, log, slack)), None
+    )

@@ -28,7 +28,9 @@ def mistakes(plan: Plan) -> Iterator[Reading]:
     problem, true = plan.problem, plan.problem.gradient
 
     def altered(name: str, explanation: str, change: Callable[[Floats], Floats]) -> Reading:
-        return Reading(plan, name, explanation, lambda: lambda values, rows: change(true(values, rows)))
+        return Reading(
+            plan, name, explanation, lambda: lambda values, rows: change(true(values, rows))
+        )
 
     def scaled(name: str, explanation: str, factor: Floats | float) -> Reading:
         return altered(name, explanation, lambda gradient: factor * gradient)
@@ -41,23 +43,35 @@ def mistakes(plan: Plan) -> Iterator[Reading]:
     if isinstance(problem, Fit):
         rows = len(problem.data)
         if problem.convention == "ssr":
-            yield scaled("mean for sum", f"the derivatives are divided by the {rows:,} rows", 1 / rows)
+            yield scaled(
+                "mean for sum", f"the derivatives are divided by the {rows:,} rows", 1 / rows
+            )
         else:
-            yield scaled("sum for mean", f"the derivatives are not divided by the {rows:,} rows", rows)
+            yield scaled(
+                "sum for mean", f"the derivatives are not divided by the {rows:,} rows", rows
+            )
         yield from _last_row_only(plan, problem)
     other = "simultaneous" if plan.settings.is_sequential else "sequential"
     how = {
         "sequential": "a parameter is changed before the next one's derivative is worked out",
         "simultaneous": "every derivative is worked out before any parameter is changed",
     }
-    yield Reading(plan.with_settings(update=other), f"{other} for {plan.settings.update}", how[other])
+    yield Reading(
+        plan.with_settings(update=other), f"{other} for {plan.settings.update}", how[other]
+    )
     if isinstance(problem, Regression):
         explanation = "each residual must be multiplied by its x before they are added up"
-        yield altered("x missing from the slope's derivative", explanation, lambda g: np.full_like(g, g[-1]))
+        yield altered(
+            "x missing from the slope's derivative", explanation, lambda g: np.full_like(g, g[-1])
+        )
     if len(plan.start) == 2:
-        yield altered("derivatives swapped", "each parameter steps by the other's derivative", np.flip)
+        yield altered(
+            "derivatives swapped", "each parameter steps by the other's derivative", np.flip
+        )
     explanation = "each iteration's derivatives are added to the old ones; set them to zero first"
-    yield Reading(plan, "gradient not reset between iterations", explanation, partial(_accumulating, plan))
+    yield Reading(
+        plan, "gradient not reset between iterations", explanation, partial(_accumulating, plan)
+    )
     for n in np.flatnonzero(plan.free):
         name = f"{problem.parameters[n]} never updated"
         yield scaled(name, "it keeps its first value", 1.0 * (np.arange(len(plan.start)) != n))

@@ -26,10 +26,17 @@ def recorded_trace(problem: Problem, settings: Settings, values: Floats, stride:
         derivatives = np.reshape([problem.gradient(row) for row in values[:-1]], values[1:].shape)
         free = problem.free(settings.fix)
         minimum = problem.minimum(values[0], free)
-        status: Status = "converged" if problem.has_arrived(values[-2:], minimum, free)[-1] else "not-converged"
+        status: Status = (
+            "converged" if problem.has_arrived(values[-2:], minimum, free)[-1] else "not-converged"
+        )
     diagnosis = ""
     if kept < len(finite) or (loss[-1] == loss.max() and loss[-1] > 100 * abs(loss[0])):
         status = "diverged"
-        diagnosis = "The loss grew instead of falling; gdviz check can say whether the rate or a bug is why."
+        diagnosis = (
+            "The loss grew instead of falling; gdviz check can say whether the rate or a bug "
+            "is why."
+        )
     steps = values[:-1] - values[1:]
-    return Trace(problem, settings, status, values, loss, derivatives, steps, diagnosis, stride=stride)
+    return Trace(
+        problem, settings, status, values, loss, derivatives, steps, diagnosis, stride=stride
+    )

@@ -14,7 +14,7 @@ from gdviz.engine.diagnosis import diagnose
 from gdviz.engine.plan import Plan
 from gdviz.engine.stopping import follow
 from gdviz.errors import GdvizError
-from gdviz.problems import LeastSquares
+from gdviz.problems import Fit, LeastSquares
 from gdviz.trace import Trace
 from gdviz.wording import count, figure, listed
 
@@ -36,6 +36,12 @@ class Verdict:
 
     __repr__ = __str__
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should hear about how the data was read."""
+        problem = self._plan.problem
+        return problem.data.notes if isinstance(problem, Fit) else ()
+
     @cached_property
     def traces(self) -> tuple[Trace, Trace]:
         """The logged path, and the right one at the same iterations."""
@@ -43,7 +49,10 @@ class Verdict:
         gaps = np.diff(log.numbers)
         stride = int(np.median(gaps).round()) if len(set(gaps)) > 2 else int(gaps.max())
         on_beat = (log.numbers - log.numbers[int(gaps[0] != stride)]) % stride == 0
-        theirs, lead = log.values[on_beat], origin.lead + int(log.numbers[on_beat][0] - log.numbers[0])
+        theirs, lead = (
+            log.values[on_beat],
+            origin.lead + int(log.numbers[on_beat][0] - log.numbers[0]),
+        )
         if lead == stride:
             theirs, lead = np.vstack([origin.values, theirs]), 0
         length = lead + stride * (len(theirs) - 1)
@@ -81,9 +90,14 @@ def _against(plan: Plan, log: Log) -> Verdict:
     assert mismatch
     iteration = int(log.numbers[mismatch.row]) + (0 if log.is_numbered else origin.lead)
     lines = [
-        f"First wrong at iteration {iteration:,}: {plan.problem.parameters[mismatch.parameter]} should "
-        f"be {figure(mismatch.expected, 8)} but is {figure(log.values[mismatch.row, mismatch.parameter], 8)}.",
-        *(f"{'Or, equally' if n else 'The mistake'}: {each.name} ({each.explanation})." for n, (each, _) in enumerate(found.values())),
+        f"First wrong at iteration {iteration:,}: {plan.problem.parameters[mismatch.parameter]} "
+        "should "
+        f"be {figure(mismatch.expected, 8)} but is "
+        f"{figure(log.values[mismatch.row, mismatch.parameter], 8)}.",
+        *(
+            f"{'Or, equally' if n else 'The mistake'}: {each.name} ({each.explanation})."
+            for n, (each, _) in enumerate(found.values())
+        ),
     ]
     if not found:
         lines.append("None of the usual mistakes explains the whole log, so gdviz will not guess.")
@@ -92,25 +106,37 @@ def _against(plan: Plan, log: Log) -> Verdict:
 
 def _inferred(plan: Plan, log: Log, updates: tuple[str, ...]) -> Verdict:
     problem = plan.problem
-    if not isinstance(problem, LeastSquares) or plan.settings.optimizer != "gd" or plan.settings.batch_size:
+    if (
+        not isinstance(problem, LeastSquares)
+        or plan.settings.optimizer != "gd"
+        or plan.settings.batch_size
+    ):
         raise GdvizError("Give --lr: gdviz infers rates only for plain descent on least squares.")
     found = explanations(plan, log, updates)
     if not found:
         message = (
-            f"No rates explain this log as {listed(updates, joiner='or')} descent on this data. Give the "
+            f"No rates explain this log as {listed(updates, joiner='or')} descent on this data. "
+            "Give the "
             "intended --lr, --loss and --update to have the mistake named."
         )
         return Verdict(False, message, plan, log, origins(plan, log)[-1])
-    lines = [f"{'Or, equally, by' if n else 'The log is explained by'} {_method(each)}." for n, each in enumerate(found)]
+    lines = [
+        f"{'Or, equally, by' if n else 'The log is explained by'} {_method(each)}."
+        for n, each in enumerate(found)
+    ]
     conventions = {"ssr": 1, "mse": len(problem.data), "half-mse": 2 * len(problem.data)}
     same = [
         f"{_rate_words(found[0], divisor / problem.divisor())} with --loss {name}"
         for name, divisor in conventions.items()
     ]
-    lines.append(f"Rate and loss convention cannot be told apart: {listed(same)} take the same steps.")
+    lines.append(
+        f"Rate and loss convention cannot be told apart: {listed(same)} take the same steps."
+    )
     origin = fitting_origin(Reading(found[0]), origins(plan, log), log, 3)
     assert origin
-    return Verdict(True, "\n".join(lines) + _instability(found[0], log, origin), found[0], log, origin)
+    return Verdict(
+        True, "\n".join(lines) + _instability(found[0], log, origin), found[0], log, origin
+    )
 
 
 def _method(plan: Plan) -> str:
@@ -121,7 +147,9 @@ def _method(plan: Plan) -> str:
 
 def _rate_words(plan: Plan, factor: float) -> str:
     slope, intercept = (figure(rate * factor, 5) for rate in plan.rates[[0, -1]])
-    return f"--lr {slope}" if slope == intercept else f"--lr-slope {slope} --lr-intercept {intercept}"
+    return (
+        f"--lr {slope}" if slope == intercept else f"--lr-slope {slope} --lr-intercept {intercept}"
+    )
 
 
 def _instability(plan: Plan, log: Log, origin: Origin) -> str:

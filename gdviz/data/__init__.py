@@ -2,9 +2,9 @@
 
 from gdviz.data.arrays import table_of
 from gdviz.data.dataset import Dataset
-from gdviz.data.options import DataOptions
 from gdviz.data.read import read_table
 from gdviz.data.select import select
 from gdviz.data.table import Table
+from gdviz.reading import DataOptions
 
 __all__ = ["DataOptions", "Dataset", "Table", "read_table", "select", "table_of"]

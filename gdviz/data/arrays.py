@@ -19,7 +19,9 @@ def table_of(*parts: Any) -> Table:
     if not lengths or not lengths[0]:
         raise GdvizError("The data has no rows.")
     plain = plain_names(len(named))
-    names = tuple(one_line(name) or default for (name, _), default in zip(named, plain, strict=True))
+    names = tuple(
+        one_line(name) or default for (name, _), default in zip(named, plain, strict=True)
+    )
     columns = [column for _, column in named]
     return Table("the data", names, columns, range(1, lengths[0] + 1), "row")
 
@@ -39,7 +41,7 @@ def _array(values: Any) -> Any:
     if hasattr(values, "detach"):
         values = values.detach().cpu()
     if np.ma.isMaskedArray(values):
-        values = values.astype(float).filled(np.nan)
+        values = np.ma.filled(values.astype(float), np.nan)
     try:
         return np.asarray(values)
     except ValueError:

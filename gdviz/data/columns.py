@@ -1,6 +1,7 @@
 """What one column of a table holds: numbers, dates or two labels."""
 
 import re
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -8,9 +9,9 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.data import dates
 from gdviz.data.numbers import CellError, is_missing, looks_numeric, marks_proved, read_numbers
-from gdviz.data.options import DataOptions
 from gdviz.data.table import Column, Table
 from gdviz.errors import GdvizError
+from gdviz.reading import DataOptions
 from gdviz.wording import figure, listed, one_line
 
 Kind = Literal["numbers", "dates", "text"]
@@ -37,7 +38,7 @@ def values_of(table: Table, index: int, options: DataOptions, notes: list[str]) 
     try:
         if kind_of(column) == "dates":
             return _days(column, options.date_order)
-        return read_numbers(column, options.decimal, lambda *doubt: _settle(table, *doubt, notes))
+        return read_numbers(column, options.decimal, partial(_settle, table, notes))
     except CellError as error:
         row = column.index(error.cell)
         hint = " If this line names the columns, give its number as --header."
@@ -84,7 +85,7 @@ def _sample(column: list[str]) -> list[str]:
     return spread or [cell for cell in column if not is_missing(cell)][:_SAMPLE]
 
 
-def _settle(table: Table, cell: str, digits: str, notes: list[str]) -> str:
+def _settle(table: Table, notes: list[str], cell: str, digits: str) -> str:
     """The decimal mark for a column of cells like 1,234 or 1.234, going by the rest of the file."""
     others = [cell for each in table.columns if isinstance(each, list) for cell in _sample(each)]
     proved = marks_proved(others)

@@ -7,9 +7,9 @@ from itertools import chain, islice
 
 from gdviz import limits
 from gdviz.data.numbers import CURRENCY, UNIT, is_missing, looks_numeric
-from gdviz.data.options import DataOptions
 from gdviz.data.table import Row, Table, plain_names
 from gdviz.errors import GdvizError
+from gdviz.reading import DataOptions
 from gdviz.wording import count, one_line
 
 _HEAD = 300

@@ -118,5 +118,7 @@ def _values(cells: list[str], mark: str) -> Iterable[float]:
 
 def _refuse_mixed(units: dict[str, str], cell: str) -> None:
     """A currency may be left off some cells; 5% beside 0.05, or 2 kg beside 300 g, is unclear."""
-    if len(units) > 1 and not (len(units) == 2 and re.fullmatch(CURRENCY, max(units)) and "" in units):
+    if len(units) > 1 and not (
+        len(units) == 2 and re.fullmatch(CURRENCY, max(units)) and "" in units
+    ):
         raise CellError(cell, f"is not in the same unit as {next(iter(units.values())).strip()!r}.")

@@ -1,12 +1,12 @@
 """A file of any supported kind, as a `Table`."""
 
 from gdviz.data.layout import arrange
-from gdviz.data.options import DataOptions
 from gdviz.data.table import Table
 from gdviz.data.text import text_rows
 from gdviz.data.workbook import is_workbook, sheet_rows
 from gdviz.errors import GdvizError
 from gdviz.files import PathLike, read_bytes
+from gdviz.reading import DataOptions
 
 
 def read_table(path: PathLike, options: DataOptions) -> Table:

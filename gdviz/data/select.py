@@ -9,14 +9,14 @@ from gdviz.arrays import Floats
 from gdviz.data.columns import classes_of, kind_of, labels_of, values_of
 from gdviz.data.dataset import Dataset
 from gdviz.data.numbers import is_missing
-from gdviz.data.options import DataOptions
 from gdviz.data.table import Table
 from gdviz.errors import GdvizError
+from gdviz.reading import DataOptions
 from gdviz.wording import count, listed
 
 _TOTAL = re.compile(
-    r"\W*((grand |sub)?totals?|sum|average|avg|mean|summe|gesamt|totale?|somme|suma|合计|合計|итого)"
-    r"\W*(\(.*\))?",
+    r"\W*((grand |sub)?totals?|sum|average|avg|mean|"
+    r"summe|gesamt|totale|somme|suma|合计|合計|итого)\W*(\(.*\))?",
     re.IGNORECASE,
 )
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from gdviz.data.options import Key
 from gdviz.errors import GdvizError
+from gdviz.reading import Key
 from gdviz.wording import listed
 
 Row = tuple[int, list[str]]

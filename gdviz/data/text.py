@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from gdviz import limits
-from gdviz.data.options import SEPARATORS, DataOptions
 from gdviz.data.table import Row
 from gdviz.errors import GdvizError
+from gdviz.reading import SEPARATORS, DataOptions
 
 # A header gives the detector a few letters to go on, so it hears only the likely answers.
 _SAVED_BY_SPREADSHEETS = (

@@ -13,13 +13,19 @@ from gdviz.wording import figure
 _SHARES_OF_THE_LIMIT = {"too small": 0.004, "good": 0.35, "oscillating": 0.96, "diverging": 1.04}
 
 
-def classic_four(data: Dataset | None, settings: Settings, given: Collection[str]) -> dict[str, Settings]:
+def classic_four(
+    data: Dataset | None, settings: Settings, given: Collection[str]
+) -> dict[str, Settings]:
     """By label. `given` names the settings that came from the user and not from an example."""
     if any(name in given for name in RATES):
-        raise GdvizError("Without --vary, compare chooses the rates. Try --vary lr=0.001,0.01,0.05.")
+        raise GdvizError(
+            "Without --vary, compare chooses the rates. Try --vary lr=0.001,0.01,0.05."
+        )
     # An example's order of updates and its length belong to its own rates.
-    own = {name: getattr(Settings(), name) for name in ("update", "iterations") if name not in given}
-    plan = complete(data, replace(settings, **own, **dict.fromkeys(RATES)))
+    own = {
+        name: getattr(Settings(), name) for name in ("update", "iterations") if name not in given
+    }
+    plan = complete(data, replace(settings, **own, lr=None, lr_slope=None, lr_intercept=None))
     limit = stability_margin(plan.with_settings(lr=1))
     if limit is None:
         raise GdvizError(

@@ -49,7 +49,7 @@ def as_plain(plan: Plan, share: float = _GENTLE) -> Plan:
 def _would_crawl(plan: Plan) -> bool:
     problem = plan.problem
     if isinstance(problem, LeastSquares):
-        return iterations_needed(as_plain(plan)) > CRAWL
+        return iterations_needed(as_plain(plan, _BRISK)) > CRAWL
     if isinstance(problem, Regression):
         return bool(np.linalg.cond(problem.small_design[:, plan.free]) > 5)
     assert isinstance(problem, Network)

@@ -29,7 +29,11 @@ def diagnose(plan: Plan, rows: Rows) -> str:
 
 def _rate_options(plan: Plan, factor: float) -> str:
     rates = [figure(rounded_down(rate * factor, 2)) for rate in plan.rates[plan.free][[0, -1]]]
-    return f"--lr {rates[0]}" if len(set(rates)) == 1 else "--lr-slope {} --lr-intercept {}".format(*rates)
+    return (
+        f"--lr {rates[0]}"
+        if len(set(rates)) == 1
+        else "--lr-slope {} --lr-intercept {}".format(*rates)
+    )
 
 
 def _diverged(plan: Plan, rows: Rows) -> str:
@@ -71,7 +75,9 @@ def _unfinished(plan: Plan, rows: Rows) -> str:
         )
     if _is_jittering(rows):
         adaptive = RECIPES[settings.optimizer].stride
-        cause = "This optimizer keeps its steps near the size of the rate, so it" if adaptive else "It"
+        cause = (
+            "This optimizer keeps its steps near the size of the rate, so it" if adaptive else "It"
+        )
         return f"{cause} hops about without settling. Try {_rate_options(plan, 0.3)}."
     return "The loss is still falling. A larger --max-iterations or --iterations takes it further."
 
@@ -124,11 +130,12 @@ def _stopped(plan: Plan, rows: Rows) -> str:
     if isinstance(problem, Function):
         if np.linalg.eigvalsh(problem.curvature_at(final, plan.free)).min() < -1e-6:
             return "The ground is flat here, but it is a saddle or a peak. Try another --start."
-    elif isinstance(problem, Regression) and plan.minimum is not None:
-        if problem.gap(final, plan.minimum) > 0.05 * problem.spread:
-            rule = "--stop separately" if rows.status == "frozen" else "--tolerance"
-            return f"The derivatives are small, yet the minimum is far off. Try without {rule}."
-    return ""
+        return ""
+    if not isinstance(problem, Regression) or plan.minimum is None:
+        return ""
+    rule = "--stop separately" if rows.status == "frozen" else "--tolerance"
+    is_far = problem.gap(final, plan.minimum) > 0.05 * problem.spread
+    return f"The derivatives are small, yet the minimum is far off; drop {rule}." if is_far else ""
 
 
 def _no_unique_answer(plan: Plan) -> str:

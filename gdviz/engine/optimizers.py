@@ -55,7 +55,7 @@ def rmsprop(g: Floats, memory: Memory, decay: float, epsilon: float) -> Move:
 
 
 def adam(g: Floats, memory: Memory, momentum: float, decay: float, epsilon: float) -> Move:
-    """v and s are running means of g and g², corrected for starting at 0;  d = v / (√s + epsilon)"""
+    """v, s = running means of g and g², corrected for starting at 0;  d = v / (√s + epsilon)"""
     t = memory.iterations + 1
     velocity = momentum * memory.velocity + (1 - momentum) * g
     squares = decay * memory.squares + (1 - decay) * g**2

@@ -35,7 +35,9 @@ class Plan:
             raise GdvizError("--fix holds every parameter, so there is nothing to descend.")
         start = _start(problem, settings)
         if not np.isfinite(problem.loss(start)):
-            raise GdvizError("The loss is undefined or too large at the start. Try another --start.")
+            raise GdvizError(
+                "The loss is undefined or too large at the start. Try another --start."
+            )
         return cls(problem, settings, start, free, problem.minimum(start, free))
 
     def with_settings(self, **changes: Any) -> Self:

@@ -14,7 +14,9 @@ def run(data: Dataset | None, settings: Settings) -> Trace:
     _refuse_contradictions(settings)
     plan = complete(data, settings)
     chosen = [
-        name for name in (*RATES, "scale") if getattr(plan.settings, name) != getattr(settings, name)
+        name
+        for name in (*RATES, "scale")
+        if getattr(plan.settings, name) != getattr(settings, name)
     ]
     most = settings.max_iterations if settings.iterations is None else settings.iterations
     if most is None:

@@ -51,7 +51,7 @@ def _stiffness(plan: Plan) -> Floats:
     """The curvature in units where every free parameter has the largest of the rates."""
     assert plan.problem.curvature is not None
     roots = np.sqrt(plan.rates[plan.free] / plan.rates[plan.free].max())
-    return plan.problem.curvature[np.ix_(plan.free, plan.free)] * np.outer(roots, roots)
+    return np.asarray(plan.problem.curvature[np.ix_(plan.free, plan.free)] * np.outer(roots, roots))
 
 
 def change_per_iteration(curvature: Floats, rates: Floats, *, sequential: bool) -> Floats:

@@ -49,7 +49,8 @@ class Census:
             flat = packed(picture)
             ends = np.append(np.flatnonzero(flat[1:] != flat[:-1]), flat.size - 1)
             colours, which = np.unique(np.append(colours, flat[ends]), return_inverse=True)
-            counts = np.bincount(which, np.append(counts, np.diff(ends, prepend=-1)))
+            lengths = np.append(counts, np.diff(ends, prepend=-1))
+            counts = np.bincount(which, lengths).astype(float)
         commonest = np.argsort(-counts, kind="stable")[:_CANDIDATES]
         return cls(channels(colours[commonest]), counts[commonest] / max(counts.sum(), 1))
 

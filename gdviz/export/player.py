@@ -41,7 +41,12 @@ class PlayerWriter(Writer):
 
     def add(self, frame: Frame) -> None:
         patch = self._screen.patch(self._screen.show(frame.pixels))
-        words = {"ticks": frame.ticks, "step": frame.step, "caption": frame.caption, "chapter": frame.chapter}
+        words = {
+            "ticks": frame.ticks,
+            "step": frame.step,
+            "caption": frame.caption,
+            "chapter": frame.chapter,
+        }
         self._backlog.run(partial(self._write, patch, self._screen.palette.to_bytes(), words))
 
     def finish(self) -> None:
@@ -60,7 +65,11 @@ class PlayerWriter(Writer):
         image, png = Image.fromarray(patch.indices + (256 - UNCHANGED)), io.BytesIO()
         image.putpalette(b"\0\0\0" + palette)
         image.save(png, "PNG", transparency=0)
-        entry = {"left": patch.left, "top": patch.top, "png": base64.b64encode(png.getvalue()).decode()}
+        entry = {
+            "left": patch.left,
+            "top": patch.top,
+            "png": base64.b64encode(png.getvalue()).decode(),
+        }
         # With no "<" in it, no caption can close the script element that holds it.
         self._file.write(self._separator + json.dumps(words | entry).replace("<", "\\u003c"))
         self._separator = ",\n"

@@ -24,11 +24,15 @@ class WebpWriter(PatchWriter):
 
     def __init__(self, job: Job) -> None:
         # Browsers stretch a delay of ten milliseconds or less to a tenth of a second.
-        super().__init__(job, Fidelity(47), Pacer(1000 / job.film.fps, shortest=11, longest=0xFFFFFF))
+        super().__init__(
+            job, Fidelity(47), Pacer(1000 / job.film.fps, shortest=11, longest=0xFFFFFF)
+        )
 
     def header(self, file_size: int) -> bytes:
         film = self.job.film
-        canvas = struct.pack("<I", _HAS_ALPHA | _IS_ANIMATED) + _triples(*(side - 1 for side in film.size))
+        canvas = struct.pack("<I", _HAS_ALPHA | _IS_ANIMATED) + _triples(
+            *(side - 1 for side in film.size)
+        )
         background = bytes.fromhex(film.flat_colours[0][1:])[::-1] + b"\xff"
         plays = struct.pack("<H", 0 if film.loop else 1)
         riff = b"RIFF" + struct.pack("<I", max(0, file_size - 8)) + b"WEBP"
@@ -45,7 +49,9 @@ def _frame(patch: Patch, colours: Pixels, delay: int) -> bytes:
     file = io.BytesIO()
     pixels = colours.view(np.uint32).ravel().take(patch.indices).view(np.uint8)
     height, width = patch.indices.shape
-    Image.fromarray(pixels.reshape(height, width, 4)).save(file, "WEBP", lossless=True, quality=10, method=1)
+    Image.fromarray(pixels.reshape(height, width, 4)).save(
+        file, "WEBP", lossless=True, quality=10, method=1
+    )
     still = file.getvalue()
     place = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, delay)
     return _chunk(b"ANMF", place + b"\0" + still[still.index(b"VP8L") :])

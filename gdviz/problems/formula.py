@@ -73,7 +73,11 @@ def _compiled(node: ast.expr) -> Term:
         case ast.UnaryOp(op=ast.USub()):
             return _chained(np.negative, lambda _: -1.0, _compiled(node.operand))
         case ast.BinOp() if type(node.op) in _OPERATORS:
-            rule, left, right = _OPERATORS[type(node.op)], _compiled(node.left), _compiled(node.right)
+            rule, left, right = (
+                _OPERATORS[type(node.op)],
+                _compiled(node.left),
+                _compiled(node.right),
+            )
             return lambda variables: rule(*left(variables), *right(variables))
         case ast.Call(func=ast.Name(id=name), args=[inner], keywords=[]) if name in _FUNCTIONS:
             return _chained(*_FUNCTIONS[name], _compiled(inner))

@@ -59,7 +59,9 @@ class Function(Problem):
         return np.asarray(self._term(variables)[0], float)
 
     def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
-        variables = {name: (values[n], self._directions[n]) for n, name in enumerate(self.parameters)}
+        variables = {
+            name: (values[n], self._directions[n]) for n, name in enumerate(self.parameters)
+        }
         with np.errstate(all="ignore"):
             return np.asarray(self._term(variables)[1], float)
 
@@ -67,7 +69,7 @@ class Function(Problem):
         """The second derivatives among the free parameters, by central differences."""
         nudges = np.diag(1e-6 * np.maximum(1, np.abs(values)))[free]
         rows = [(self.gradient(values + h) - self.gradient(values - h)) / h.sum() for h in nudges]
-        return np.nan_to_num(np.array(rows)[:, free] / 2)
+        return np.asarray(np.nan_to_num(np.array(rows)[:, free] / 2))
 
     def minimum(self, near: Floats, free: Mask) -> Floats | None:
         if not (self.landscape.minima and free.all()):

@@ -33,7 +33,9 @@ class LeastSquares(Regression):
     def _loss(self, points: Floats, rows: Indices | None) -> Floats:
         if rows is not None:
             return super()._loss(points, rows)
-        return np.sum(self._row_loss(points @ self._x.T, self._y), axis=1) / self.divisor()
+        return np.asarray(
+            np.sum(self._row_loss(points @ self._x.T, self._y), axis=1) / self.divisor()
+        )
 
     def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
         if rows is not None:

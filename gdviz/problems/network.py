@@ -21,7 +21,7 @@ class Activation(NamedTuple):
 ACTIVATIONS = {
     "softplus": Activation(lambda z: np.logaddexp(0, z), sigmoid),
     "tanh": Activation(np.tanh, lambda z: 1 - np.tanh(z) ** 2),
-    "relu": Activation(lambda z: np.maximum(z, 0), lambda z: (z > 0) * 1.0),
+    "relu": Activation(lambda z: np.maximum(z, 0), lambda z: (z > 0).astype(float)),
 }
 
 
@@ -80,7 +80,9 @@ class Network(Fit):
         return np.concatenate([by_hidden.ravel(), by_output_weights, [by_output_bias]])
 
     def _summed(self, points: Floats, rows: Indices | slice) -> Floats:
-        return np.sum((self.data.y[rows] - self.forward(points, self.inputs[rows])[2]) ** 2, axis=1)
+        return np.asarray(
+            np.sum((self.data.y[rows] - self.forward(points, self.inputs[rows])[2]) ** 2, axis=1)
+        )
 
     def predict(self, values: Floats, x: Floats) -> Floats:
         return self.forward(values, self._inputs(x))[2]
@@ -102,7 +104,9 @@ class Network(Fit):
 
     def default_start(self, seed: int) -> Floats:
         """Random, because hidden units that start alike stay alike."""
-        return np.random.RandomState(seed).standard_normal(len(self.parameters)) * self.typical_sizes()
+        return (
+            np.random.RandomState(seed).standard_normal(len(self.parameters)) * self.typical_sizes()
+        )
 
     def typical_sizes(self) -> Floats:
         sizes = np.ones(len(self.parameters))
@@ -132,7 +136,9 @@ class Network(Fit):
         hidden, output_weights, output_bias = self.layers(self.to_data_units(values))
         terms = []
         for weight, unit in zip(output_weights, hidden, strict=True):
-            inputs = [f"{figure(w, 3)} × {x}" for w, x in zip(unit, self.data.features, strict=False)]
+            inputs = [
+                f"{figure(w, 3)} × {x}" for w, x in zip(unit, self.data.features, strict=False)
+            ]
             inside = " + ".join([*inputs, figure(unit[-1], 3)])
             terms.append(f"{figure(weight, 3)} {self.activation_name}({inside})")
         total = " + ".join([*terms, figure(output_bias[0], 3)]).replace("+ -", "- ")

@@ -33,7 +33,9 @@ class Regression(Fit):
     def _row_derivative(self, scores: Floats, y: Floats) -> Floats: ...
 
     def _summed(self, points: Floats, rows: Indices | slice) -> Floats:
-        return np.sum(self._row_loss(points @ self.design[rows].T, self.data.y[rows]), axis=1)
+        return np.asarray(
+            np.sum(self._row_loss(points @ self.design[rows].T, self.data.y[rows]), axis=1)
+        )
 
     def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
         design, y = self.design[chosen(rows)], self.data.y[chosen(rows)]
@@ -75,7 +77,9 @@ class Regression(Fit):
         if self.has_one_minimum(free):
             best[free] = 0  # A far-off point would only add its rounding.
         wanted = self.small_target - self.small_design @ best
-        best[free] += np.linalg.lstsq(self.small_design[:, free] / sizes, wanted, _SINGULAR)[0] / sizes
+        best[free] += (
+            np.linalg.lstsq(self.small_design[:, free] / sizes, wanted, _SINGULAR)[0] / sizes
+        )
         return best
 
     def typical_sizes(self) -> Floats:

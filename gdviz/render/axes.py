@@ -31,7 +31,7 @@ class Axes:
         points[..., 0], points[..., 1] = across, down
         # Pulled in towards the frame along a straight line, so that directions stay true.
         reach = np.abs(points).max(axis=-1, keepdims=True) / _FAR
-        return points / np.maximum(reach, 1)
+        return np.asarray(points / np.maximum(reach, 1))
 
     def x_ticks(self) -> Ticks:
         for most in range(max(2, int(self.box.width / 42)), 1, -1):
@@ -65,7 +65,9 @@ class Cell:
         """What is left for the data, with room on the left for any of these ticks."""
         widths = [width_of(text, TICK_SIZE) for ticks in y_ticks for text in ticks.texts]
         left = min(self.box.left + round(max(widths, default=0)) + 27, self.box.right - 20)
-        return Box(left, self.body.top, self.box.right, max(self.box.bottom - 38, self.body.top + 8))
+        return Box(
+            left, self.body.top, self.box.right, max(self.box.bottom - 38, self.body.top + 8)
+        )
 
     def axes(self, x: Scale, y: Scale) -> Axes:
         return Axes(self.plot(self.y_ticks(y)), x, y)
@@ -78,7 +80,14 @@ class Cell:
         """The first of the wordings that fits under the heading."""
         room = self.box.width
         text = next((w for w in wordings if 0.9 * width_of(w, NOTE_SIZE) <= room), wordings[-1])
-        label = Label(text, self.box.left, self.box.top + 26, NOTE_SIZE, colour or self.theme.muted)
+        label = Label(
+            text,
+            self.box.left,
+            self.box.top + 26,
+            NOTE_SIZE,
+            colour or self.theme.muted,
+            role="note",
+        )
         return [label.within(room)] if self.has_note and text else []
 
     def rulers(
@@ -94,19 +103,31 @@ class Cell:
         x_ticks, y_ticks = ticks or (axes.x_ticks(), self.y_ticks(axes.y))
         across = left + axes.box.width * axes.x.share(x_ticks.values)
         down = bottom - axes.box.height * axes.y.share(y_ticks.values)
-        xs = [each for each in zip(across, x_ticks.texts, strict=True) if left - 1 < each[0] < right + 1]
-        ys = [each for each in zip(down, y_ticks.texts, strict=True) if top - 1 < each[0] < bottom + 1]
+        xs = [
+            each
+            for each in zip(across, x_ticks.texts, strict=True)
+            if left - 1 < each[0] < right + 1
+        ]
+        ys = [
+            each for each in zip(down, y_ticks.texts, strict=True) if top - 1 < each[0] < bottom + 1
+        ]
         lines = [(x, top, x, bottom) for x, _ in xs] + [(left, y, right, y) for y, _ in ys]
-        stubs = [(x, bottom, x, bottom + 3) for x, _ in xs] + [(left - 3, y, left, y) for y, _ in ys]
+        stubs = [(x, bottom, x, bottom + 3) for x, _ in xs] + [
+            (left - 3, y, left, y) for y, _ in ys
+        ]
         numbers = [
             *(Label(text, x, bottom + 12, TICK_SIZE, theme.muted, CENTRE) for x, text in xs),
             *(Label(text, left - 6, y, TICK_SIZE, theme.muted, RIGHT) for y, text in ys),
         ]
         x_middle, y_middle = axes.box.centre
         x_name = Label(names[0], x_middle, bottom + 30, NAME_SIZE, theme.ink, CENTRE)
-        y_name = Label(names[1], self.box.left + 6, y_middle, NAME_SIZE, theme.ink, CENTRE, upright=False)
+        y_name = Label(
+            names[1], self.box.left + 6, y_middle, NAME_SIZE, theme.ink, CENTRE, upright=False
+        )
         named = [
-            _with_offset(x_name, x_ticks.offset, self.box.width - 18).inside(self.box._replace(left=self.box.left + 18)),
+            _with_offset(x_name, x_ticks.offset, self.box.width - 18).inside(
+                self.box._replace(left=self.box.left + 18)
+            ),
             _with_offset(y_name, y_ticks.offset, self.body.height).inside(self.body),
         ]
         marks: list[Mark] = [

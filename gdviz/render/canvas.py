@@ -66,4 +66,14 @@ def film_of(reel: Reel, *, loop: bool, merge: bool) -> Film:
 
     length = len(stretches) if merge else reel.length
     colours = (*reel.page.theme.flat_colours, *reel.colours)
-    return Film(reel.page.pixels, reel.fps, loop, length, frames, samples, colours, reel.title, reel.description)
+    return Film(
+        reel.page.pixels,
+        reel.fps,
+        loop,
+        length,
+        frames,
+        samples,
+        colours,
+        reel.title,
+        reel.description,
+    )

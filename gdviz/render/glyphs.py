@@ -1,4 +1,4 @@
-"""Text as cached outlines. Laying out a matplotlib Text costs ten times as much as filling these."""
+"""Text as cached outlines, which are far cheaper to fill than a matplotlib Text is to lay out."""
 
 import re
 import unicodedata
@@ -42,7 +42,7 @@ def shaped(text: str, bold: bool = False, maths: bool = False) -> tuple[Path, fl
 
 
 def _pieces(text: str) -> list[str]:
-    """Words and single digits recur, so they are worth keeping. Reversed scripts must stay whole."""
+    """Words and digits recur, so they are worth keeping. Right-to-left text must stay whole."""
     if not text.isascii() and any(unicodedata.bidirectional(each) in ("R", "AL") for each in text):
         return [text]
     return re.findall(r"[\d .]|[^\d .]+", text) or [""]
@@ -89,7 +89,9 @@ def _maths(formula: str) -> Outline:
     return Outline(vertices, codes, float(vertices[:, 0].max()))
 
 
-def _traced(text: str, font: FontProperties, maths: bool = False) -> tuple[Floats, NDArray[np.uint8]]:
+def _traced(
+    text: str, font: FontProperties, maths: bool = False
+) -> tuple[Floats, NDArray[np.uint8]]:
     # A letter that no font has is drawn as a box, which says so well enough.
     with warnings.catch_warnings(action="ignore"):
         vertices, codes = text_to_path.get_text_path(font, text, ismath=maths)
@@ -98,7 +100,7 @@ def _traced(text: str, font: FontProperties, maths: bool = False) -> tuple[Float
 
 @cache
 def _font_for(letter: str, bold: bool) -> str:
-    """DejaVu Sans, which comes with matplotlib, or else a font of this system that has the letter."""
+    """DejaVu Sans, which comes with matplotlib, or else a system font that has the letter."""
     if letter.isascii() or _has(_FONTS[bold], letter):
         return _FONTS[bold]
     candidates = [_FONTS[False], *_system_fonts(bold)]

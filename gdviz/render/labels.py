@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gdviz.arrays import Floats
 from gdviz.render.geometry import Box
 from gdviz.render.glyphs import shaped
 from gdviz.render.marks import Mark
 from gdviz.render.pen import Pen
+from gdviz.render.theme import Theme
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 _ABOVE_MIDDLE, _BELOW_MIDDLE, _BASELINE = 0.45, 0.55, 0.36
@@ -47,7 +49,9 @@ class Label(Mark):
     def draw(self, pen: Pen) -> None:
         path, ems = shaped(self.text, self.bold, self.maths)
         before, drop = self.align * ems * self.size, _BASELINE * self.size
-        x, y = (self.x - before, self.y + drop) if self.upright else (self.x + drop, self.y + before)
+        x, y = (
+            (self.x - before, self.y + drop) if self.upright else (self.x + drop, self.y + before)
+        )
         place = pen.lettering(x, y, self.size, self.upright)
         if self.halo:
             pen.draw(path, stroke=self.halo, width=3.5, transform=place, opacity=self.opacity)
@@ -85,6 +89,13 @@ class Label(Mark):
         ]
 
 
+def tag(
+    text: str, point: Sequence[float] | Floats, colour: str, theme: Theme, align: float = CENTRE
+) -> Label:
+    """A name written on a plot, beside the thing that it names."""
+    return Label(text, float(point[0]), float(point[1]), 12, colour, align, halo=theme.background)
+
+
 def width_of(text: str, size: float, bold: bool = False) -> float:
     return shaped(text[:_LONGEST], bold, False)[1] * size
 
@@ -115,4 +126,6 @@ def stacked(labels: Sequence[Label], frame: Box) -> list[Label]:
     wanted = np.array([label.y for label in ordered]) - offsets
     evened = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
     heights = np.clip(evened, frame.top + line / 2, frame.bottom + line / 2 - line * len(ordered))
-    return [replace(each, y=y).inside(frame) for each, y in zip(ordered, heights + offsets, strict=True)]
+    return [
+        replace(each, y=y).inside(frame) for each, y in zip(ordered, heights + offsets, strict=True)
+    ]

@@ -72,7 +72,9 @@ class Shape(Mark):
         closed = self.codes is None
         points = np.vstack([self.points, self.points[:1]]) if closed else self.points
         path = Path(points, self.codes, closed=closed)
-        pen.draw(path, fill=self.fill, stroke=self.edge, width=1, clip=self.clip, opacity=self.opacity)
+        pen.draw(
+            path, fill=self.fill, stroke=self.edge, width=1, clip=self.clip, opacity=self.opacity
+        )
 
 
 @dataclass(eq=False)
@@ -110,7 +112,9 @@ class Arrow(Mark):
         along = (tip - tail) / length
         neck, across = tip - head * along, 0.5 * head * np.array([-along[1], along[0]])
         width = min(self.width, 0.45 * head)
-        Line(np.array([tail, neck]), self.colour, width, clip=self.clip, opacity=self.opacity).draw(pen)
+        Line(np.array([tail, neck]), self.colour, width, clip=self.clip, opacity=self.opacity).draw(
+            pen
+        )
         barbs = np.array([tip, neck + across, neck - across])
         Shape(barbs, self.colour, clip=self.clip, opacity=self.opacity).draw(pen)
 
@@ -125,7 +129,9 @@ class Drawing:
     moving: list[Mark] = field(default_factory=list)
 
     def __add__(self, other: "Drawing") -> "Drawing":
-        return Drawing(self.still + other.still, self.settled + other.settled, self.moving + other.moving)
+        return Drawing(
+            self.still + other.still, self.settled + other.settled, self.moving + other.moving
+        )
 
     @property
     def marks(self) -> list[Mark]:

@@ -21,11 +21,15 @@ class Page:
     theme: Theme
 
     @classmethod
-    def of(cls, options: PictureOptions, least: tuple[int, int] = (_LEAST_WIDTH, _LEAST_HEIGHT)) -> "Page":
-        """A larger picture scales the design. A small one is laid out afresh to keep text legible."""
+    def of(
+        cls, options: PictureOptions, least: tuple[int, int] = (_LEAST_WIDTH, _LEAST_HEIGHT)
+    ) -> "Page":
+        """A larger picture scales the design. A small one is laid out afresh, to stay legible."""
         width, height = options.size
         scale = max(math.sqrt(width * height / (960 * 540)), _SMALLEST_LEGIBLE)
-        return cls(options.size, min(scale, width / least[0], height / least[1]), THEMES[options.theme])
+        return cls(
+            options.size, min(scale, width / least[0], height / least[1]), THEMES[options.theme]
+        )
 
     @property
     def box(self) -> Box:
@@ -42,15 +46,26 @@ class Page:
     def header(self, title: str, subtitle: str, counter_width: float) -> tuple[list[Mark], float]:
         """The marks, and where the room below them begins."""
         inner, theme = self.inner, self.theme
-        heading = Label(title, inner.left, self._title_line, 18 if self.is_small else 22, theme.ink, bold=True)
-        below = Label(subtitle, inner.left, heading.y + (20 if self.is_small else 25), 13.5, theme.muted)
+        heading = Label(
+            title, inner.left, self._title_line, 18 if self.is_small else 22, theme.ink, bold=True
+        )
+        below = Label(
+            subtitle, inner.left, heading.y + (20 if self.is_small else 25), 13.5, theme.muted
+        )
         fits = below.width * 0.88 <= inner.width
         lines = [below.within(inner.width)] if fits else below.wrapped(inner.width, 2, 1.25)
         marks: list[Mark] = [heading.within(inner.width - counter_width - GAP, 0.72), *lines]
         return marks, lines[-1].y + (14 if self.is_small else 21)
 
     def counter(self, text: str) -> Label:
-        return Label(text, self.inner.right, self._title_line, 14 if self.is_small else 16, self.theme.ink, RIGHT)
+        return Label(
+            text,
+            self.inner.right,
+            self._title_line,
+            14 if self.is_small else 16,
+            self.theme.ink,
+            RIGHT,
+        )
 
     @property
     def _title_line(self) -> float:

@@ -38,7 +38,9 @@ class Readout:
         self._columns = self._column_ends()
         self.still: list[Mark] = [
             Rules([(inner.left, self.box.top, inner.right, self.box.top)], page.theme.grid),
-            self._label(trace.problem.loss_name, inner.right, 0, page.theme.muted).within(inner.right - self._right - 8),
+            self._label(trace.problem.loss_name, inner.right, 0, page.theme.muted).within(
+                inner.right - self._right - 8
+            ),
         ]
         self._frames = lru_cache(maxsize=4)(self._frame)
         self._numbers = lru_cache(maxsize=2)(self._numbers_of)
@@ -47,7 +49,9 @@ class Readout:
         if self._run.is_over(moment):
             return self._ending
         takes_turns = moment.staged and len(self._run.turns) > 1
-        return self._frames(int(self._run.turns[self._run.turn(moment)][0]) if takes_turns else None)
+        return self._frames(
+            int(self._run.turns[self._run.turn(moment)][0]) if takes_turns else None
+        )
 
     def moving(self, moment: Moment) -> list[Mark]:
         return self._numbers(self._run.row(moment))
@@ -58,7 +62,8 @@ class Readout:
             return trace.summary()
         lines = [
             f"{trace.parameters[n]} {figure(trace.values[row, n], 6)}, "
-            f"derivative {figure(trace.derivatives[row, n], 6)}, step {figure(trace.steps[row, n], 6)}"
+            f"derivative {figure(trace.derivatives[row, n], 6)}, step "
+            f"{figure(trace.steps[row, n], 6)}"
             for n in (range(len(trace.parameters)) if len(trace.parameters) <= 8 else self._shown)
         ]
         return "\n".join([*lines, f"{trace.problem.loss_name} {figure(trace.loss[row], 6)}"])
@@ -72,7 +77,9 @@ class Readout:
         names = ["value", "derivative", *["rate"] * has_rate, "step"]
         width = min(140, (self._right - self.box.left - 70) / len(names))
         longest = max(width_of(self._run.trace.parameters[n], _SIZE) for n in self._shown)
-        first = min(self.box.left + max(longest, 110) + width, self._right - width * (len(names) - 1))
+        first = min(
+            self.box.left + max(longest, 110) + width, self._right - width * (len(names) - 1)
+        )
         self._column_width = width
         return {name: first + n * width for n, name in enumerate(names)}
 
@@ -86,7 +93,9 @@ class Readout:
             "rate": "× rate" if is_product else "rate",
             "step": "= step size" if is_product else "step size",
         }
-        marks: list[Mark] = [self._label(headings[name], x, 0, theme.muted) for name, x in ends.items()]
+        marks: list[Mark] = [
+            self._label(headings[name], x, 0, theme.muted) for name, x in ends.items()
+        ]
         room = ends["value"] - self._column_width - self.box.left
         if len(self._shown) < len(trace.parameters):
             share = f"{len(self._shown)} of {len(trace.parameters)}"
@@ -94,7 +103,12 @@ class Readout:
         for line, n in enumerate(self._shown, 1):
             name = self._label(trace.parameters[n], self.box.left, line, theme.ink, 0).within(room)
             if n == active:
-                band = Box(self.box.left - 5, name.y - self._line / 2, ends["step"] + 6, name.y + self._line / 2)
+                band = Box(
+                    self.box.left - 5,
+                    name.y - self._line / 2,
+                    ends["step"] + 6,
+                    name.y + self._line / 2,
+                )
                 marks.append(Shape(band.corners, theme.grid))
             marks.append(name)
             if trace.rates is not None and "rate" in ends:
@@ -105,7 +119,14 @@ class Readout:
     def _numbers_of(self, row: int) -> list[Mark]:
         trace, theme = self._run.trace, self._theme
         y = self.box.top + 6 + self._line * 2 - 2
-        loss = Label(signed(column_figure(trace.loss[row])), self.box.right, y, self._loss_size, theme.error, RIGHT)
+        loss = Label(
+            signed(column_figure(trace.loss[row])),
+            self.box.right,
+            y,
+            self._loss_size,
+            theme.error,
+            RIGHT,
+        )
         marks: list[Mark] = [loss.within(self.box.right - self._right - 8, 0.6)]
         if row == trace.iterations:
             return marks
@@ -115,7 +136,9 @@ class Readout:
             ("step", trace.steps, theme.step),
         ):
             for line, n in enumerate(self._shown, 1):
-                label = self._label(signed(column_figure(table[row, n])), self._columns[name], line, colour)
+                label = self._label(
+                    signed(column_figure(table[row, n])), self._columns[name], line, colour
+                )
                 label.role = name
                 marks.append(label.within(self._column_width - 5, 0.6))
         return marks
@@ -124,13 +147,27 @@ class Readout:
         """From a top of 0."""
         trace, theme, room = self._run.trace, self._theme, self._right - left
         small = most_lines == 2
-        status = Label(describe.outcome(trace), left, 9, 14 if small else 15, theme.ink, bold=True).within(room)
-        equation = Label(signed(trace.equation), left, 30, 14 if small else 16, theme.model, role="equation")
-        lines = equation.wrapped(room, 1 if small else 2, 1.25) if 0.8 * equation.width > room else []
+        status = Label(
+            describe.outcome(trace), left, 9, 14 if small else 15, theme.ink, bold=True
+        ).within(room)
+        equation = Label(
+            signed(trace.equation), left, 30, 14 if small else 16, theme.model, role="equation"
+        )
+        lines = (
+            equation.wrapped(room, 1 if small else 2, 1.25) if 0.8 * equation.width > room else []
+        )
         if lines:
             equation.size = 13
             lines = equation.wrapped(room, 1 if small else 2 if room > 500 else 3, 1.25)
         lines = lines or [equation.within(room, 0.8)]
-        remark = trace.diagnosis or (describe.distance(trace) + ".") * (trace.minimum is not None and not small)
-        note = Label(remark, left, lines[-1].y + 19, 11.5 if small else 13, theme.ink if trace.diagnosis else theme.muted)
+        remark = trace.diagnosis or (describe.distance(trace) + ".") * (
+            trace.minimum is not None and not small
+        )
+        note = Label(
+            remark,
+            left,
+            lines[-1].y + 19,
+            11.5 if small else 13,
+            theme.ink if trace.diagnosis else theme.muted,
+        )
         return [status, *lines, *(note.wrapped(room, most_lines + small, 1.28) if remark else [])]

@@ -41,7 +41,7 @@ class Run:
         values = self.trace.values[row].copy()
         for moved in self.turns[:turn]:
             values[moved] = self.trace.values[row + 1, moved]
-        return values
+        return np.asarray(values)
 
     def position(self, moment: Moment) -> Floats:
         if self.is_over(moment):
@@ -59,8 +59,10 @@ class Run:
             return len(trace.values)
         least = 0.0 if trace.minimum is None else float(trace.problem.loss(trace.minimum))
         heights = np.abs(trace.loss - least)
-        beyond = heights > _OVERSHOOT_SHOWN * heights[0] if trace.loss[-1] > least else (
-            heights > 1.5 * heights[0]
+        beyond = (
+            heights > _OVERSHOOT_SHOWN * heights[0]
+            if trace.loss[-1] > least
+            else (heights > 1.5 * heights[0])
         )
         return max(1, int(beyond.argmax())) if beyond.any() else len(heights)
 
@@ -70,7 +72,9 @@ class Run:
         if self.trace.status == "diverged":
             return self.framed
         rows = self.kept_rows[min(3, self.trace.iterations) :]
-        offsets = (self.trace.values[rows] - self.trace.values[-1]) / self.trace.problem.typical_sizes()
+        offsets = (
+            self.trace.values[rows] - self.trace.values[-1]
+        ) / self.trace.problem.typical_sizes()
         left = np.abs(offsets).max(axis=1)
         return int(rows[(left <= left[0] / 2).argmax()])
 
@@ -87,7 +91,7 @@ class Run:
 
     @cached_property
     def kept_rows(self) -> Indices:
-        """Enough rows to draw the path: every early one, then pairs, which keep a zigzag's width."""
+        """Rows to draw the path by: every early one, then pairs, which keep a zigzag's width."""
         last = self.trace.iterations
         if last < _MOST_POINTS:
             return np.arange(last + 1)
@@ -96,7 +100,7 @@ class Run:
         return np.unique(np.concatenate([np.arange(300), later - 1, later, [last]]))
 
     def path(self, first: int, second: int) -> tuple[Floats, Floats]:
-        """The corners of the path in two parameters' plane, and the time at which each is reached."""
+        """The path's corners in two parameters' plane, and when each is reached."""
         rows = self.kept_rows[self.kept_rows < self.framed + 2]
         points, times = self.trace.values[rows][:, [first, second]], rows.astype(float)
         if len(self.turns) == 1 or len(rows) == 1:

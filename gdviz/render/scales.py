@@ -48,7 +48,7 @@ class Scale:
         if self.kind in ("log", "log-count"):
             low, high, at = (self._logarithm(each) for each in (self.low, self.high, values))
             return (at - low) / (high - low)
-        return (np.asarray(values, float) - self.low) / self.span
+        return np.asarray((np.asarray(values, float) - self.low) / self.span)
 
     def spread(self, count: int) -> Floats:
         return np.linspace(self.low, self.high, count)
@@ -74,7 +74,7 @@ class Scale:
 
     def _logarithm(self, values: ArrayLike) -> Floats:
         floats = np.asarray(values, float)
-        return np.log(np.maximum(floats + (self.kind == "log-count"), 1e-300))
+        return np.asarray(np.log(np.maximum(floats + (self.kind == "log-count"), 1e-300)))
 
     def _powers(self, most: int) -> Ticks:
         low = math.log10(max(self.low, 1) if self.kind == "log-count" else self.low)
@@ -83,7 +83,9 @@ class Scale:
         values = [10.0**power for power in powers if power % stride == 0]
         if self.kind == "log" and len(powers) <= min(2, most // 2):
             tens = 10.0 ** np.arange(powers.start - 1, powers.stop)
-            values = [v for v in np.outer(tens, [1, 3]).ravel().tolist() if self.low <= v <= self.high]
+            values = [
+                v for v in np.outer(tens, [1, 3]).ravel().tolist() if self.low <= v <= self.high
+            ]
         values = [0.0] * (self.kind == "log-count") + values
         return Ticks(values, [signed(figure(v) if v < 1e5 else _exponent(v)) for v in values])
 

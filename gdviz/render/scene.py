@@ -28,7 +28,12 @@ _ROOMS = ((500, 375), (500, 540), (760, 540), (960, 540), (960, 760), (1280, 900
 
 class Scene(Reel):
     def __init__(
-        self, traces: Sequence[Trace], labels: Sequence[str], options: PictureOptions, first: int = 0
+        self,
+        traces: Sequence[Trace],
+        labels: Sequence[str],
+        options: PictureOptions,
+        first: int = 0,
+        least_width: int = 0,
     ) -> None:
         is_race = len(traces) > 1
         choices = options.panels or default_panels(traces)
@@ -43,8 +48,10 @@ class Scene(Reel):
         self.title = one_line(describe.title(traces[0]) if options.title is None else options.title)
         self.description = describe.alt_text(traces, labels)
         parts = [(choice, runs) for choice in choices for runs in casts(choice.name, self.runs)]
-        limits.refuse_above(2 * limits.PANELS, len(parts), "panels, with one for each loss surface,")
-        for least in _ROOMS:
+        limits.refuse_above(
+            2 * limits.PANELS, len(parts), "panels, with one for each loss surface,"
+        )
+        for least in (room for room in _ROOMS if room[0] >= least_width):
             self.page = Page.of(options, least)
             boxes = self._lay_out(traces, len(parts))
             if boxes[0].width >= 170 and boxes[0].height >= 150:
@@ -52,18 +59,27 @@ class Scene(Reel):
         with np.errstate(all="ignore"):
             self.panels = [
                 BY_NAME[choice.name](
-                    Stage(Cell(box, theme), runs, self.timeline, options, choice.parameters, is_race, len(runs) < len(traces))
+                    Stage(
+                        Cell(box, theme),
+                        runs,
+                        self.timeline,
+                        options,
+                        choice.parameters,
+                        is_race,
+                        len(runs) < len(traces),
+                    )
                 )
                 for (choice, runs), box in zip(parts, boxes, strict=True)
             ]
 
     def _lay_out(self, traces: Sequence[Trace], count: int) -> list[Box]:
         page = self.page
-        subtitle = signed(", ".join(describe.shared_conventions(traces)))
-        subtitle = subtitle if traces[0].data is None else subtitle[:1].upper() + subtitle[1:]
+        subtitle = signed(describe.subtitle(traces))
         counter = page.counter(self._counter(self.timeline.iterations))
         self._header, top = page.header(self.title, subtitle, counter.width)
-        self.numbers = Scoreboard(self.runs, page) if len(traces) > 1 else Readout(self.runs[0], page)
+        self.numbers = (
+            Scoreboard(self.runs, page) if len(traces) > 1 else Readout(self.runs[0], page)
+        )
         return cells(page.inner._replace(top=top, bottom=self.numbers.box.top - 7), count)
 
     def at(self, moment: Moment) -> Drawing:
@@ -85,7 +101,9 @@ class Scene(Reel):
 
     def cue(self, frame: int) -> Cue:
         moment = self.timeline.moments[frame]
-        return Cue(int(moment.time), f"{self._counter(int(moment.time))}\n{self.numbers.text(moment)}")
+        return Cue(
+            int(moment.time), f"{self._counter(int(moment.time))}\n{self.numbers.text(moment)}"
+        )
 
     def still(self, iteration: int | None) -> Drawing:
         last, stride = self.timeline.iterations, self.runs[0].trace.stride

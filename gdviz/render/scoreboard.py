@@ -12,7 +12,12 @@ from gdviz.render.timeline import Moment
 from gdviz.wording import column_figure
 
 _LINE = 17
-_STATES = {"converged": "converged", "not-converged": "not there", "diverged": "diverged", "frozen": "frozen"}
+_STATES = {
+    "converged": "converged",
+    "not-converged": "not there",
+    "diverged": "diverged",
+    "frozen": "frozen",
+}
 
 
 class Scoreboard:
@@ -23,9 +28,13 @@ class Scoreboard:
         self.box = inner._replace(top=inner.bottom - rows * (self._lines * _LINE + 6) - 4)
         area = self.box._replace(top=self.box.top + 9)
         self._cards = area.grid(rows * math.ceil(len(runs) / rows), math.ceil(len(runs) / rows), 6)
-        self.still: list[Mark] = [Rules([(inner.left, self.box.top, inner.right, self.box.top)], page.theme.grid)]
+        self.still: list[Mark] = [
+            Rules([(inner.left, self.box.top, inner.right, self.box.top)], page.theme.grid)
+        ]
         for run, card in zip(runs, self._cards, strict=False):
-            self.still.append(Shape(Box(card.left, card.top, card.left + 4, card.bottom).corners, run.colour))
+            self.still.append(
+                Shape(Box(card.left, card.top, card.left + 4, card.bottom).corners, run.colour)
+            )
             self.still.append(self._label(run.label, card, 0, run.colour))
 
     def settled(self, moment: Moment) -> list[Mark]:
@@ -36,12 +45,17 @@ class Scoreboard:
         for run, card in zip(self._runs, self._cards, strict=False):
             loss, state = self._words(run, moment)
             lines = [(loss, self._theme.ink), (state, self._theme.muted)]
-            for line, (text, colour) in enumerate(lines if self._lines == 3 else lines[bool(state) :][:1], 1):
+            for line, (text, colour) in enumerate(
+                lines if self._lines == 3 else lines[bool(state) :][:1], 1
+            ):
                 marks.append(self._label(signed(text), card, line, colour))
         return marks
 
     def text(self, moment: Moment) -> str:
-        return "\n".join(f"{run.label}: " + ", ".join(filter(None, self._words(run, moment))) for run in self._runs)
+        return "\n".join(
+            f"{run.label}: " + ", ".join(filter(None, self._words(run, moment)))
+            for run in self._runs
+        )
 
     def _words(self, run: Run, moment: Moment) -> tuple[str, str]:
         trace = run.trace

@@ -40,7 +40,9 @@ class _Sheet(Artist):
         _, _, right, bottom = self._page.box
         for number, drawing in enumerate(self._drawings):
             row, column = divmod(number, self._columns)
-            pen = Pen(renderer, self._scale, column * self._cell[0], self.size[1] - row * self._cell[1])
+            pen = Pen(
+                renderer, self._scale, column * self._cell[0], self.size[1] - row * self._cell[1]
+            )
             borders = [(0, 0, right, 0)] * (row > 0) + [(0, 0, 0, bottom)] * (column > 0)
             for mark in (*drawing.marks, Rules([*borders], self._page.theme.axis)):
                 mark.draw(pen)

@@ -42,7 +42,9 @@ def frame_count(options: PictureOptions, natural_seconds: float) -> tuple[int, f
     limits.refuse_above(limits.FRAMES, count, "frames")
     fps = count / seconds if options.duration else options.fps
     if fps > 130:
-        raise GdvizError(f"{count:,} frames in {seconds:g} seconds is past the limit of 120 a second.")
+        raise GdvizError(
+            f"{count:,} frames in {seconds:g} seconds is past the limit of 120 a second."
+        )
     return count, fps
 
 

@@ -36,7 +36,10 @@ def _first_fault(trace: Trace, result: dict[str, float]) -> str | None:
         if (row := _differing(trace.steps, wanted, np.abs(wanted))) is not None:
             return f"field 'steps' is not 'derivatives' times the rates in 'settings' at row {row}"
     final = np.array([[trace.result[name], result[name]] for name in trace.parameters])
-    if _differing(final[:, 0], final[:, 1], np.abs(final).max(axis=1) + 1e-6 * np.abs(final).max()) is not None:
+    if (
+        _differing(final[:, 0], final[:, 1], np.abs(final).max(axis=1) + 1e-6 * np.abs(final).max())
+        is not None
+    ):
         return "field 'result' is not the last row of 'values'"
     return None
 

@@ -80,10 +80,14 @@ def summary(trace: "Trace") -> str:
     chosen = " (chosen)" * any(name.startswith("lr") for name in trace.chosen)
     method = ", ".join(filter(None, [*conventions(trace), rates(trace) + chosen]))
     lines = [f"{outcome(trace)}: {method}.", trace.equation, distance(trace) + "."]
-    if trace.data and "columns" in trace.chosen:
-        features = listed([repr(name) for name in trace.data.features], most=12)
-        lines.append(f"Fitted {trace.data.target!r} against {features}; --y and --x choose others.")
-    return "\n".join(filter(None, [*lines, trace.diagnosis]))
+    return "\n".join(filter(None, [*lines, chosen_columns(trace), trace.diagnosis]))
+
+
+def chosen_columns(trace: "Trace") -> str:
+    if not (trace.data and "columns" in trace.chosen):
+        return ""
+    features = listed([repr(name) for name in trace.data.features], most=12)
+    return f"Fitted {trace.data.target!r} against {features}; --y and --x choose others."
 
 
 def shared_conventions(traces: Sequence["Trace"]) -> list[str]:
@@ -92,9 +96,16 @@ def shared_conventions(traces: Sequence["Trace"]) -> list[str]:
     return [part for part in first if all(part in other for other in others)]
 
 
+def subtitle(traces: Sequence["Trace"]) -> str:
+    words = ", ".join(shared_conventions(traces))
+    return words if traces[0].data is None else words[:1].upper() + words[1:]
+
+
 def alt_text(traces: Sequence["Trace"], labels: Sequence[str]) -> str:
     opening = f"Gradient descent. {title(traces[0])}."
     if len(traces) == 1:
         return f"{opening} {outcome(traces[0])}: {traces[0].equation:.200}."
-    results = (f"{label}: {outcome(trace).lower()}" for trace, label in zip(traces, labels, strict=True))
+    results = (
+        f"{label}: {outcome(trace).lower()}" for trace, label in zip(traces, labels, strict=True)
+    )
     return f"{opening} {'; '.join(results)}."

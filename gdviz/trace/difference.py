@@ -9,23 +9,9 @@ import numpy as np
 
 from gdviz.data import Dataset
 from gdviz.files import PathLike
-from gdviz.options import Options, number, option
+from gdviz.settings import Tolerances
 from gdviz.trace.loading import load
 from gdviz.trace.trace import Trace
-
-_TOLERANCE = number("a number from 0", "T", lambda value: value >= 0)
-
-
-@dataclass(frozen=True)
-class Tolerances(Options):
-    rtol: float = option(1e-9, _TOLERANCE, "Comparing", "The relative tolerance. Default: 1e-9.")
-    atol: float | None = option(
-        None,
-        _TOLERANCE,
-        "Comparing",
-        "The absolute tolerance. Default: 1e-12 of each quantity's size over the run, so that it "
-        "suits any units.",
-    )
 
 
 @dataclass(frozen=True)
@@ -41,12 +27,18 @@ class Comparison:
 
 
 def diff(
-    a: Trace | PathLike, b: Trace | PathLike, *, rtol: float | None = None, atol: float | None = None
+    a: Trace | PathLike,
+    b: Trace | PathLike,
+    *,
+    rtol: float | None = None,
+    atol: float | None = None,
 ) -> Comparison:
     """Numbers agree when |a - b| <= atol + rtol * |b|."""
     tolerances = Tolerances.of({"rtol": rtol, "atol": atol})
     # An edited number is what a diff is asked to find, so it is no reason to refuse the file.
-    first, second = (each if isinstance(each, Trace) else load(each, verify=False) for each in (a, b))
+    first, second = (
+        each if isinstance(each, Trace) else load(each, verify=False) for each in (a, b)
+    )
     with np.errstate(over="ignore"):
         rows = list(_rows(first, second, tolerances))
     return Comparison((*rows, *_facts(first, second, tolerances)))
@@ -56,11 +48,17 @@ def _facts(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
     def facts(trace: Trace) -> dict[str, Any]:
         settings = {f"Setting {name}": value for name, value in asdict(trace.settings).items()}
         length = trace.iterations * trace.stride
-        return {"Parameters": trace.parameters, "Iterations": length, "Status": trace.status} | settings
+        return {
+            "Parameters": trace.parameters,
+            "Iterations": length,
+            "Status": trace.status,
+        } | settings
 
     for (name, ours), theirs in zip(facts(a).items(), facts(b).values(), strict=True):
         both_floats = isinstance(ours, float) and isinstance(theirs, float)
-        if not (math.isclose(ours, theirs, rel_tol=tolerances.rtol) if both_floats else ours == theirs):
+        if not (
+            math.isclose(ours, theirs, rel_tol=tolerances.rtol) if both_floats else ours == theirs
+        ):
             yield f"{name}: {ours!r} against {theirs!r}."
     if a.data and b.data:
         yield from _data(a.data, b.data, tolerances)
@@ -74,7 +72,9 @@ def _data(a: Dataset, b: Dataset, tolerances: Tolerances) -> Iterator[str]:
         yield f"Data shape: {a.x.shape} against {b.x.shape}."
         return
     ours, theirs = np.column_stack([a.x, a.y]), np.column_stack([b.x, b.y])
-    for row, column in np.argwhere(~np.isclose(ours, theirs, tolerances.rtol, tolerances.atol or 0))[:1]:
+    for row, column in np.argwhere(
+        ~np.isclose(ours, theirs, tolerances.rtol, tolerances.atol or 0)
+    )[:1]:
         yield (
             f"Data row {row + 1}, column {names[column]!r}: "
             f"{ours[row, column].item()!r} against {theirs[row, column].item()!r}."

@@ -83,7 +83,9 @@ def _trace(file: Any) -> Trace:
             raise ValueError(f"it must be from 1 to {limits.ITERATIONS:,}")
     values, loss, derivatives, steps = _rows(file, problem)
     status = file["status"]
-    return Trace(problem, settings, status, values, loss, derivatives, steps, diagnosis, chosen, stride)
+    return Trace(
+        problem, settings, status, values, loss, derivatives, steps, diagnosis, chosen, stride
+    )
 
 
 def _dataset(file: dict[str, Any]) -> Dataset | None:
@@ -110,7 +112,9 @@ def _rows(file: dict[str, Any], problem: Problem) -> Iterator[Floats]:
     yield values
     for name in ("loss", "derivatives", "steps"):
         with _field(name):
-            array = _numbers(file[name], (len(values),) if name == "loss" else (len(values) - 1, width))
+            array = _numbers(
+                file[name], (len(values),) if name == "loss" else (len(values) - 1, width)
+            )
         yield array
 
 

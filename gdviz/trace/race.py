@@ -26,9 +26,13 @@ def check_race(traces: Sequence[Trace]) -> None:
         else:
             same = first.problem.loss_words == trace.problem.loss_words
         if not same:
-            raise GdvizError(f"Run {number} is on different data from run 1, so they cannot share axes.")
+            raise GdvizError(
+                f"Run {number} is on different data from run 1, so they cannot share axes."
+            )
         if (first.settings.model == "logistic") != (trace.settings.model == "logistic"):
-            raise GdvizError("A logistic run predicts probabilities, so it cannot share axes with a fit.")
+            raise GdvizError(
+                "A logistic run predicts probabilities, so it cannot share axes with a fit."
+            )
         if trace.stride != first.stride:
             raise GdvizError(f"Run {number} records other iterations than run 1.")
 
@@ -36,18 +40,24 @@ def check_race(traces: Sequence[Trace]) -> None:
 def setting_in_words(name: str, value: Any) -> str:
     if isinstance(value, dict):
         value = " ".join(f"{key}={figure(each)}" for key, each in value.items())
-    shown = figure(value, 6) if isinstance(value, float) else "default" if value is None else str(value)
+    shown = (
+        figure(value, 6) if isinstance(value, float) else "default" if value is None else str(value)
+    )
     return shown if name in _SPEAK_FOR_THEMSELVES and value else f"{name.replace('_', '-')} {shown}"
 
 
 def race_labels(traces: Sequence[Trace]) -> list[str]:
     settings = [asdict(trace.settings) | {"loss": trace.settings.loss or "ssr"} for trace in traces]
-    differing = [name for name in settings[0] if any(each[name] != settings[0][name] for each in settings)]
+    differing = [
+        name for name in settings[0] if any(each[name] != settings[0][name] for each in settings)
+    ]
     if "optimizer" in differing:
         differing = [name for name in differing if name not in _FOLLOW_THE_OPTIMIZER]
     labels = []
     for trace, own in zip(traces, settings, strict=True):
-        words = [setting_in_words(n, own[n]) for n in differing if n not in RATES and own[n] is not None]
+        words = [
+            setting_in_words(n, own[n]) for n in differing if n not in RATES and own[n] is not None
+        ]
         rates = [describe.rates(trace) or "recorded"] * any(name in differing for name in RATES)
         labels.append(", ".join(words + rates))
     is_clear = len(set(labels)) == len(labels) and all(labels)

@@ -80,7 +80,10 @@ def as_csv(rows: Iterable[Sequence[Any]]) -> str:
     """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
     file = io.StringIO()
     csv.writer(file, lineterminator="\n").writerows(
-        [f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) else cell for cell in row]
+        [
+            f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) else cell
+            for cell in row
+        ]
         for row in rows
     )
     return file.getvalue()

@@ -1,5 +1,6 @@
 """The record of one descent."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -98,9 +99,15 @@ class Trace:
     def summary(self) -> str:
         return describe.summary(self)
 
+    def text(self, format: str) -> Iterable[str]:
+        """In pieces: a "table" of the head and tail, or the whole as "json" or "csv"."""
+        if format == "table":
+            return [tables.as_text(tables.head_and_tail(self)) + "\n"]
+        return saving.FORMATS[format](self)
+
     def save(self, path: PathLike) -> None:
         """Write `.json`, which `gdviz.load` opens, or `.csv`."""
-        pieces = saving.FORMATS[format_for(path)](self)
+        pieces = self.text(format_for(path))
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
             file.writelines(pieces)
 

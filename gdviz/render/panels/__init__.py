@@ -45,7 +45,9 @@ def default_panels(traces: Sequence[Trace]) -> list[PanelChoice]:
     settings, count = trace.settings, len(trace.parameters)
     is_plain = settings.optimizer == "gd" and not settings.batch_size and settings.model == "linear"
     if trace.data is None:
-        names = "parabola loss" if count == 1 else "contour loss" if is_race else "surface contour loss"
+        names = (
+            "parabola loss" if count == 1 else "contour loss" if is_race else "surface contour loss"
+        )
     elif any(each.parameters != trace.parameters for each in traces):
         names = "fit loss"
     elif isinstance(trace.problem, Network):

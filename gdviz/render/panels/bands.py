@@ -34,13 +34,18 @@ def _ellipses(plane: Plane, axes: Axes) -> list[tuple[Floats, None]]:
     spans, middle = np.array([axes.x.span, axes.y.span]), plane.held.copy()
     middle[pair] = axes.x.middle, axes.y.middle
     # In these units the frame is a unit square, and the loss is the sum of bend × (u - centre)².
-    bends, directions = np.linalg.eigh(problem.curvature[np.ix_(pair, pair)] * np.outer(spans, spans))
+    bends, directions = np.linalg.eigh(
+        problem.curvature[np.ix_(pair, pair)] * np.outer(spans, spans)
+    )
     if not bends[1] > 0:
         return []
     slopes = (problem.gradient(middle)[pair] * spans) @ directions / bends[1]
     ratio = bends[0] / bends[1] if bends[0] > 1e-13 * bends[1] else 0
     along, across = (-slopes[0] / ratio if ratio else 0), -slopes[1]
-    grid = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 41)] * 2), axis=-1).reshape(-1, 2) @ directions
+    grid = (
+        np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 41)] * 2), axis=-1).reshape(-1, 2)
+        @ directions
+    )
     depths = np.sqrt(ratio * (grid[:, 0] - along) ** 2 + (grid[:, 1] - across) ** 2)
     lowest = depths.min() if depths.min() > 0.03 else 0
     outlines = []
@@ -67,4 +72,4 @@ def _traced(plane: Plane, axes: Axes) -> list[tuple[Floats | None, np.ndarray | 
     tracer = contour_generator(across, down, heights, fill_type="ChunkCombinedCode")
     levels = np.quantile(heights.compressed(), _LEVELS**1.25)
     filled = [tracer.filled(-1, level) for level in levels]
-    return [(points[0], codes[0]) for points, codes, *_ in filled]  # type: ignore[misc]
+    return [(points[0], codes[0]) for points, codes, *_ in filled]

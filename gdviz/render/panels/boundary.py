@@ -18,7 +18,9 @@ class BoundaryPanel(SamplesPanel):
         data, theme = self.data, self.theme
         x, y = (Scale.around(column) for column in data.x.T)
         self.axes = self.cell.axes(x, y)
-        self._corners = np.array([[x.low, y.low], [x.high, y.low], [x.high, y.high], [x.low, y.high]])
+        self._corners = np.array(
+            [[x.low, y.low], [x.high, y.low], [x.high, y.high], [x.low, y.high]]
+        )
         self._points = self.axes.at(*data.x[self.shown].T)
         self._is_one = data.y[self.shown] == 1
         zero, one = (label[:14] for label in data.classes or "01")
@@ -27,7 +29,9 @@ class BoundaryPanel(SamplesPanel):
         self.still = [
             self.cell.heading("The boundar" + ("ies" if stage.is_race else "y")),
             *self.cell.note(
-                *[sampled] if len(self.shown) < len(data) else [f"{legend}   orange: wrong side", legend]
+                *[sampled]
+                if len(self.shown) < len(data)
+                else [f"{legend}   orange: wrong side", legend]
             ),
             *self.cell.rulers(self.axes, (data.features[0], data.features[1])),
         ]
@@ -43,7 +47,9 @@ class BoundaryPanel(SamplesPanel):
             if not self.stage.is_race:
                 under += [Shape(region, run.colour, opacity=0.1)] if len(region) else []
                 scores = self._scores(run, values, self.data.x[self.shown])
-                over += self._labelled(np.where(self._is_one, scores < 0, scores > 0), self.theme.error)
+                over += self._labelled(
+                    np.where(self._is_one, scores < 0, scores > 0), self.theme.error
+                )
         if (batch := self.batch(moment)) is not None:
             under += self.rings(self.axes.at(*self.data.x[batch].T), self.axes.box)[:1]
         return [*under, *self._samples, *over]
@@ -51,7 +57,10 @@ class BoundaryPanel(SamplesPanel):
     def _labelled(self, which: np.ndarray, colour: str) -> list[Mark]:
         ones, zeros = self._points[which & self._is_one], self._points[which & ~self._is_one]
         radius = self.radius + 0.6
-        return [Dots(ones, colour, radius), Dots(zeros, self.theme.background, radius - 1.2, colour)]
+        return [
+            Dots(ones, colour, radius),
+            Dots(zeros, self.theme.background, radius - 1.2, colour),
+        ]
 
     def _scores(self, run: Run, values: Floats, x: Floats) -> Floats:
         assert isinstance(run.trace.problem, Regression)

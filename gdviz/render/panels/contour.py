@@ -63,25 +63,38 @@ class ContourPanel(Panel):
             return []
         if trace.settings.optimizer == "gd":
             turn = run.turn(moment)
-            tail, tip = self._at(run.before_turn(row, turn)), self._at(run.before_turn(row, turn + 1))
+            tail, tip = (
+                self._at(run.before_turn(row, turn)),
+                self._at(run.before_turn(row, turn + 1)),
+            )
             step = np.array([tail, tail + moment.arrow * (tip - tail)])
-            return [Arrow(step, theme.step, role="step", clip=frame)] if np.hypot(*(tip - tail)) > 9 else []
+            return (
+                [Arrow(step, theme.step, role="step", clip=frame)]
+                if np.hypot(*(tip - tail)) > 9
+                else []
+            )
         tail, to_pixels = self._at(trace.values[row]), self._pixels_per_unit
         step = -moment.arrow * self._magnified * trace.steps[row, self._pair] * to_pixels
         # The gradient has no length in these units, so its arrow shows only a direction.
         downhill = -trace.derivatives[row, self._pair] * trace.free[self._pair] * to_pixels
         downhill *= moment.tangent * _DOWNHILL_LENGTH / (np.hypot(*downhill) or 1)
         arrows: list[Mark] = [
-            Arrow(np.array([tail, tail + downhill]), theme.derivative, 2, role="gradient", clip=frame),
+            Arrow(
+                np.array([tail, tail + downhill]), theme.derivative, 2, role="gradient", clip=frame
+            ),
             Arrow(np.array([tail, tail + step]), theme.step, role="step", clip=frame),
         ]
         return arrows if row <= self._last_visible_step else []
 
     def _prepare_arrows(self) -> None:
-        """An optimizer's short steps are magnified, until they shrink to a flicker about the dot."""
+        """An optimizer's short steps are magnified, and dropped once they would only flicker."""
         frame, theme = self.axes.box, self.theme
-        self._pixels_per_unit = np.array([frame.width / self.axes.x.span, -frame.height / self.axes.y.span])
-        lengths = np.hypot(*(self.trace.steps[: self.runs[0].framed, self._pair] * self._pixels_per_unit).T)
+        self._pixels_per_unit = np.array(
+            [frame.width / self.axes.x.span, -frame.height / self.axes.y.span]
+        )
+        lengths = np.hypot(
+            *(self.trace.steps[: self.runs[0].framed, self._pair] * self._pixels_per_unit).T
+        )
         longest = np.quantile(lengths[:40], 0.8) if len(lengths) else 0
         self._magnified = rounded_down(float(np.clip(45 / (longest or 45), 1, 1000)), 1)
         self._last_visible_step = np.flatnonzero(lengths * self._magnified > 3).max(initial=0)
@@ -96,20 +109,27 @@ class ContourPanel(Panel):
     def _mark_minima(self, minima: Floats) -> None:
         frame = self.axes.box
         minima = minima[frame.holds(minima)]
-        self.still += [Line(point + _CROSS, self.theme.ink, 1.5, role="minimum") for point in minima]
+        self.still += [
+            Line(point + _CROSS, self.theme.ink, 1.5, role="minimum") for point in minima
+        ]
         if not len(minima) or frame.width < 80:
             return
         paths = np.vstack([trail.line(np.inf, None).points for trail in self._trails])
         paths = np.vstack([paths, (paths[1:] + paths[:-1]) / 2])
         point = minima[np.hypot(*(minima - paths[-1]).T).argmin()]
         candidates = [
-            self.tag("minimum", point + np.array([dx, dy]), self.theme.ink, LEFT if dx > 0 else RIGHT)
+            self.tag(
+                "minimum", point + np.array([dx, dy]), self.theme.ink, LEFT if dx > 0 else RIGHT
+            )
             for dy in (-11, 12)
             for dx in (9, -9)
         ]
 
         def cost(label: Label) -> float:
-            return label.box.grown(4).holds(paths).sum() + 1000 * (~frame.holds(label.box.corners)).sum()
+            return float(
+                label.box.grown(4).holds(paths).sum()
+                + 1000 * (~frame.holds(label.box.corners)).sum()
+            )
 
         best = min(candidates, key=cost).inside(frame)
         best.halo = None

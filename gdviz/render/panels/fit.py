@@ -14,7 +14,12 @@ from gdviz.render.run import Run
 from gdviz.render.scales import Scale, Ticks
 from gdviz.render.timeline import Moment
 
-_TITLES = {"linear": "line", "polynomial": "curve", "logistic": "sigmoid", "network": "network's curve"}
+_TITLES = {
+    "linear": "line",
+    "polynomial": "curve",
+    "logistic": "sigmoid",
+    "network": "network's curve",
+}
 
 
 class FitPanel(SamplesPanel):
@@ -33,12 +38,13 @@ class FitPanel(SamplesPanel):
         is_network = model == "network"
         self.still = [
             self.cell.heading(f"The {_TITLES[model]}" + "s" * stage.is_race),
-            *self.caption("thin curves are the hidden units" if is_network else self.residual_words()),
+            *self.caption(
+                "thin curves are the hidden units" if is_network else self.residual_words()
+            ),
             *self.cell.rulers(self.axes, (data.features[0], y_name), ticks),
             Dots(self.samples(self.shown), self.sample_colour, self.radius, role="samples"),
         ]
-        self.best_fit = self._best_fit()
-        self.still += self.best_fit
+        self.still += self._best_fit()
 
     def samples(self, rows: Indices) -> Floats:
         return self.axes.at(self.x[rows], self.data.y[rows])
@@ -53,7 +59,9 @@ class FitPanel(SamplesPanel):
 
     def moving(self, moment: Moment) -> list[Mark]:
         if self.stage.is_race:
-            return [self.curve(run, run.position(moment)) for run in self.runs if _is_near(run, moment)]
+            return [
+                self.curve(run, run.position(moment)) for run in self.runs if _is_near(run, moment)
+            ]
         return self.marks_for(self.runs[0].position(moment), self.batch(moment))
 
     def marks_for(self, values: Floats, batch: Indices | None = None) -> list[Mark]:
@@ -64,7 +72,7 @@ class FitPanel(SamplesPanel):
         curve = self.curve(run, values)
         if not frame.holds(curve.points).any():
             gone = self.tag("off the chart", (frame.centre[0], frame.top + 10), run.colour)
-            points += clear_of(self.best_fit, [gone.within(frame.width)])
+            points += clear_of(self.still, [gone.within(frame.width)])
         return [
             *self._hidden_units(values),
             self.residuals(samples, self.predictions(run, values, rows), frame),
@@ -110,7 +118,10 @@ class FitPanel(SamplesPanel):
 
     def _best_fit(self) -> list[Mark]:
         minimum, frame = self.trace.minimum, self.axes.box
-        if minimum is None or len({(r.trace.parameters, r.trace.settings.power) for r in self.runs}) > 1:
+        if (
+            minimum is None
+            or len({(r.trace.parameters, r.trace.settings.power) for r in self.runs}) > 1
+        ):
             return []
         points = self.curve(self.runs[0], minimum).points
         samples = self.samples(self.shown[:300])
@@ -122,7 +133,7 @@ class FitPanel(SamplesPanel):
             align = RIGHT if (later - y) * side > 0 else LEFT
             label = self.tag("best fit", (x, y + 12 * side), self.theme.muted, align)
             if frame.grown(-2).holds(label.box.corners).all():
-                candidates.append(label)
+                candidates.append(replace(label, role="best fit"))
 
         def clearance(label: Label) -> float:
             gaps = np.abs(samples - label.box.centre)

@@ -39,7 +39,9 @@ class HistoryPanel(Panel):
 
     def preview(self, run: Run, series: Floats, colour: str, last: float = np.inf) -> Line:
         """The whole curve, faintly, so that even the first frame says something."""
-        return replace(self.trail(run, series, self.theme.faint(colour, 0.2), 1.2).line(last, None), role="")
+        return replace(
+            self.trail(run, series, self.theme.faint(colour, 0.2), 1.2).line(last, None), role=""
+        )
 
     def head(self, run: Run, series: Floats, moment: Moment) -> Floats:
         """The point on the drawn line, which joins recorded rows."""

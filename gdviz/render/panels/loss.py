@@ -25,7 +25,9 @@ class LossPanel(HistoryPanel):
         self._colours = [run.colour if stage.is_race else self.theme.error for run in self.runs]
         # A loss below the axis is a perfect fit, and is drawn along the floor.
         self._series = [
-            np.maximum(run.trace.loss, self.axes.y.low) if self.axes.y.kind == "log" else run.trace.loss
+            np.maximum(run.trace.loss, self.axes.y.low)
+            if self.axes.y.kind == "log"
+            else run.trace.loss
             for run in self.runs
         ]
         self._trails = list(map(self.trail, self.runs, self._series, self._colours))
@@ -47,19 +49,29 @@ class LossPanel(HistoryPanel):
         frame = self.axes.box
         marks: list[Mark] = []
         tags = []
-        for run, series, trail, colour in zip(self.runs, self._series, self._trails, self._colours, strict=True):
+        for run, series, trail, colour in zip(
+            self.runs, self._series, self._trails, self._colours, strict=True
+        ):
             head = self.head(run, series, moment)
             marks.append(trail.line(moment.time, head))
             marks.append(Dots(head, colour, 4, self.theme.background, role="dot", clip=frame))
             if self.stage.is_race:
                 path = trail.line(moment.time, head).points
-                x, y = path[frame.grown(1).holds(path)][-1] if frame.grown(1).holds(path).any() else path[0]
-                tags.append(self.tag(run.label, (x + 7, y - 10), colour, LEFT).within(frame.width * 0.8))
+                x, y = (
+                    path[frame.grown(1).holds(path)][-1]
+                    if frame.grown(1).holds(path).any()
+                    else path[0]
+                )
+                tags.append(
+                    self.tag(run.label, (x + 7, y - 10), colour, LEFT).within(frame.width * 0.8)
+                )
         return [*marks, *stacked(tags, frame)]
 
     def _loss_scale(self) -> Scale:
         alone = not self.stage.is_race and self.trace.loss[-1] > 0
-        losses = np.concatenate([run.trace.loss[: None if alone else run.framed] for run in self.runs])
+        losses = np.concatenate(
+            [run.trace.loss[: None if alone else run.framed] for run in self.runs]
+        )
         low, high = float(losses.min()), float(losses.max())
         if self._least is not None and self._least > low / 1000:
             low = min(low, self._least)

@@ -48,16 +48,31 @@ class NetworkPanel(Panel):
         run = self.runs[0]
         self._heaviest = float(np.abs(run.landmarks).max()) or 1.0
         hidden_inputs = len(features) < len(network.data.features)
-        words = f"the first {_MOST_INPUTS} inputs" if hidden_inputs else "derivatives flow back; dashes: negative"
-        self.still = [self.cell.heading("The network"), *self.cell.note(*[run.label] * stage.is_race, words, "")]
+        words = (
+            f"the first {_MOST_INPUTS} inputs"
+            if hidden_inputs
+            else "derivatives flow back; dashes: negative"
+        )
+        self.still = [
+            self.cell.heading("The network"),
+            *self.cell.note(*[run.label] * stage.is_race, words, ""),
+        ]
         self._nodes: list[Mark] = [
-            Dots(np.vstack([inputs, self._output]), theme.background, 0.7 * self._radius, theme.ink),
+            Dots(
+                np.vstack([inputs, self._output]), theme.background, 0.7 * self._radius, theme.ink
+            ),
             Dots(self._hidden, theme.background, self._radius, theme.ink),
         ]
         z = np.linspace(-3, 3, 15)
         bend = network.activation.value(z)
-        glyph = np.column_stack([z / 3, 0.8 - 1.8 * (bend - bend.min()) / np.ptp(bend)]) * 0.55 * self._radius
-        self._nodes += [Line(centre + glyph, theme.model, 1.5) for centre in self._hidden if self._radius > 7]
+        glyph = (
+            np.column_stack([z / 3, 0.8 - 1.8 * (bend - bend.min()) / np.ptp(bend)])
+            * 0.55
+            * self._radius
+        )
+        self._nodes += [
+            Line(centre + glyph, theme.model, 1.5) for centre in self._hidden if self._radius > 7
+        ]
         if self._is_labelled:
             for text, (x, y) in (("x", inputs[0]), ("y", self._output)):
                 self._nodes.append(Label(text, x, y - 1, 13, theme.ink, CENTRE))
@@ -71,19 +86,27 @@ class NetworkPanel(Panel):
             weight = values[link.parameter]
             width = 0.8 + 3.4 * min(1, abs(weight) / self._heaviest)
             dash = (7, 3) if weight < 0 else None
-            marks.append(Line(np.array([link.source, link.target]), run.colour, width, dash, role="weight"))
+            marks.append(
+                Line(np.array([link.source, link.target]), run.colour, width, dash, role="weight")
+            )
         if derivatives is not None:
             marks += self._flow(derivatives, moment)
         if not self._is_labelled:
             return marks + self._nodes
         tags = []
         for parameter, place, side in self._places():
-            value = f"{run.trace.parameters[parameter]}={figure(run.trace.values[row, parameter], 3)}"
+            value = (
+                f"{run.trace.parameters[parameter]}={figure(run.trace.values[row, parameter], 3)}"
+            )
             tags.append(self.tag(signed(value), place, theme.model))
             if derivatives is not None:
                 text = signed(figure(derivatives[parameter], 2))
                 tags.append(self.tag(text, place + np.array([0, 14 * side]), theme.derivative))
-        return [*marks, *self._nodes, *clear_of(self._nodes, (tag.inside(self.cell.body) for tag in tags))]
+        return [
+            *marks,
+            *self._nodes,
+            *clear_of(self._nodes, (tag.inside(self.cell.body) for tag in tags)),
+        ]
 
     def _flow(self, derivatives: Floats, moment: Moment) -> list[Mark]:
         """Arrows that run from the output towards the input, longer for a larger derivative."""
@@ -98,14 +121,23 @@ class NetworkPanel(Panel):
             tail = link.target + back * (self._radius + 6) / length + beside
             size = share * (0.16 + 0.3 * np.sqrt(abs(derivatives[link.parameter]) / steepest))
             if self._radius > 7:
-                marks.append(Arrow(np.array([tail, tail + size * back]), self.theme.derivative, 1.8, role="flow"))
+                marks.append(
+                    Arrow(
+                        np.array([tail, tail + size * back]),
+                        self.theme.derivative,
+                        1.8,
+                        role="flow",
+                    )
+                )
         return marks
 
     def _places(self) -> list[tuple[int, Floats, int]]:
         """Where each parameter's value goes, and whether its derivative goes below or above it."""
         middle, places = self._output[1], []
         for link in self._links:
-            hidden, end = (link.source, link.target) if link.is_output else (link.target, link.source)
+            hidden, end = (
+                (link.source, link.target) if link.is_output else (link.target, link.source)
+            )
             side = 1 if hidden[1] > middle + 1 else -1
             slant = np.sign(end[0] - hidden[0]) * min(24, 0.6 * abs(hidden[1] - middle))
             places.append((link.parameter, (hidden + end) / 2 + np.array([slant, 19 * side]), side))
@@ -116,4 +148,6 @@ class NetworkPanel(Panel):
 
     def _column(self, x: float, count: int) -> Floats:
         body = self.cell.body
-        return np.column_stack([np.full(count, x), body.top + body.height * (np.arange(count) + 0.5) / count])
+        return np.column_stack(
+            [np.full(count, x), body.top + body.height * (np.arange(count) + 0.5) / count]
+        )

@@ -10,13 +10,11 @@ from gdviz.arrays import Floats
 from gdviz.picture import PictureOptions
 from gdviz.render.axes import Cell
 from gdviz.render.geometry import Box
-from gdviz.render.labels import CENTRE, Label
+from gdviz.render.labels import CENTRE, Label, tag
 from gdviz.render.marks import Dots, Drawing, Mark
 from gdviz.render.run import Run
 from gdviz.render.timeline import Moment, Timeline
 from gdviz.trace import Trace
-
-TAG_SIZE = 12
 
 
 @dataclass(frozen=True)
@@ -58,14 +56,18 @@ class Panel(ABC):
     def drawing(self, moment: Moment) -> Drawing:
         return Drawing(self.still, self.settled(moment), self.moving(moment))
 
-    def tag(self, text: str, point: Sequence[float] | Floats, colour: str, align: float = CENTRE) -> Label:
-        """A name written on the plot, beside the thing that it names."""
-        halo = self.theme.background
-        return Label(text, float(point[0]), float(point[1]), TAG_SIZE, colour, align, halo=halo)
+    def tag(
+        self, text: str, point: Sequence[float] | Floats, colour: str, align: float = CENTRE
+    ) -> Label:
+        return tag(text, point, colour, self.theme, align)
 
     def dot(self, run: Run, point: Floats, frame: Box) -> Dots:
         radius = 4.5 if self.stage.is_race else 5.5
-        return Dots(np.array(point), run.colour, radius, self.theme.background, role="dot", clip=frame)
+        return Dots(
+            np.array(point), run.colour, radius, self.theme.background, role="dot", clip=frame
+        )
 
     def axis_name(self, parameter: int) -> str:
-        return self.trace.parameters[parameter] + " (scaled)" * (self.trace.settings.scale == "standard")
+        return self.trace.parameters[parameter] + " (scaled)" * (
+            self.trace.settings.scale == "standard"
+        )

@@ -6,10 +6,10 @@ import numpy as np
 
 from gdviz.problems import Function
 from gdviz.render.axes import Axes
-from gdviz.render.labels import CENTRE, LEFT, RIGHT, Label, clear_of
-from gdviz.render.marks import Arrow, Dots, Line, Mark
+from gdviz.render.marks import Dots, Line, Mark
 from gdviz.render.panels.panel import Panel, Stage
 from gdviz.render.panels.slice import Slice
+from gdviz.render.panels.slice_marks import SliceMarks
 from gdviz.render.panels.zoom import Shot, Zoom, anchor
 from gdviz.render.run import Run
 from gdviz.render.scales import Scale, Ticks, tick_texts
@@ -17,23 +17,26 @@ from gdviz.render.timeline import Moment
 from gdviz.wording import figure, rounded_down
 
 _GOOD_DEPTH = 0.4
-_TANGENT_REACH = 0.55
-"""To each side of the dot, as a share of the plot's width or, when upright, its height."""
 
 
 class ParabolaPanel(Panel):
-    def __init__(self, stage: Stage, *, close_in: bool = True) -> None:
+    def __init__(self, stage: Stage) -> None:
         super().__init__(stage)
         trace, problem = self.trace, self.trace.problem
-        self.parameter = problem.index(stage.parameters[0]) if stage.parameters else int(trace.free.argmax())
+        self.parameter = (
+            problem.index(stage.parameters[0]) if stage.parameters else int(trace.free.argmax())
+        )
         self._name = trace.parameters[self.parameter]
         self._loss_name = "batch " * bool(trace.settings.batch_size) + problem.loss_name
-        self._points = int(np.clip(3e6 / problem.cost, 15, 90))
-        close_in &= not (stage.is_race or trace.settings.batch_size or trace.status == "diverged")
-        self._zoom = Zoom.plan(self.runs[0], self.parameter, *self._overview(), stage.timeline, close_in)
+        close_in = not (stage.is_race or trace.settings.batch_size or trace.status == "diverged")
+        self._zoom = Zoom.plan(
+            self.runs[0], self.parameter, *self._overview(), stage.timeline, close_in
+        )
         self._ticks = [self._close_up_ticks(n) for n in range(1, len(self._zoom.views))]
         y_ticks = self.cell.y_ticks(self._zoom.y)
-        self.overview = Axes(self.cell.plot(y_ticks, *(y for _, y in self._ticks)), self._zoom.x, self._zoom.y)
+        self.overview = Axes(
+            self.cell.plot(y_ticks, *(y for _, y in self._ticks)), self._zoom.x, self._zoom.y
+        )
         self.still = [self.cell.heading(f"{self._loss_name} against {self._name}")]
         self._backdrop = cache(self._backdrop_for)
 
@@ -62,7 +65,12 @@ class ParabolaPanel(Panel):
             is_waiting = moment.staged and cut.step is None and not run.is_over(moment)
             if run.trace.status == "diverged":
                 marks += self._hops(run, axes, moment)
-            marks += self.marks_for(run, cut, axes, 0 if is_waiting else moment.tangent, moment.arrow)
+            painter, is_race = SliceMarks(cut, axes, self.theme), self.stage.is_race
+            marks.append(
+                painter.curve(self.theme.faint(run.colour, 0.5) if is_race else self.theme.error)
+            )
+            tangent = 0 if is_waiting else moment.tangent
+            marks += painter.at_the_dot(run.colour, tangent, moment.arrow, named=not is_race)
         return marks
 
     def _hops(self, run: Run, axes: Axes, moment: Moment) -> list[Mark]:
@@ -71,58 +79,6 @@ class ParabolaPanel(Panel):
         points = axes.at(run.trace.values[rows, self.parameter], run.trace.loss[rows])
         colour = self.theme.faint(run.colour, 0.45)
         return [Line(points, colour, 1.2, clip=axes.box), Dots(points, colour, 2.5, clip=axes.box)]
-
-    def curve(self, cut: Slice, axes: Axes, colour: str) -> Line:
-        along = np.union1d(axes.x.spread(self._points), [np.clip(cut.position, axes.x.low, axes.x.high)])
-        return Line(axes.at(along, cut.heights(along)), colour, 2.4, role="curve", clip=axes.box)
-
-    def marks_for(self, run: Run, cut: Slice, axes: Axes, tangent: float, arrow: float) -> list[Mark]:
-        theme, frame, is_race = self.theme, axes.box, self.stage.is_race
-        dot = axes.at(cut.position, cut.heights([cut.position])[0])
-        marks: list[Mark] = [self.curve(cut, axes, theme.faint(run.colour, 0.5) if is_race else theme.error)]
-        if not frame.grown(1).holds(dot):
-            gone = self.tag("off the chart", (frame.centre[0], frame.top + 10), run.colour)
-            return marks if is_race else [*marks, gone.within(frame.width)]
-        tags: list[Label] = []
-        if tangent > 0 and np.isfinite(cut.derivative):
-            marks += self._tangent(cut, axes, tangent, tags)
-        if cut.step and arrow > 0:
-            marks += self._step(cut, axes, arrow, tags)
-        named = [] if is_race else clear_of([], (tag.inside(frame.grown(-2)) for tag in tags[::-1]))
-        return [*marks, *named, self.dot(run, dot, frame)]
-
-    def _tangent(self, cut: Slice, axes: Axes, share: float, tags: list[Label]) -> list[Mark]:
-        frame = axes.box
-        dot = axes.at(cut.position, cut.heights([cut.position])[0])
-        rise = cut.derivative * (axes.x.span / frame.width) / (axes.y.span / frame.height)
-        along = np.array([1, -rise]) / np.hypot(1, rise)
-        reach = share * _TANGENT_REACH / np.hypot(along[0] / frame.width * 1.6, along[1] / frame.height)
-        ends = dot + np.outer([-reach, reach], along)
-        # The name goes under the downhill end, where the curve has bent away.
-        downhill = along if rise < 0 else -along
-        room = (frame.bottom - 14 - dot[1]) / max(downhill[1], 1e-9)
-        place = dot + downhill * min(reach, room) + np.array([-7 if rise < 0 else 7, 4])
-        align = RIGHT if rise < 0 else LEFT
-        if abs(rise) < 0.35:
-            place, align = dot + np.array([0, 17]), CENTRE
-        if share > 0.6:
-            tags.append(self.tag("tangent", place, self.theme.derivative, align))
-        return [Line(ends, self.theme.derivative, 2.2, role="tangent", clip=frame)]
-
-    def _step(self, cut: Slice, axes: Axes, share: float, tags: list[Label]) -> list[Mark]:
-        assert cut.step
-        theme, frame, (begin, end) = self.theme, axes.box, cut.step
-        height, lower = cut.heights([begin, end])
-        tail, tip, landing = axes.at([begin, begin + share * (end - begin), end], [height, height, lower])
-        marks: list[Mark] = [Arrow(np.array([tail, tip]), theme.step, role="step", clip=frame)]
-        if share == 1 and abs(tip[0] - tail[0]) > 7:
-            marks.append(Line(np.array([tip, landing]), theme.step, 1.2, (2, 2), clip=frame))
-            marks.append(Dots(landing, theme.background, 3, theme.model, role="landing", clip=frame))
-        if share > 0.6:
-            side = 1 if end > begin else -1
-            place = (tail[0] + side * max(9, min(abs(tip[0] - tail[0]) + 5, 60)), tip[1] - 9)
-            tags.append(self.tag("step", place, theme.step, LEFT if side > 0 else RIGHT))
-        return marks
 
     def _overview(self) -> tuple[Scale, Scale]:
         problem, places, heights = self.trace.problem, [], []
@@ -137,7 +93,9 @@ class ParabolaPanel(Panel):
                     places += [bottom, bottom + 0.6 * (bottom - cut.position)]
         typical = float(problem.typical_sizes()[self.parameter])
         has_room = np.ptp(places) > 1e-6 * typical
-        x = Scale.around(places, 0.13 if problem.curvature is not None else 0.35, 0 if has_room else typical)
+        x = Scale.around(
+            places, 0.13 if problem.curvature is not None else 0.35, 0 if has_room else typical
+        )
         final = Slice(problem, self.runs[0].landmarks[-1], self.parameter)
         curve = final.heights(x.spread(30))
         curve = curve[np.isfinite(curve)]
@@ -156,7 +114,9 @@ class ParabolaPanel(Panel):
         if curvature is None or not curvature[self.parameter, self.parameter]:
             return x
         bowl = np.sqrt(8 * _GOOD_DEPTH * y.span / curvature[self.parameter, self.parameter])
-        return Scale.around([x.low, x.high], 0, min(bowl, max(2 * x.span, 15 * np.abs(steps).sum())))
+        return Scale.around(
+            [x.low, x.high], 0, min(bowl, max(2 * x.span, 15 * np.abs(steps).sum()))
+        )
 
     def _close_up_ticks(self, view: int) -> tuple[Ticks, Ticks]:
         x, y = self._zoom.scales(Shot(view, view), 0, 0)
@@ -178,6 +138,8 @@ class ParabolaPanel(Panel):
         where = "the bottom" if is_parabola else "the final value"
         axes = Axes(self.overview.box, *self._zoom.scales(Shot(view, view), 0, 0))
         names = name, f"{self._loss_name} above {where}"
-        wordings = (f"{zoomed}, following {where}", zoomed) if times > 1.5 else (f"following {where}",)
+        wordings = (
+            (f"{zoomed}, following {where}", zoomed) if times > 1.5 else (f"following {where}",)
+        )
         note = self.cell.note(*wordings, colour=self.theme.ink)
         return note + self.cell.rulers(axes, names, self._ticks[view - 1], opacity=opacity)

@@ -25,13 +25,18 @@ class Plane:
         """Those asked for, or else the two whose changes matter most."""
         trace = self.stage.trace
         if len(trace.parameters) < 2:
-            raise GdvizError("A function of x alone has no contours or surface. Try --panels parabola.")
+            raise GdvizError(
+                "A function of x alone has no contours or surface. Try --panels parabola."
+            )
         if self.stage.parameters:
             pair = [trace.problem.index(name) for name in self.stage.parameters]
             if pair[0] == pair[1]:
                 raise GdvizError("A contour or surface panel needs two different parameters.")
             return pair
-        moved = np.ptp(trace.values[: self.stage.runs[0].framed], axis=0) / trace.problem.typical_sizes()
+        moved = (
+            np.ptp(trace.values[: self.stage.runs[0].framed], axis=0)
+            / trace.problem.typical_sizes()
+        )
         if (~trace.problem.is_intercept & trace.free).sum() >= 2:
             moved[trace.problem.is_intercept] = -1
         return sorted(np.argsort(-moved, kind="stable")[:2].tolist())
@@ -48,13 +53,19 @@ class Plane:
         if isinstance(problem, Function) and trace.free.all():
             return np.reshape(problem.landscape.minima, (-1, 2))[:, self.pair].astype(float)
         is_one = isinstance(problem, Regression) and problem.has_one_minimum(trace.free)
-        return trace.minimum[None, self.pair] if is_one and trace.minimum is not None else np.empty((0, 2))
+        return (
+            trace.minimum[None, self.pair]
+            if is_one and trace.minimum is not None
+            else np.empty((0, 2))
+        )
 
     def scales(self, margin: float) -> tuple[Scale, Scale]:
         trace, problem = self.stage.trace, self.stage.trace.problem
         runs = self.stage.runs
         if len(trace.parameters) > 2 and not len(self.minima):
-            points = np.vstack([run.trace.values[run.kept_rows[run.kept_rows < run.framed]] for run in runs])
+            points = np.vstack(
+                [run.trace.values[run.kept_rows[run.kept_rows < run.framed]] for run in runs]
+            )
         else:
             points = np.vstack([run.landmarks for run in runs])
         points = points[:, self.pair]
@@ -65,7 +76,9 @@ class Plane:
         elif len(self.minima):
             points = np.vstack([points, self.minima + 0.45 * (self.minima - points[0])])
         else:
-            points = np.vstack([points, self.held[self.pair] + 0.45 * (self.held[self.pair] - points[0])])
+            points = np.vstack(
+                [points, self.held[self.pair] + 0.45 * (self.held[self.pair] - points[0])]
+            )
         typical = problem.typical_sizes()[self.pair]
         moved = np.ptp(points, axis=0) / typical
         # A parameter that hardly moves still gets an axis along which the loss visibly changes.
@@ -90,7 +103,9 @@ class Plane:
         """What slice this is, in wordings from long to short."""
         trace, run = self.stage.trace, self.stage.runs[0]
         if len(trace.parameters) > 2:
-            when = "final values" if run.framed == len(trace.values) else f"iteration {run.framed - 1}"
+            when = (
+                "final values" if run.framed == len(trace.values) else f"iteration {run.framed - 1}"
+            )
             return [f"path projected; the others at {when}", f"slice: others at {when}", "a slice"]
         if self._problem is not trace.problem:
             return [f"estimated from {_FEWEST_ROWS} random rows", f"from {_FEWEST_ROWS} rows"]

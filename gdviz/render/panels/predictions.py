@@ -40,18 +40,26 @@ class PredictionsPanel(SamplesPanel):
         ]
 
     def moving(self, moment: Moment) -> list[Mark]:
-        frame, batch = self.axes.box, self.batch(moment)
-        marks: list[Mark] = []
-        for run in self.runs:
-            values = run.position(moment)
-            if not self.stage.is_race:
-                rows = self._bars if batch is None else batch
-                observed = self.axes.at(self._across[rows], self.data.y[rows])
-                marks.append(self.residuals(observed, self._points(run, values, rows), frame))
-            points = self._points(run, values, self.shown)
-            marks.append(Dots(points, run.colour, self.radius, role="model", clip=frame))
-            marks += [] if batch is None else self.rings(self._points(run, values, batch), frame)
-        return marks
+        if self.stage.is_race:
+            return [self._dots(run, run.position(moment)) for run in self.runs]
+        return self.marks_for(self.runs[0].position(moment), self.batch(moment))
+
+    def marks_for(self, values: Floats, batch: Indices | None = None) -> list[Mark]:
+        run, frame = self.runs[0], self.axes.box
+        rows = self._bars if batch is None else batch
+        predicted = self._points(run, values, rows)
+        residuals = self.residuals(
+            self.axes.at(self._across[rows], self.data.y[rows]), predicted, frame
+        )
+        return [
+            residuals,
+            self._dots(run, values),
+            *([] if batch is None else self.rings(predicted, frame)),
+        ]
+
+    def _dots(self, run: Run, values: Floats) -> Dots:
+        points = self._points(run, values, self.shown)
+        return Dots(points, run.colour, self.radius, role="model", clip=self.axes.box)
 
     def _predict(self, run: Run, values: Floats, rows: Indices) -> Floats:
         assert isinstance(run.trace.problem, Fit)
@@ -61,7 +69,9 @@ class PredictionsPanel(SamplesPanel):
         return self.axes.at(self._across[rows], self._predict(run, values, rows))
 
     def _y_scale(self, x: Scale) -> Scale:
-        ends = [(run, values) for run in self.runs for values in (*run.landmarks[:4], run.landmarks[-1])]
+        ends = [
+            (run, values) for run in self.runs for values in (*run.landmarks[:4], run.landmarks[-1])
+        ]
         heights = np.concatenate([self._predict(run, values, self.shown) for run, values in ends])
         near = heights[np.abs(heights - x.middle) < 2.5 * x.span]
         return Scale.around(np.append(near, [x.low, x.high]), 0.05)

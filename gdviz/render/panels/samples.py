@@ -3,10 +3,10 @@
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
+from gdviz.problems.problem import sample_of
 from gdviz.render.geometry import Box
 from gdviz.render.marks import Dots, Line, Mark, segments
 from gdviz.render.panels.panel import Panel, Stage
-from gdviz.problems.problem import sample_of
 from gdviz.render.timeline import Moment
 
 _ALL_RESIDUALS, _SOME_RESIDUALS, _MOST_OF_A_BATCH = 32, 12, 100
@@ -43,15 +43,26 @@ class SamplesPanel(Panel):
 
     def batch(self, moment: Moment) -> Indices | None:
         run = self.runs[0]
-        rows = None if self.stage.is_race or run.is_over(moment) else run.trace.batch(run.row(moment))
+        rows = (
+            None if self.stage.is_race or run.is_over(moment) else run.trace.batch(run.row(moment))
+        )
         return None if rows is None else rows[:_MOST_OF_A_BATCH]
 
     def residuals(self, samples: Floats, predictions: Floats, frame: Box) -> Line:
         width = 1.6 if len(samples) > 10 else 2.4
-        return Line(segments(samples, predictions), self.theme.error, width, role="residuals", clip=frame)
+        return Line(
+            segments(samples, predictions), self.theme.error, width, role="residuals", clip=frame
+        )
 
     def rings(self, points: Floats, frame: Box) -> list[Mark]:
         return [
-            Dots(points, self.theme.background, self.radius + 2, self.theme.error, role="batch", clip=frame),
+            Dots(
+                points,
+                self.theme.background,
+                self.radius + 2,
+                self.theme.error,
+                role="batch",
+                clip=frame,
+            ),
             Dots(points, self.theme.ink, self.radius, clip=frame),
         ]

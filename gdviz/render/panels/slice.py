@@ -56,6 +56,10 @@ class Slice:
     def bottom(self) -> float | None:
         """Where the curve is lowest, if it is a parabola."""
         curvature = self.problem.curvature
-        if curvature is None or self.batch is not None or not curvature[self.parameter, self.parameter]:
+        if (
+            curvature is None
+            or self.batch is not None
+            or not curvature[self.parameter, self.parameter]
+        ):
             return None
         return self.position - self.derivative / float(curvature[self.parameter, self.parameter])

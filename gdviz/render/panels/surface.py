@@ -58,7 +58,9 @@ class SurfacePanel(Panel):
         """NaN for points beyond the ground's edge."""
         x, y = points[..., 0], points[..., 1]
         u, v = self._x.share(x) - 0.5, self._y.share(y) - 0.5
-        heights = np.where(np.maximum(abs(u), abs(v)) <= 0.501, self._heights(self._plane.loss(x, y)), np.nan)
+        heights = np.where(
+            np.maximum(abs(u), abs(v)) <= 0.501, self._heights(self._plane.loss(x, y)), np.nan
+        )
         return self._project(u, v, heights)
 
     def _trail(self, run: Run) -> Trail:
@@ -77,14 +79,16 @@ class SurfacePanel(Panel):
     def _aim(self, heights: Floats) -> None:
         """Unless told otherwise, look from where the hills hide least of the path."""
         views = [(turn, _TILT) for turn in (30, -30, 60, -60, 120, -120, 150, -150)]
-        clearest = min(views, key=lambda view: round(self._hidden_share(heights, *np.radians(view)), 1))
+        clearest = min(
+            views, key=lambda view: round(self._hidden_share(heights, *np.radians(view)), 1)
+        )
         turn, tilt = np.radians(self.stage.options.view or clearest)
         self._right = np.array([np.cos(turn), -np.sin(turn)])
         self._away = np.array([np.sin(turn), np.cos(turn)])
         body = self.cell.body
         self._tilt, self._unit, self._origin = tilt, np.ones(2), np.zeros(2)
         u, v = np.meshgrid(*[np.linspace(-0.5, 0.5, len(heights))] * 2)
-        extent = np.vstack([self._project(u, v, heights).reshape(-1, 2), self._project(*_SQUARE.T, 0)])
+        extent = np.vstack([self._project(u, v, heights).reshape(-1, 2), self._on_ground(_SQUARE)])
         low, high = np.nanmin(extent, axis=0), np.nanmax(extent, axis=0)
         unit = np.maximum([body.width - 30, body.height - 36], 10) / (high - low)
         self._unit = np.minimum(unit, unit[::-1] * [1.6, 1.35])
@@ -97,16 +101,33 @@ class SurfacePanel(Panel):
         distances = np.linspace(0, 1.2, 25)
         sight = ground[:, None] - distances[:, None] * np.array([np.sin(turn), np.cos(turn)])
         column, row = np.round(sight.clip(0, 1) * (len(heights) - 1)).astype(int).transpose(2, 0, 1)
-        hills = _RELIEF * np.nan_to_num(heights)[row, column] * (np.abs(sight - 0.5).max(axis=2) <= 0.5)
-        return float((hills - hills[:, :1] > 0.6 * distances * np.tan(tilt) + 0.02).any(axis=1).mean())
+        hills = (
+            _RELIEF * np.nan_to_num(heights)[row, column] * (np.abs(sight - 0.5).max(axis=2) <= 0.5)
+        )
+        return float(
+            (hills - hills[:, :1] > 0.6 * distances * np.tan(tilt) + 0.02).any(axis=1).mean()
+        )
 
     def _project(self, u: ArrayLike, v: ArrayLike, height: ArrayLike) -> Floats:
         ground = np.stack(np.broadcast_arrays(u, v), axis=-1)
-        up = ground @ self._away * np.sin(self._tilt) + _RELIEF * np.asarray(height) * np.cos(self._tilt)
-        return np.asarray(self._origin + self._unit * np.stack([ground @ self._right, -up], axis=-1))
+        up = ground @ self._away * np.sin(self._tilt) + _RELIEF * np.asarray(height) * np.cos(
+            self._tilt
+        )
+        return np.asarray(
+            self._origin + self._unit * np.stack([ground @ self._right, -up], axis=-1)
+        )
+
+    def _on_ground(self, points: Floats) -> Floats:
+        return self._project(points[:, 0], points[:, 1], 0)
 
     def _base(self) -> list[Mark]:
-        return [Shape(self._project(*_SQUARE.T, 0), self.theme.faint(self.theme.grid, 0.6), self.theme.axis)]
+        return [
+            Shape(
+                self._on_ground(_SQUARE),
+                self.theme.faint(self.theme.grid, 0.6),
+                self.theme.axis,
+            )
+        ]
 
     def _tiles(self, u: Floats, v: Floats, heights: Floats) -> list[Mark]:
         def quads(grid: Floats) -> Floats:
@@ -114,11 +135,16 @@ class SurfacePanel(Panel):
             return np.stack(corners, axis=2).reshape(-1, 4, *grid.shape[2:])
 
         theme, z, tiles = self.theme, quads(heights), quads(self._project(u, v, heights))
-        slopes = np.column_stack([z @ [-1, 1, 1, -1], z @ [-1, -1, 1, 1]]) * _RELIEF * (len(u) - 1) / 2
+        slopes = (
+            np.column_stack([z @ [-1, 1, 1, -1], z @ [-1, -1, 1, 1]]) * _RELIEF * (len(u) - 1) / 2
+        )
         normals = np.column_stack([-slopes @ self._right, -slopes @ self._away, np.ones(len(z))])
         shade = (1 - normals @ _LIGHT / np.linalg.norm(normals, axis=1)).clip(0, 1)
         depth = np.column_stack([quads(u).mean(axis=1), quads(v).mean(axis=1)]) @ self._away
-        low, high = blend(theme.low_ground, theme.error, 0.14), blend(theme.high_ground, theme.error, 0.5)
+        low, high = (
+            blend(theme.low_ground, theme.error, 0.14),
+            blend(theme.high_ground, theme.error, 0.5),
+        )
         marks: list[Mark] = []
         for tile in np.argsort(-depth, kind="stable"):
             if np.isfinite(z[tile]).all():
@@ -135,12 +161,19 @@ class SurfacePanel(Panel):
             side = -0.5 if self._away[1 - axis] > 0 else 0.5
             ticks = scale.ticks(4)
             along = np.append(scale.share(ticks.values) - 0.5, 0)
-            edge, outside = (self._project(*(along, s)[:: 1 - 2 * axis], 0) for s in (side, side * 1.1))
+            edge, outside = (
+                self._on_ground(np.insert(along[:, None], 1 - axis, s, axis=1))
+                for s in (side, side * 1.1)
+            )
             out = (outside - edge)[0] / np.hypot(*(outside - edge)[0])
             self.still.append(Line(segments(edge[:-1], edge[:-1] + 4 * out), theme.axis, 1))
-            for text, (x, y) in zip(ticks.texts, edge + out * [18, 12] + np.array([0, 4]), strict=False):
+            for text, (x, y) in zip(
+                ticks.texts, edge + out * [18, 12] + np.array([0, 4]), strict=False
+            ):
                 numbers.append(Label(text, x, y, TICK_SIZE - 1, theme.muted, CENTRE))
             x, y = edge[-1] + out * [44, 32] + np.array([0, 14])
             name = self.axis_name(self._plane.pair[axis]) + ticks.offset
-            names.append(Label(name, x, y, NAME_SIZE, theme.ink, CENTRE).within(self.cell.box.width / 2.2))
+            names.append(
+                Label(name, x, y, NAME_SIZE, theme.ink, CENTRE).within(self.cell.box.width / 2.2)
+            )
         return [label.inside(self.cell.body) for label in (*names, *numbers)]

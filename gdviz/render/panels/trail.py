@@ -8,7 +8,9 @@ from gdviz.render.marks import Dots, Line, Mark
 
 
 class Trail:
-    def __init__(self, points: Floats, times: Floats, colour: str, frame: Box, width: float = 1.8) -> None:
+    def __init__(
+        self, points: Floats, times: Floats, colour: str, frame: Box, width: float = 1.8
+    ) -> None:
         """`points` are in design pixels."""
         # Thousands of points within a pixel of each other draw no better than one.
         cells = np.round(points * 2)
@@ -27,5 +29,7 @@ class Trail:
 
     def marks(self, time: float, head: Floats | None) -> list[Mark]:
         """The line so far, with a bead at each iteration that stands apart from the last."""
-        beads = Dots(self._stops[self._stop_times <= time], self._colour, self._width + 0.5, clip=self._frame)
+        beads = Dots(
+            self._stops[self._stop_times <= time], self._colour, self._width + 0.5, clip=self._frame
+        )
         return [self.line(time, head), beads]

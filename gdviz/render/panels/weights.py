@@ -21,14 +21,20 @@ class WeightsPanel(HistoryPanel):
         largest = np.argsort(-np.abs(values).max(axis=0), kind="stable").tolist()
         named, drawn = largest[:_MOST_NAMED], largest[: _MOST_DRAWN // len(self.runs)]
         self._lines = [
-            (run, run.trace.values[:, n], run.colour if n in named else theme.faint(run.colour, 0.35))
+            (
+                run,
+                run.trace.values[:, n],
+                run.colour if n in named else theme.faint(run.colour, 0.35),
+            )
             for run in self.runs
             for n in reversed(drawn)
         ]
         self._trails = [self.trail(*line, width=1.8) for line in self._lines]
         frame, final = self.axes.box, trace.values[self.runs[0].framed - 1]
         tags = [
-            self.tag(names[n], (frame.right - 9, self.axes.at(0, final[n])[1] - 9), theme.ink, RIGHT)
+            self.tag(
+                names[n], (frame.right - 9, self.axes.at(0, final[n])[1] - 9), theme.ink, RIGHT
+            )
             for n in named
         ]
         self._names = stacked([tag.within(0.7 * frame.width) for tag in tags], frame)
@@ -36,16 +42,24 @@ class WeightsPanel(HistoryPanel):
         shown = f"the {len(drawn)} largest" if len(drawn) < len(names) else "all"
         self.still = [
             self.cell.heading("The parameters"),
-            *self.cell.note(f"{shown} of {len(names)}; {len(named)} named" * (len(named) < len(names))),
+            *self.cell.note(
+                f"{shown} of {len(names)}; {len(named)} named" * (len(named) < len(names))
+            ),
             *self.cell.rulers(self.axes, (self.iteration_name(), "value" + scaled)),
         ]
-        self.still += [self.preview(run, series, run.colour, run.framed) for run, series, _ in self._lines]
+        self.still += [
+            self.preview(run, series, run.colour, run.framed) for run, series, _ in self._lines
+        ]
 
     def moving(self, moment: Moment) -> list[Mark]:
         marks: list[Mark] = []
         for (run, series, colour), trail in zip(self._lines, self._trails, strict=True):
             head = self.head(run, series, moment)
-            marks.append(trail.line(min(moment.time, run.framed + 1), head if moment.time < run.framed + 1 else None))
+            marks.append(
+                trail.line(
+                    min(moment.time, run.framed + 1), head if moment.time < run.framed + 1 else None
+                )
+            )
             if colour == run.colour:
                 marks.append(Dots(head, colour, 3, role="dot", clip=self.axes.box))
         return [*marks, *self._names]

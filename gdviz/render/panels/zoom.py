@@ -47,7 +47,9 @@ class Zoom:
     timeline: Timeline
 
     @classmethod
-    def plan(cls, run: Run, parameter: int, x: Scale, y: Scale, timeline: Timeline, close_in: bool) -> "Zoom":
+    def plan(
+        cls, run: Run, parameter: int, x: Scale, y: Scale, timeline: Timeline, close_in: bool
+    ) -> "Zoom":
         zoom = cls(x, y, [View(x.span / 2, y.span, False)], [-math.inf], timeline)
         moments = [moment for moment in timeline.moments if not moment.ending]
         moments = moments[:: len(moments) // 150 + 1]

@@ -1,0 +1,40 @@
+import sys
+
+import click
+
+import gdviz
+from gdviz.cli.command import Command, option
+from gdviz.cli.output import tell
+
+
+@click.command(cls=Command)
+@click.argument(
+    "manifest", default="gdviz.toml", type=click.Path(readable=False), metavar="[gdviz.toml]"
+)
+@option(
+    "--check",
+    group="Output",
+    is_flag=True,
+    help="Write nothing; exit 1 if a figure is missing or stale.",
+)
+@option("--force", group="Output", is_flag=True, help="Make even the figures that are current.")
+def build(manifest: str, check: bool, force: bool) -> None:
+    """Make the figures that a manifest lists.
+
+    Keys are the options' own names, and paths are relative to the manifest. Commit the .lock file
+    that appears beside it: it records what each figure was made from.
+
+    \b
+      [defaults]
+      max-size = "500kB"
+
+    \b
+      [[figure]]
+      output = "docs/fit.gif"
+      data = "cars.csv"
+      theme = "dark"
+    """
+    states = gdviz.build(manifest, check=check, force=force, report=lambda line: tell([line]))
+    for name, state in states.items():
+        click.echo(f"{state:8} {name}")
+    sys.exit(1 if {"missing", "stale"} & set(states.values()) else 0)

@@ -1,0 +1,112 @@
+"""What every command shares: options made from their declarations, grouped help, plain errors."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Callable
+from itertools import groupby
+from typing import Any, TypeVar
+
+import click
+
+from gdviz.errors import GdvizError
+from gdviz.options import SWITCH, Options, flag
+
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
+_HEADINGS = (
+    "Output",
+    "Lesson",
+    "Comparing",
+    "Data",
+    "Descent",
+    "Stopping",
+    "Model",
+    "Optimizer",
+    "Picture",
+    "Timing",
+)
+_LONGEST_METAVAR = 24
+
+
+class Refusal(click.ClickException):
+    exit_code = 2
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        # Small products gain nothing from threads, and idle ones would spin on the encoder's core.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Being told to stop is like Ctrl-C: the partial file must go.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            return super().invoke(ctx)
+        except GdvizError as error:
+            raise Refusal(str(error)) from None
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            sys.exit(130)
+
+
+class Grouped(click.Option):
+    def __init__(self, *names: Any, group: str, **settings: Any) -> None:
+        super().__init__(*names, **settings)
+        self.group = group
+
+
+class Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        options = [each for each in self.params if isinstance(each, Grouped)]
+        options.sort(key=lambda each: _HEADINGS.index(each.group))
+        for heading, group in groupby(options, lambda each: each.group):
+            with formatter.section(heading):
+                formatter.write_dl(
+                    [record for each in group if (record := each.get_help_record(ctx))], 26
+                )
+
+
+def option(*names: str, group: str, **settings: Any) -> Callable[[Decorated], Decorated]:
+    return click.option(*names, cls=Grouped, group=group, **settings)
+
+
+class _Word(click.types.StringParamType):
+    """Text that the option's own declaration checks, with its choices for shell completion."""
+
+    def __init__(self, choices: tuple[str, ...]) -> None:
+        self._choices = click.Choice(choices)
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list[Any]:
+        return self._choices.shell_complete(ctx, param, incomplete)
+
+
+def declared(*sets: type[Options]) -> Callable[[Decorated], Decorated]:
+    def decorate(function: Decorated) -> Decorated:
+        for each in reversed([each for options in sets for each in options.declared().values()]):
+            kind, is_long = each.kind, len(each.kind.metavar) > _LONGEST_METAVAR
+            settings: dict[str, Any] = {"is_flag": True}
+            if kind is not SWITCH:
+                metavar = "NAME" if is_long else kind.metavar
+                settings = {
+                    "metavar": metavar,
+                    "multiple": kind.repeats,
+                    "type": _Word(kind.choices),
+                }
+            words = f"{', '.join(kind.choices)}. " * is_long + each.help
+            function = option(flag(each.name), group=each.group, help=words, **settings)(function)
+        return function
+
+    return decorate
+
+
+def given(options: dict[str, Any], *sets: type[Options]) -> dict[str, Any]:
+    """Those of the sets that the user typed."""
+    names = [name for each in sets for name in each.declared()]
+    return {name: options[name] for name in names if options.get(name) not in (None, False, ())}

@@ -1,0 +1,49 @@
+from typing import Any
+
+import click
+
+import gdviz
+from gdviz.cli.command import Command, option
+from gdviz.cli.descent import descent_keywords, descent_options
+from gdviz.cli.output import picture_keywords, picture_options, tell, tell_reading, write
+
+
+@click.command(cls=Command)
+@option(
+    "--vary",
+    group="Comparing",
+    multiple=True,
+    metavar="NAME=A,B,C",
+    help=(
+        "A descent option and its value in each run. Several lists advance together. Default: "
+        "four rates, from too small to diverging."
+    ),
+)
+@option(
+    "--format",
+    "style",
+    group="Output",
+    type=click.Choice(["table", "json", "csv", "markdown"]),
+    default="table",
+    metavar="NAME",
+    help="table (default), json, csv or markdown.",
+)
+@picture_options("Animate the race as well.")
+@descent_options
+def compare(
+    data: str | None, vary: tuple[str, ...], style: str, output: tuple[str, ...], **options: Any
+) -> None:
+    """Run several descents, tabulate them and race them.
+
+    \b
+      gdviz compare -o rates.gif
+      gdviz compare data.csv --vary scale=none,standard
+      gdviz compare --vary optimizer=gd,momentum,rmsprop,adam -o race.gif
+    """
+    picture = picture_keywords(options, output)
+    race = gdviz.compare(data, vary=vary, **descent_keywords(options))
+    tell_reading(race.traces[0])
+    click.echo(race.table(style))
+    tell(race.remarks())
+    if output:
+        write(race.animate(**picture), output, options["snippet"])

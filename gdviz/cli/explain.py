@@ -1,0 +1,34 @@
+from typing import Any
+
+import click
+
+import gdviz
+from gdviz.cli.command import Command, declared
+from gdviz.cli.descent import descent_keywords, descent_options
+from gdviz.cli.output import picture_keywords, picture_options, tell, tell_reading, write
+from gdviz.picture import LessonOptions
+
+
+@click.command(cls=Command)
+@picture_options(
+    "Default: print the arithmetic. A name in .md gives a document with its figures beside it."
+)
+@declared(LessonOptions)
+@descent_options
+def explain(data: str | None, output: tuple[str, ...], steps: int | None, **options: Any) -> None:
+    """Work through a descent, step by step.
+
+    \b
+      gdviz explain
+      gdviz explain data.csv --steps 2 -o lesson.md
+      gdviz explain --example dosage -o backpropagation.html
+    """
+    picture = picture_keywords(options, output, [".md"])
+    trace = gdviz.descend(data, **descent_keywords(options))
+    tell_reading(trace)
+    lesson = gdviz.explain(trace, steps=steps, **picture)
+    if output:
+        write(lesson, output, options["snippet"])
+    else:
+        click.echo(lesson)
+    tell([trace.summary()])

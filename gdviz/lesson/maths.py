@@ -1,0 +1,60 @@
+"""Formulas in the part of LaTeX that both matplotlib and GitHub set. No user's text enters one."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from gdviz.wording import figure
+
+Idea = Literal["ink", "model", "error", "derivative", "step"]
+"""The name of a colour in the theme."""
+
+_PLAIN = (
+    (r"\{\\times\}10\^\{(-?\d+)\}", r"e\1"),
+    (r"\\(?:mathrm|mathbf)\{([^{}]*)\}", r"\1"),
+    (r"\{-\}", "-"),
+    (r"_\{([^{}]*)\}", r"\1"),
+    (r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2"),
+    (r"\\partial\\?,? ?", "d "),
+    (r"\\times|\\cdot(?!s)", "*"),
+    (r"\\cdots|\\vdots", "..."),
+    (r"\\sum", "sum of"),
+    (r"\\leq", "<="),
+    (r"\\[, ]|\\quad", " "),
+    (r" +", " "),
+)
+
+
+class Formula(NamedTuple):
+    latex: str
+    idea: Idea = "ink"
+
+    @property
+    def plain(self) -> str:
+        text = self.latex
+        for pattern, replacement in _PLAIN:
+            text = re.sub(pattern, replacement, text)
+        return text
+
+
+def word(text: str) -> str:
+    return r"\mathrm{" + text.replace(" ", r"\ ").replace("-", "{-}") + "}"
+
+
+def number(value: float) -> str:
+    digits, _, power = figure(value, 5).partition("e")
+    return digits.replace("-", "{-}") + (rf"{{\times}}10^{{{power}}}" if power else "")
+
+
+def operand(value: float) -> str:
+    """In brackets if a sign or a power of ten could be misread."""
+    text = number(value)
+    return f"({text})" if value < 0 or "times" in text else text
+
+
+def product(factors: Sequence[float]) -> str:
+    return r" \times ".join([number(factors[0]), *map(operand, factors[1:])])
+
+
+def derivative(of: str, by: str) -> str:
+    return rf"\dfrac{{\partial\,{of}}}{{\partial\,{by}}}"
