@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from gdviz.data import Dataset
 from gdviz.engine.defaults import complete
-from gdviz.engine.stability import stability_margin
+from gdviz.engine.stability import iterations_needed, stability_margin
 from gdviz.errors import GdvizError
 from gdviz.settings import RATES, Settings
 from gdviz.wording import figure
 
-_SHARES_OF_THE_LIMIT = {"too small": 0.004, "good": 0.35, "oscillating": 0.96, "diverging": 1.04}
+_TOO_SMALL, _DIVERGING = 0.002, 1.12
+_GOOD, _OSCILLATING = (0.4, 0.7), (0.92, 0.96, 0.98)
+"""Shares of the stability limit to choose from."""
 
 
 def classic_four(
@@ -35,5 +37,20 @@ def classic_four(
     settings = plan.settings
     if settings.iterations is None and settings.max_iterations is None:
         settings = replace(settings, max_iterations=400)
-    rates = {name: float(f"{share * limit:.3g}") for name, share in _SHARES_OF_THE_LIMIT.items()}
+
+    def needed(share: float) -> float:
+        return iterations_needed(plan.with_settings(lr=share * limit))
+
+    # In a narrow valley even an overshooting rate can be quick, and it should not win this race.
+    good = min(_GOOD, key=needed)
+    swinging = next(
+        (share for share in _OSCILLATING if needed(share) > needed(good)), _OSCILLATING[-1]
+    )
+    shares = {
+        "too small": _TOO_SMALL,
+        "good": good,
+        "oscillating": swinging,
+        "diverging": _DIVERGING,
+    }
+    rates = {name: float(f"{share * limit:.3g}") for name, share in shares.items()}
     return {f"{name} ({figure(rate)})": replace(settings, lr=rate) for name, rate in rates.items()}

@@ -17,6 +17,7 @@ from gdviz.render.panels.predictions import PredictionsPanel
 from gdviz.render.panels.slice import Slice
 from gdviz.render.panels.slice_marks import SliceMarks
 from gdviz.render.scales import Scale
+from gdviz.render.timeline import Moment
 from gdviz.wording import figure
 
 _TRIES = 9
@@ -37,7 +38,11 @@ class Illustration:
         self._fit = kind(replace(stage, cell=cells[0]))
         # The lesson has not found the best line yet, and the first beat has no residuals.
         untold = {"best fit", *["note"] * (visual.kind == "guess")}
-        self._still = [mark for mark in self._fit.still if mark.role not in untold]
+        self._still = [
+            mark
+            for mark in self._fit.still + self._fit.settled(Moment(0))
+            if mark.role not in untold
+        ]
         if has_curve:
             self._cell = cells[1]
             self._cut = Slice(working.problem, visual.begin, visual.parameter)

@@ -1,7 +1,6 @@
 """Text as cached outlines, which are far cheaper to fill than a matplotlib Text is to lay out."""
 
 import re
-import unicodedata
 import warnings
 from functools import cache, lru_cache
 from itertools import groupby
@@ -43,9 +42,9 @@ def shaped(text: str, bold: bool = False, maths: bool = False) -> tuple[Path, fl
 
 def _pieces(text: str) -> list[str]:
     """Words and digits recur, so they are worth keeping. Right-to-left text must stay whole."""
-    if not text.isascii() and any(unicodedata.bidirectional(each) in ("R", "AL") for each in text):
-        return [text]
-    return re.findall(r"[\d .]|[^\d .]+", text) or [""]
+    right_to_left = "[\u0590-\u08ff]"
+    phrase = f"{right_to_left}+(?: +{right_to_left}+)*"
+    return re.findall(rf"{phrase}|[\d .]|(?:(?!{right_to_left})[^\d .])+", text) or [""]
 
 
 @lru_cache(maxsize=2048)

@@ -6,11 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
+from gdviz.problems import Fit
 from gdviz.render.timeline import Moment
 from gdviz.trace import Trace
 
-_OVERSHOOT_SHOWN = 9
-"""A diverging run is framed until its loss has grown this many times."""
 _MOST_POINTS = 1500
 
 
@@ -19,6 +18,8 @@ class Run:
     trace: Trace
     label: str
     colour: str
+    overshoot: float = 9
+    """A diverging run is framed until its loss has grown this many times."""
 
     @cached_property
     def turns(self) -> list[Indices]:
@@ -36,6 +37,10 @@ class Run:
 
     def turn(self, moment: Moment) -> int:
         return min(int(moment.time % 1 * len(self.turns) + 1e-9), len(self.turns) - 1)
+
+    def predict(self, values: Floats, x: Floats) -> Floats:
+        assert isinstance(self.trace.problem, Fit)
+        return self.trace.problem.predict(values, x)
 
     def before_turn(self, row: int, turn: int) -> Floats:
         values = self.trace.values[row].copy()
@@ -59,11 +64,10 @@ class Run:
             return len(trace.values)
         least = 0.0 if trace.minimum is None else float(trace.problem.loss(trace.minimum))
         heights = np.abs(trace.loss - least)
-        beyond = (
-            heights > _OVERSHOOT_SHOWN * heights[0]
-            if trace.loss[-1] > least
-            else (heights > 1.5 * heights[0])
-        )
+        allowed = np.full(len(heights), self.overshoot if trace.loss[-1] > least else 1.5)
+        # However violent, the first two overshoots are shown if the start can still be made out.
+        allowed[:3] **= 2.5
+        beyond = heights > allowed * heights[0]
         return max(1, int(beyond.argmax())) if beyond.any() else len(heights)
 
     @cached_property
@@ -85,7 +89,7 @@ class Run:
         points = [trace.values[self.kept_rows[self.kept_rows < self.framed]]]
         if minimum is not None:
             points.append(minimum[None])
-            if trace.status == "diverged" and self.framed < 3:
+            if trace.status == "diverged" and self.framed < 3 and self.overshoot > 2:
                 points.append(minimum + np.outer([2, -2], trace.values[0] - minimum))
         return np.vstack(points)
 

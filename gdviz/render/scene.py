@@ -38,8 +38,12 @@ class Scene(Reel):
         is_race = len(traces) > 1
         choices = options.panels or default_panels(traces)
         theme = Page.of(options).theme
+        theme = theme.for_race() if is_race else theme
         self.colours = theme.runs[: len(traces)]
-        self.runs = [Run(*each) for each in zip(traces, labels, self.colours, strict=True)]
+        self.runs = [
+            Run(*each, overshoot=2 if is_race else 9)
+            for each in zip(traces, labels, self.colours, strict=True)
+        ]
         iterations = max(trace.iterations for trace in traces)
         turns = min(len(run.turns) for run in self.runs)
         half_way = float(np.median([run.half_way for run in self.runs]))

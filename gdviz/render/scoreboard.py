@@ -14,7 +14,7 @@ from gdviz.wording import column_figure
 _LINE = 17
 _STATES = {
     "converged": "converged",
-    "not-converged": "not there",
+    "not-converged": "unfinished",
     "diverged": "diverged",
     "frozen": "frozen",
 }

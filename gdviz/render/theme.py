@@ -1,6 +1,6 @@
 """One colour for one idea, after Okabe and Ito's and Tol's colour-blind-safe sets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,11 @@ class Theme:
     def flat_colours(self) -> tuple[str, ...]:
         ideas = (self.model, self.error, self.derivative, self.step)
         return (self.background, self.ink, self.muted, self.axis, self.grid, *ideas)
+
+    def for_race(self) -> "Theme":
+        """In a race the colours belong to the runs, so the ground is grey."""
+        low, high = self.faint(self.muted, 0.02), self.faint(self.muted, 0.26)
+        return replace(self, low_ground=low, high_ground=high, error=self.muted)
 
     def faint(self, colour: str, strength: float) -> str:
         return blend(self.background, colour, strength)
@@ -54,7 +59,7 @@ THEMES = {
         low_ground="#fffaf3",
         high_ground="#f0c39b",
         runs=_colours(
-            "0069b4 008a66 a82d7a 1c2530 d05a00 2f9ad6 857a00 5b3fb5 882255 6b7785 117733 c4566a"
+            "0069b4 008a66 a82d7a d05a00 1c2530 2f9ad6 857a00 5b3fb5 882255 6b7785 117733 c4566a"
         ),
     ),
     "dark": Theme(
@@ -70,7 +75,7 @@ THEMES = {
         low_ground="#14141a",
         high_ground="#74451f",
         runs=_colours(
-            "5cb8f5 4fe0a8 f078bd e8edf3 f7a04a a5e4ff e6da5a b09cff ee8877 9ba6b4 8fbf4d ffc2d4"
+            "5cb8f5 4fe0a8 f078bd f7a04a e8edf3 a5e4ff e6da5a b09cff ee8877 9ba6b4 8fbf4d ffc2d4"
         ),
     ),
 }

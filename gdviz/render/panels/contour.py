@@ -1,5 +1,7 @@
 """The path across the loss's contours."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdviz.arrays import Floats
@@ -47,7 +49,10 @@ class ContourPanel(Panel):
     def moving(self, moment: Moment) -> list[Mark]:
         paths: list[Mark] = []
         dots: list[Mark] = []
-        for run, trail in zip(self.runs, self._trails, strict=True):
+        # The longest path goes underneath.
+        for run, trail in sorted(
+            zip(self.runs, self._trails, strict=True), key=lambda each: -each[1].length
+        ):
             head = self._at(run.position(moment))
             paths += trail.marks(moment.time, head if moment.time < run.framed + 1 else None)
             dots.append(self.dot(run, head, self.axes.box))
@@ -104,7 +109,7 @@ class ContourPanel(Panel):
                 self.tag("−gradient", (frame.right - 5, frame.top + 11), theme.derivative, RIGHT),
                 self.tag(step, (frame.right - 5, frame.top + 27), theme.step, RIGHT),
             ]
-            self.still += clear_of(self.still, key)
+            self.still += clear_of(self.still, (replace(each, halo=None) for each in key))
 
     def _mark_minima(self, minima: Floats) -> None:
         frame = self.axes.box

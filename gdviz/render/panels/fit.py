@@ -1,15 +1,20 @@
 """One feature: the samples, the model's curve through them, and the residuals."""
 
 from dataclasses import replace
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
-from gdviz.problems import Fit, Logistic, Network
-from gdviz.render.labels import LEFT, RIGHT, Label, clear_of
+from gdviz.problems import Logistic, Network
+from gdviz.render.axes import Axes
+from gdviz.render.labels import LEFT, RIGHT, Label
 from gdviz.render.marks import Dots, Line, Mark
+from gdviz.render.panels.framing import Framing
 from gdviz.render.panels.panel import Stage
 from gdviz.render.panels.samples import SamplesPanel
+from gdviz.render.panels.shots import Shot
 from gdviz.render.run import Run
 from gdviz.render.scales import Scale, Ticks
 from gdviz.render.timeline import Moment
@@ -20,134 +25,151 @@ _TITLES = {
     "logistic": "sigmoid",
     "network": "network's curve",
 }
+_PROBABILITIES = Ticks([0, 0.5, 1], ["0", "0.5", "1"])
 
 
 class FitPanel(SamplesPanel):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage, most_rows=1500)
-        data, model = self.data, self.trace.settings.model
-        self.x = data.x[:, 0]
+        model = self.trace.settings.model
+        self.x = self.data.x[:, 0]
         self._bars = self.spread_over(self.x)
         x = self._x_scale()
-        self._along = x.spread(90)[:, None]
-        self.axes = self.cell.axes(x, self._y_scale())
-        ticks = None
-        if isinstance(self.trace.problem, Logistic):
-            ticks = self.axes.x_ticks(), Ticks([0, 0.5, 1], ["0", "0.5", "1"])
-        y_name = f"P({data.target} = {data.classes[1]})" if data.classes else data.target
-        is_network = model == "network"
+        self._along = x.spread(2 if model == "linear" else 90)[:, None]
+        seen = x.spread(2) if model == "linear" else np.linspace(self.x.min(), self.x.max(), 12)
+        self._framing = Framing(self.runs, stage.timeline, seen[:, None])
+        plot = self.cell.plot(*map(self.cell.y_ticks, self._framing.views))
+        self.axes = Axes(plot, x, self._framing.views[0])
+        """Those of the first frame."""
         self.still = [
             self.cell.heading(f"The {_TITLES[model]}" + "s" * stage.is_race),
             *self.caption(
-                "thin curves are the hidden units" if is_network else self.residual_words()
+                "thin curves are the hidden units" if model == "network" else self.residual_words()
             ),
-            *self.cell.rulers(self.axes, (data.features[0], y_name), ticks),
-            Dots(self.samples(self.shown), self.sample_colour, self.radius, role="samples"),
         ]
-        self.still += self._best_fit()
+        self._backdrop = lru_cache(maxsize=2)(self._backdrop_for)
 
-    def samples(self, rows: Indices) -> Floats:
-        return self.axes.at(self.x[rows], self.data.y[rows])
+    def camera(self, moment: Moment) -> Shot:
+        return self._framing.schedule.shot(moment)
 
-    def predictions(self, run: Run, values: Floats, rows: Indices) -> Floats:
-        return self.axes.at(self.x[rows], _predict(run, values, self.data.x[rows]))
+    def axes_at(self, moment: Moment) -> Axes:
+        return replace(self.axes, y=self._framing.scale(self.camera(moment)))
 
-    def curve(self, run: Run, values: Floats) -> Line:
-        points = self.axes.at(self._along[:, 0], _predict(run, values, self._along))
-        width = 2.2 if self.stage.is_race else 3
-        return Line(points, run.colour, width, role="model", clip=self.axes.box)
+    def settled(self, moment: Moment) -> list[Mark]:
+        return self._backdrop(self.axes_at(moment))
 
     def moving(self, moment: Moment) -> list[Mark]:
-        if self.stage.is_race:
-            return [
-                self.curve(run, run.position(moment)) for run in self.runs if _is_near(run, moment)
-            ]
-        return self.marks_for(self.runs[0].position(moment), self.batch(moment))
+        axes = self.axes_at(moment)
+        if not self.stage.is_race:
+            return self.marks_for(self.runs[0].position(moment), self.batch(moment), axes)
+        # A line that has long since flown off would only flash across the others.
+        near = (run for run in self.runs if run.row(moment) < run.framed + 4)
+        return [self._curve(axes, run, run.position(moment)) for run in near]
 
-    def marks_for(self, values: Floats, batch: Indices | None = None) -> list[Mark]:
-        run, frame = self.runs[0], self.axes.box
-        rows = self._bars if batch is None else batch
-        samples = self.samples(rows)
-        points: list[Mark] = [Dots(samples, self.theme.ink, self.radius)]
-        curve = self.curve(run, values)
-        if not frame.holds(curve.points).any():
-            gone = self.tag("off the chart", (frame.centre[0], frame.top + 10), run.colour)
-            points += clear_of(self.still, [gone.within(frame.width)])
-        return [
-            *self._hidden_units(values),
-            self.residuals(samples, self.predictions(run, values, rows), frame),
+    def marks_for(
+        self, values: Floats, batch: Indices | None = None, axes: Axes | None = None
+    ) -> list[Mark]:
+        run, axes = self.runs[0], axes or self.axes
+        rows, frame = self._bars if batch is None else batch, axes.box
+        samples = axes.at(self.x[rows], self.data.y[rows])
+        predictions = axes.at(self.x[rows], run.predict(values, self.data.x[rows]))
+        curve = self._curve(axes, run, values)
+        marks = [
+            *self._hidden_units(axes, values),
+            self.residuals(samples, predictions, frame),
             curve,
-            *(points if batch is None else self.rings(samples, frame)),
         ]
+        marks += (
+            [Dots(samples, self.theme.ink, self.radius)]
+            if batch is None
+            else self.rings(samples, frame)
+        )
+        heights = curve.points[:, 1]
+        if heights.min() > frame.bottom or heights.max() < frame.top:
+            y = frame.top + 10 if heights.max() < frame.top else frame.bottom - 10
+            marks.append(
+                self.tag("off the chart", (frame.centre[0], y), run.colour).within(frame.width)
+            )
+        return marks
 
-    def _hidden_units(self, values: Floats) -> list[Mark]:
+    def _curve(self, axes: Axes, run: Run, values: Floats) -> Line:
+        along = (
+            self._along
+            if run.trace.settings.model == self.trace.settings.model
+            else axes.x.spread(90)[:, None]
+        )
+        points = axes.at(along[:, 0], run.predict(values, along))
+        return Line(
+            points, run.colour, 2.2 if self.stage.is_race else 3, role="model", clip=axes.box
+        )
+
+    def _hidden_units(self, axes: Axes, values: Floats) -> list[Mark]:
         network = self.trace.problem
         if not isinstance(network, Network):
             return []
         colour = self.theme.faint(self.theme.model, 0.55)
         return [
-            Line(self.axes.at(self._along[:, 0], y), colour, 1.3, role="unit", clip=self.axes.box)
+            Line(axes.at(self._along[:, 0], y), colour, 1.3, role="unit", clip=axes.box)
             for y in network.contributions(values, self._along) + network.y_shift
         ]
 
     def _x_scale(self) -> Scale:
         low, high = self.x.min(), self.x.max()
         # The intercept is where the line meets x = 0, so that is shown if it is close.
-        if 0 < low < 0.35 * high and not self.data.dates and len(self.trace.parameters) == 2:
+        if 0 < low < 0.3 * high and not self.data.dates and len(self.trace.parameters) == 2:
             return Scale(0, high * 1.08)
         scale = Scale.around([low, high], 0.06)
         return replace(scale, kind="date") if self.data.dates else scale
 
-    def _y_scale(self) -> Scale:
-        if isinstance(self.trace.problem, Logistic):
-            return Scale(-0.08, 1.08)
-        y, rows = self.data.y, self.data.x[self.shown]
-        span = float(np.ptp(y)) or abs(y[0]) or 1.0
-        seen = []
-        for run in self.runs:
-            marks = run.landmarks
-            for values in (*marks[:8], marks[-1]):
-                seen.append(_predict(run, values, rows))
-                if isinstance(network := run.trace.problem, Network):
-                    seen.append(network.contributions(values, rows).ravel() + network.y_shift)
-        # The first guess is shown if the samples can still be told apart.
-        reach = (3.2 if self.trace.settings.model == "network" else 2.2) * span
-        heights = np.concatenate(seen)
-        near = heights[(heights > y.min() - reach) & (heights < y.max() + reach)]
-        return Scale.around(np.append(near, [y.min(), y.max()]), 0.07)
+    def _backdrop_for(self, axes: Axes) -> list[Mark]:
+        data = self.data
+        ticks = (
+            (axes.x_ticks(), _PROBABILITIES) if isinstance(self.trace.problem, Logistic) else None
+        )
+        y_name = f"P({data.target} = {data.classes[1]})" if data.classes else data.target
+        samples = axes.at(self.x[self.shown], data.y[self.shown])
+        return [
+            *self.cell.rulers(axes, (data.features[0], y_name), ticks),
+            Dots(samples, self.sample_colour, self.radius, role="samples"),
+            *self._best_fit(axes, samples[:: len(samples) // 300 + 1]),
+        ]
 
-    def _best_fit(self) -> list[Mark]:
-        minimum, frame = self.trace.minimum, self.axes.box
-        if (
-            minimum is None
-            or len({(r.trace.parameters, r.trace.settings.power) for r in self.runs}) > 1
-        ):
+    def _best_fit(self, axes: Axes, samples: Floats) -> list[Mark]:
+        run, minimum, frame = self.runs[0], self.trace.minimum, axes.box
+        problems = {(each.trace.parameters, each.trace.settings.power) for each in self.runs}
+        if minimum is None or len(problems) > 1:
             return []
-        points = self.curve(self.runs[0], minimum).points
-        samples = self.samples(self.shown[:300])
+        line = Line(
+            self._curve(axes, run, minimum).points,
+            self.theme.muted,
+            1.2,
+            (4, 3),
+            role="best fit",
+            clip=frame,
+        )
+        if axes.y != self._framing.views[-1] or self.stage.is_race:
+            return [line]
         # The name goes on the side that the line does not come from, away from the samples.
-        start = self.curve(self.runs[0], self.trace.values[0]).points
-        side = -1 if start[:, 1].mean() >= points[:, 1].mean() else 1
-        candidates = []
-        for (x, y), (_, later) in zip(points[4:-4:4], points[8::4], strict=False):
-            align = RIGHT if (later - y) * side > 0 else LEFT
-            label = self.tag("best fit", (x, y + 12 * side), self.theme.muted, align)
-            if frame.grown(-2).holds(label.box.corners).all():
+        along = axes.x.spread(22)[:, None]
+        best = run.predict(minimum, along)
+        side = -1 if run.predict(self.trace.values[0], along).mean() <= best.mean() else 1
+        points, candidates = axes.at(along[:, 0], best), []
+        for (x, y), (_, later) in pairwise(points[1:]):
+            label = self.tag(
+                "best fit",
+                (x, y + 12 * side),
+                self.theme.muted,
+                RIGHT if (later - y) * side > 0 else LEFT,
+            )
+            if (
+                frame._replace(top=frame.top + 18, bottom=frame.bottom - 18)
+                .holds(label.box.grown(2).corners)
+                .all()
+            ):
                 candidates.append(replace(label, role="best fit"))
 
         def clearance(label: Label) -> float:
             gaps = np.abs(samples - label.box.centre)
             return float(np.hypot(*gaps.T).min() + 2 * min(gaps[:, 0].min(), 30))
 
-        line = Line(points, self.theme.muted, 1.2, (4, 3), role="best fit", clip=frame)
         return [line, *sorted(candidates, key=clearance)[-1:]]
-
-
-def _predict(run: Run, values: Floats, x: Floats) -> Floats:
-    assert isinstance(run.trace.problem, Fit)
-    return run.trace.problem.predict(values, x)
-
-
-def _is_near(run: Run, moment: Moment) -> bool:
-    """A line that has long since flown off would only flash across the others."""
-    return run.row(moment) < run.framed + 6

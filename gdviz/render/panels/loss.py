@@ -56,12 +56,12 @@ class LossPanel(HistoryPanel):
             marks.append(trail.line(moment.time, head))
             marks.append(Dots(head, colour, 4, self.theme.background, role="dot", clip=frame))
             if self.stage.is_race:
+                # A name rides with its dot, but stops short of the crowd along the floor.
                 path = trail.line(moment.time, head).points
-                x, y = (
-                    path[frame.grown(1).holds(path)][-1]
-                    if frame.grown(1).holds(path).any()
-                    else path[0]
-                )
+                roomy = path[
+                    frame._replace(bottom=frame.bottom - 0.2 * frame.height).grown(1).holds(path)
+                ]
+                x, y = roomy[-1] if len(roomy) else path[-1]
                 tags.append(
                     self.tag(run.label, (x + 7, y - 10), colour, LEFT).within(frame.width * 0.8)
                 )

@@ -1,5 +1,6 @@
 """The loss against one parameter, with the tangent and the step."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -8,9 +9,10 @@ from gdviz.problems import Function
 from gdviz.render.axes import Axes
 from gdviz.render.marks import Dots, Line, Mark
 from gdviz.render.panels.panel import Panel, Stage
+from gdviz.render.panels.shots import Shot
 from gdviz.render.panels.slice import Slice
 from gdviz.render.panels.slice_marks import SliceMarks
-from gdviz.render.panels.zoom import Shot, Zoom, anchor
+from gdviz.render.panels.zoom import Zoom, anchor
 from gdviz.render.run import Run
 from gdviz.render.scales import Scale, Ticks, tick_texts
 from gdviz.render.timeline import Moment
@@ -28,10 +30,9 @@ class ParabolaPanel(Panel):
         )
         self._name = trace.parameters[self.parameter]
         self._loss_name = "batch " * bool(trace.settings.batch_size) + problem.loss_name
-        close_in = not (stage.is_race or trace.settings.batch_size or trace.status == "diverged")
-        self._zoom = Zoom.plan(
-            self.runs[0], self.parameter, *self._overview(), stage.timeline, close_in
-        )
+        self._zoom = Zoom(*self._overview(), stage.timeline)
+        if not (stage.is_race or trace.settings.batch_size or trace.status == "diverged"):
+            self._zoom.plan_close_ups(self.runs[0], self.parameter)
         self._ticks = [self._close_up_ticks(n) for n in range(1, len(self._zoom.views))]
         y_ticks = self.cell.y_ticks(self._zoom.y)
         self.overview = Axes(
@@ -43,7 +44,7 @@ class ParabolaPanel(Panel):
     def camera(self, moment: Moment) -> Shot:
         return self._zoom.shot(moment)
 
-    def axes(self, moment: Moment) -> Axes:
+    def axes_at(self, moment: Moment) -> Axes:
         shot = self.camera(moment)
         if not shot.before + shot.after:
             return self.overview
@@ -58,7 +59,7 @@ class ParabolaPanel(Panel):
         return self._backdrop(view, round(abs(2 * shot.share - 1) * 4) / 4)
 
     def moving(self, moment: Moment) -> list[Mark]:
-        axes = self.axes(moment)
+        axes = self.axes_at(moment)
         marks: list[Mark] = []
         for run in self.runs:
             cut = Slice.at(run, self.parameter, moment)
@@ -78,7 +79,13 @@ class ParabolaPanel(Panel):
         rows = run.kept_rows[run.kept_rows <= min(run.row(moment), run.framed + 1)][:40]
         points = axes.at(run.trace.values[rows, self.parameter], run.trace.loss[rows])
         colour = self.theme.faint(run.colour, 0.45)
-        return [Line(points, colour, 1.2, clip=axes.box), Dots(points, colour, 2.5, clip=axes.box)]
+        first = SliceMarks(Slice.at(run, self.parameter, Moment(0)), axes, self.theme)
+        ghost = replace(first.curve(self.theme.faint(self.theme.error, 0.25)), role="")
+        return [
+            ghost,
+            Line(points, colour, 1.2, clip=axes.box),
+            Dots(points, colour, 2.5, clip=axes.box),
+        ]
 
     def _overview(self) -> tuple[Scale, Scale]:
         problem, places, heights = self.trace.problem, [], []

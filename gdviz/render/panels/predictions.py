@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
-from gdviz.problems import Fit, Logistic
+from gdviz.problems import Logistic
 from gdviz.render.labels import RIGHT
 from gdviz.render.marks import Dots, Line, Mark
 from gdviz.render.panels.panel import Stage
@@ -61,17 +61,15 @@ class PredictionsPanel(SamplesPanel):
         points = self._points(run, values, self.shown)
         return Dots(points, run.colour, self.radius, role="model", clip=self.axes.box)
 
-    def _predict(self, run: Run, values: Floats, rows: Indices) -> Floats:
-        assert isinstance(run.trace.problem, Fit)
-        return run.trace.problem.predict(values, self.data.x[rows])
-
     def _points(self, run: Run, values: Floats, rows: Indices) -> Floats:
-        return self.axes.at(self._across[rows], self._predict(run, values, rows))
+        return self.axes.at(self._across[rows], run.predict(values, self.data.x[rows]))
 
     def _y_scale(self, x: Scale) -> Scale:
         ends = [
             (run, values) for run in self.runs for values in (*run.landmarks[:4], run.landmarks[-1])
         ]
-        heights = np.concatenate([self._predict(run, values, self.shown) for run, values in ends])
-        near = heights[np.abs(heights - x.middle) < 2.5 * x.span]
+        heights = np.concatenate(
+            [run.predict(values, self.data.x[self.shown]) for run, values in ends]
+        )
+        near = heights[np.abs(heights - x.middle) < 8 * x.span]
         return Scale.around(np.append(near, [x.low, x.high]), 0.05)

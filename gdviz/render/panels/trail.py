@@ -17,6 +17,11 @@ class Trail:
         kept = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
         self._points, self._times = points[kept], times[kept]
         self._colour, self._frame, self._width = colour, frame, width
+        self.length = float(
+            np.nansum(np.hypot(*np.diff(self._points, axis=0).T).clip(0, frame.width))
+        )
+        if self.length > 12 * frame.width:  # A long zigzag would otherwise fill in as a blot.
+            self._width = 0.5 * width
         whole = self._times % 1 == 0
         stops, self._stop_times = self._points[whole][:60], self._times[whole][:60]
         apart = np.append(True, np.hypot(*np.diff(stops, axis=0).T) > 7)

@@ -3,19 +3,17 @@
 The bottom drifts further than the steps go, so a close-up that stood still would soon lose them.
 """
 
-import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from gdviz.render.geometry import ease
+from gdviz.render.panels.shots import Schedule, Shot
 from gdviz.render.panels.slice import Slice
 from gdviz.render.run import Run
 from gdviz.render.scales import Scale
 from gdviz.render.timeline import Moment, Timeline
 
-_ZOOM_SECONDS, _LEAST_GAP, _LAST_CALL = 0.36, 0.8, 0.6
 _ZOOM_BELOW = 0.34
 """Close in when the dot will never again be further out than this share of the half-width."""
 _DOT_AT = 0.8
@@ -26,35 +24,20 @@ _FLOOR = 0.14
 class View(NamedTuple):
     half_width: float
     height: float
-    follows: bool
 
 
-class Shot(NamedTuple):
-    """Part of the way from one view to another. View 0 is the overview."""
-
-    before: int
-    after: int
-    share: float = 1
-
-
-@dataclass(frozen=True)
 class Zoom:
-    x: Scale
-    y: Scale
-    views: list[View]
-    clocks: list[float]
-    """When the move to each view begins."""
-    timeline: Timeline
+    def __init__(self, x: Scale, y: Scale, timeline: Timeline) -> None:
+        self.x, self.y = x, y
+        self.views = [View(x.span / 2, y.span)]
+        """The first is the overview."""
+        self._schedule = Schedule(timeline)
+        self._is_flat = False
 
-    @classmethod
-    def plan(
-        cls, run: Run, parameter: int, x: Scale, y: Scale, timeline: Timeline, close_in: bool
-    ) -> "Zoom":
-        zoom = cls(x, y, [View(x.span / 2, y.span, False)], [-math.inf], timeline)
-        moments = [moment for moment in timeline.moments if not moment.ending]
-        moments = moments[:: len(moments) // 150 + 1]
-        if not (close_in and moments and run.trace.iterations):
-            return zoom
+    def plan_close_ups(self, run: Run, parameter: int) -> None:
+        moments = self._schedule.candidates()
+        if not (moments and run.trace.iterations):
+            return
         cuts = [Slice.at(run, parameter, moment) for moment in moments]
         anchors = [anchor(run, cut) for cut in cuts]
         reaches = [
@@ -63,40 +46,38 @@ class Zoom:
         ]
         still_to_come = np.maximum.accumulate(reaches[::-1])[::-1]
         # When another parameter holds nearly all of the loss, the overview is a flat line.
-        is_flat = np.ptp(cuts[0].heights(x.spread(9))) < 0.12 * y.span
+        self._is_flat = bool(np.ptp(cuts[0].heights(self.x.spread(9))) < 0.12 * self.y.span)
         for moment, cut, middle, reach in zip(moments, cuts, anchors, still_to_come, strict=True):
-            clock = moment.clock or 0
-            is_due = clock >= zoom.clocks[-1] + _LEAST_GAP and clock < timeline.playing - _LAST_CALL
-            # The first iteration is taught on the overview, where the whole curve is seen to move.
-            is_due &= moment.time >= 1 and reach < _ZOOM_BELOW * zoom.views[-1].half_width
-            if not (is_due or (is_flat and not clock)):
+            is_due = (
+                self._schedule.is_free(moment) and reach < _ZOOM_BELOW * self.views[-1].half_width
+            )
+            if not (is_due or (self._is_flat and not moment.clock)):
                 continue
             half = reach / _DOT_AT
             left, floor, right = cut.heights([middle - half, middle, middle + half])
             height = max(abs(left - floor), abs(right - floor)) * 1.05 / (1 - _FLOOR)
             # Any closer, and the curve would be made of rounding errors.
             if half > 1e-10 * abs(middle) and height > 1e-11 * abs(floor) and height > 0:
-                zoom.views.append(View(half, height, True))
-                zoom.clocks.append(clock or -math.inf)
-        return zoom
+                self.views.append(View(half, height))
+                self._schedule.add(moment)
 
     def shot(self, moment: Moment) -> Shot:
-        clock = self.timeline.clock_at(moment.time) if moment.clock is None else moment.clock
-        view = int(np.searchsorted(self.clocks, clock, side="right")) - 1
-        if moment.ending and self.clocks[1:2] != [-math.inf]:
-            return Shot(view, 0, ease(moment.ending)) if view and moment.ending < 1 else Shot(0, 0)
-        share = 1 if moment.clock is None else (clock - self.clocks[view]) / _ZOOM_SECONDS
-        return Shot(view - 1, view, ease(share)) if share < 1 else Shot(view, view)
+        shot = self._schedule.shot(moment)
+        if not moment.ending or self._is_flat:
+            return shot
+        return (
+            Shot(shot.after, 0, ease(moment.ending))
+            if shot.after and moment.ending < 1
+            else Shot(0, 0)
+        )
 
     def scales(self, shot: Shot, middle: float, floor: float) -> tuple[Scale, Scale]:
         """The sizes change by equal factors while the bottom glides across the panel."""
-        if shot.before == shot.after == 0:
-            return self.x, self.y
-        ends = [self.views[shot.before], self.views[shot.after]]
-        weights = np.array([1 - shot.share, shot.share])
-        width, height = np.exp(weights @ np.log([(2 * v.half_width, v.height) for v in ends]))
+        ends, weights = [shot.before, shot.after], np.array([1 - shot.share, shot.share])
+        sizes = [(2 * self.views[n].half_width, self.views[n].height) for n in ends]
+        width, height = np.exp(weights @ np.log(sizes))
         overview = float(self.x.share(middle)), float(self.y.share(floor))
-        across, up = weights @ [(0.5, _FLOOR) if view.follows else overview for view in ends]
+        across, up = weights @ [(0.5, _FLOOR) if n else overview for n in ends]
         left, bottom = middle - across * width, floor - up * height
         return Scale(left, left + width), Scale(bottom, bottom + height)
 
