@@ -26,6 +26,11 @@ def refuse_unwritable(path: PathLike) -> None:
         raise GdvizError(f"Cannot write {path}: {nearest.name} is read-only.")
 
 
+def refuse_replacing(source: PathLike | None, path: PathLike) -> None:
+    if source and Path(source).exists() and Path(path).exists() and Path(path).samefile(source):
+        raise GdvizError(f"Cannot write {path}: it is the input. Choose another name.")
+
+
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield an empty file beside `path`, and rename it to `path` if the block succeeds.

@@ -34,6 +34,9 @@ KINDS = {
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
+    """The peak of the largest process."""
+    together: float
+    """The peak of all processes added up, which for video includes ffmpeg."""
     kilobytes: float
 
 
@@ -43,8 +46,8 @@ class Finding(NamedTuple):
 
 
 def measure(command: tuple[str, ...], output: Path) -> Cost:
-    """Memory is the peak of the process and its children together, sampled every 20 ms."""
-    began, peak = time.perf_counter(), 0
+    """Memory is resident memory, sampled every 20 ms."""
+    began, peak, total = time.perf_counter(), 0, 0
     quiet = subprocess.DEVNULL
     process = psutil.Popen(command, cwd=output.parent, stdout=quiet, stderr=quiet)
     family, looked = [process], began
@@ -52,11 +55,12 @@ def measure(command: tuple[str, ...], output: Path) -> Cost:
         with suppress(psutil.Error):
             if time.perf_counter() > looked + 0.2:
                 family, looked = [process, *process.children(recursive=True)], time.perf_counter()
-            peak = max(peak, sum(each.memory_info().rss for each in family))
+            sizes = [each.memory_info().rss for each in family]
+            peak, total = max(peak, *sizes), max(total, sum(sizes))
         time.sleep(0.02)
     if process.returncode:
         sys.exit(f"This failed: {' '.join(command)}")
-    return Cost(time.perf_counter() - began, peak / 1e6, output.stat().st_size / 1e3)
+    return Cost(time.perf_counter() - began, peak / 1e6, total / 1e6, output.stat().st_size / 1e3)
 
 
 def gdviz(arguments: str, output: Path, repeats: int = REPEATS) -> Cost:
@@ -66,7 +70,8 @@ def gdviz(arguments: str, output: Path, repeats: int = REPEATS) -> Cost:
 
 
 def spelled(cost: Cost) -> str:
-    return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB, {cost.kilobytes:,.0f} kB"
+    both = f" ({cost.together:.0f} with ffmpeg)" * (cost.together > cost.megabytes + 20)
+    return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB{both}, {cost.kilobytes:,.0f} kB"
 
 
 def speed(folder: Path) -> Iterator[Finding]:

@@ -1,4 +1,4 @@
-"""Run the manual's `sh` and `python` blocks, a page at a time in an empty folder, and try its links.
+"""Run the manual's `sh` and `python` blocks, each page in an empty folder, and try its links.
 
 A block that follows a comment like <!-- file: data.csv --> is saved under that name instead.
 A command that ends in "# exits 1" must do so. Other languages, such as `console`, are not run.

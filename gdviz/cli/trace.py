@@ -7,7 +7,7 @@ import gdviz
 from gdviz.cli.command import Command, option
 from gdviz.cli.descent import descent_keywords, descent_options
 from gdviz.cli.output import tell, tell_reading
-from gdviz.files import refuse_unwritable
+from gdviz.files import refuse_replacing, refuse_unwritable
 
 
 @click.command(cls=Command)
@@ -42,6 +42,7 @@ def trace(data: str | None, output: tuple[str, ...], style: str | None, **option
     for path in output:
         format_for(path)
         refuse_unwritable(path)
+        refuse_replacing(data, path)
     run = gdviz.descend(data, **descent_keywords(options))
     tell_reading(run)
     for path in output:

@@ -65,6 +65,7 @@ class VideoWriter(Writer):
 
     def _open(self) -> Any:
         rate_factor = self.rate_factors[self.job.thrift]
+        fps = Fraction(self.job.film.fps).limit_denominator(100_000)
         settings: dict[str, Any] = {
             "format": "FFMPEG",
             "fps": self.job.film.fps,
@@ -73,7 +74,7 @@ class VideoWriter(Writer):
             "macro_block_size": 1,
             "ffmpeg_log_level": "quiet",
             # Said again as a fraction, because older imageio-ffmpeg rounds to two decimals.
-            "input_params": ["-r", str(Fraction(self.job.film.fps).limit_denominator(100_000))],
+            "input_params": ["-r", str(fps), "-threads", "1", "-filter_threads", "1"],
             "output_params": f"{_BT709} {_SAME_BYTES} {self.options} -crf {rate_factor}".split(),
         }
         return imageio.get_writer(self.job.file, **settings)
@@ -97,7 +98,11 @@ class VideoWriter(Writer):
 
 class Mp4Writer(VideoWriter):
     codec = "libx264"
-    options = "-f mp4 -movflags +faststart -preset veryfast -threads 1"
+    # Drawings gain nothing from looking ahead or from B-frames, which hold frames in memory.
+    options = (
+        "-f mp4 -movflags +faststart -preset veryfast -threads 1 "
+        "-x264-params rc-lookahead=1:bframes=0:ref=1"
+    )
     rate_factors = (20, 24, 28, 32, 36)
 
 

@@ -64,7 +64,7 @@ class Run:
             return len(trace.values)
         least = 0.0 if trace.minimum is None else float(trace.problem.loss(trace.minimum))
         heights = np.abs(trace.loss - least)
-        allowed = np.full(len(heights), self.overshoot if trace.loss[-1] > least else 1.5)
+        allowed = np.full(len(heights), self.overshoot if trace.loss[-1] > least else 1.5, float)
         # However violent, the first two overshoots are shown if the start can still be made out.
         allowed[:3] **= 2.5
         beyond = heights > allowed * heights[0]

@@ -59,7 +59,8 @@ class Timeline:
         even = options.pace == "even"
         self._staged = () if even or first else _STAGED_SECONDS[turns > 1][:iterations]
         rest = iterations - first - len(self._staged)
-        self._staged_length = _POSTER + sum(self._staged)
+        self._poster = 0 if even and iterations > first else _POSTER
+        self._staged_length = self._poster + sum(self._staged)
         self._rush = min(_PLAY - self._staged_length, rest * 0.9)
         self._extra = 0 if even else max(0, rest - _FIRST_SPEED * self._rush)
         """The iterations that only speeding up can cover."""
@@ -86,11 +87,11 @@ class Timeline:
         return min(int(np.searchsorted(times, time)), len(times) - 1) / self.fps
 
     def _at(self, seconds: float) -> Moment:
-        if seconds < _POSTER or not self.iterations:
+        if seconds < self._poster or not seconds or not self._rush + sum(self._staged):
             return Moment(self._first)
         if seconds >= self._staged_length:
             return self._rushing(seconds - self._staged_length)
-        seconds -= _POSTER
+        seconds -= self._poster
         for row, length in enumerate(self._staged):
             if seconds < length or row == len(self._staged) - 1:
                 break

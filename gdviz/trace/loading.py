@@ -73,7 +73,7 @@ def _trace(file: Any) -> Trace:
         if file["status"] not in get_args(Status):
             raise ValueError(f"it must be one of {', '.join(get_args(Status))}")
     with _field("result"):
-        _numbers([_typed(file["result"], dict)[name] for name in problem.parameters], (-1,))
+        _numbers([_typed(file["result"], dict).get(name) for name in problem.parameters], (-1,))
     with _field("diagnosis"):
         diagnosis = one_line(_typed(file["diagnosis"], str))[:1000]
     with _field("chosen"):

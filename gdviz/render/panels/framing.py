@@ -42,9 +42,9 @@ class Framing:
         self.views = [Scale.around([lows[0], highs[0]], _MARGIN)]
         for moment, low, high in zip(moments, lows, highs, strict=True):
             view = Scale.around([low, high], _MARGIN)
-            is_worth_it = view.span < _CLOSE_IN_BELOW * self.views[-1].span and np.ptp(
-                self._observed
-            )
+            is_last = high - low < 1.1 * (highs[-1] - lows[-1])
+            worth = (_SETTLE_BELOW if is_last else _CLOSE_IN_BELOW) * self.views[-1].span
+            is_worth_it = view.span < worth and np.ptp(self._observed)
             if is_worth_it and self.schedule.is_free(moment):
                 self.views.append(view)
                 self.schedule.add(moment)

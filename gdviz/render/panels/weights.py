@@ -22,11 +22,8 @@ class WeightsPanel(HistoryPanel):
         values = np.vstack([run.trace.values[: run.framed] for run in self.runs])
         largest = np.argsort(-(sizes := np.abs(values).max(axis=0)), kind="stable").tolist()
         # An intercept near the mean of y would flatten every weight.
-        is_towering = (
-            len(names) > 2
-            and names[largest[0]] == "intercept"
-            and sizes[-1] > 4 * sizes[largest[1]]
-        )
+        is_towering = len(names) > 2 and names[largest[0]] == "intercept"
+        is_towering = is_towering and bool(sizes[-1] > 4 * sizes[largest[1]])
         drawn = largest[is_towering:][: _MOST_DRAWN // len(self.runs)]
         named = drawn[:_MOST_NAMED]
         room = min(max(width_of(names[n], _NAME_SIZE) for n in named), 0.3 * self.cell.box.width)

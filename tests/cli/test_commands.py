@@ -1,0 +1,169 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+GDVIZ = [sys.executable, "-m", "gdviz"]
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
+
+
+def test_the_main_job(cli):
+    result = cli("animate --lr-slope 0.01 --lr-intercept 0.1 --frames 10")
+    with Image.open("output/descent.gif") as image:
+        assert (image.size, image.n_frames) == ((960, 540), 10)
+    assert result.stdout == ""
+    assert "Converged after 131 iterations" in result.stderr and "Drawing" not in result.stderr
+
+
+def test_trace_prints_results_and_summarises_on_standard_error(cli):
+    table = cli("trace")
+    assert len(table.stdout.splitlines()) == 17 and "..." in table.stdout
+    assert "above the exact minimum of 0.4446154" in table.stderr
+    assert json.loads(cli("trace --format json").stdout)["status"] == "converged"
+    assert len(cli("trace --format csv").stdout.splitlines()) == 133
+    assert cli("trace -o a.json -o a.csv").stdout == ""
+    assert "Diverged" in cli("trace --lr 1").stderr
+
+
+def test_repeated_options(cli):
+    line = (
+        "trace --example houses --x size --x 4 --start size=1 --fix age=2 --iterations 0 "
+        "--format json"
+    )
+    assert json.loads(cli(line).stdout)["result"] == {"size": 1, "age": 2, "intercept": 0}
+
+
+def test_a_saved_trace_renders_like_the_run(cli):
+    cli("trace -o run.json")
+    cli("render run.json --frames 5 -o saved.gif")
+    cli("animate --frames 5 -o direct.gif")
+    assert Path("saved.gif").read_bytes() == Path("direct.gif").read_bytes()
+
+
+def test_guessed_columns_and_dropped_rows_are_announced(cli):
+    Path("a.csv").write_text("a,b\n1,2\n2,?\n3,5\n")
+    words = cli("trace a.csv").stderr
+    assert "Left out 1 row" in words and "Fitted 'b' against 'a'" in words
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("animate -o a.txt", "end its name"),
+        ("animate -o folder.gif", "is a folder"),
+        ("animate -o file/a.gif", "not a folder"),
+        ("animate --size 9000x9000", "pixels is past the limit"),
+        ("animate --size big", "--size takes"),
+        ("animate --frames 99999", "limit of 20,000"),
+        ("animate --duration 3000", "frames is past the limit"),
+        ("animate --at 3", "makes a still"),
+        ("animate --at 999 -o a.png", "past the last iteration"),
+        ("animate --theme blue", "light, dark"),
+        ("animate --max-size lots", "500kB"),
+        ("animate absent.csv", "Cannot read absent.csv"),
+        ("trace --start slope", "NAME=VALUE"),
+        ("trace -o a.gif", ".json or .csv"),
+        ("render file", "not a whole JSON trace"),
+        ("compare --theme dark", "add -o"),
+    ],
+)
+def test_bad_usage_exits_2_with_its_cause_and_writes_nothing(cli, line, message):
+    Path("folder.gif").mkdir()
+    Path("file").touch()
+    assert message in cli(line, 2).stderr
+    assert len(list(Path().rglob("*"))) == 2
+
+
+def test_an_output_never_replaces_an_input(cli):
+    Path("a.csv").write_text("a,b\n1,2\n3,5\n")
+    assert "is the input" in cli("trace a.csv -o ./a.csv", 2).stderr
+    assert Path("a.csv").read_text() == "a,b\n1,2\n3,5\n"
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "start"),
+    [
+        ("md", "a b.gif", r"![Gradient descent. Fitting y to &lt;x\]"),
+        ("rst", "a.gif", ".. image:: a.gif\n   :alt: Gradient"),
+        ("html", "a.gif", '<img src="a.gif" alt="Gradient descent. Fitting y to &lt;x]'),
+        ("md", "a.mp4", '<video src="a.mp4"'),
+    ],
+)
+def test_snippets_carry_alt_text_as_text(cli, language, name, start):
+    arguments = ["animate", "-", "--frames", "2", "--snippet", language, "-o", name]
+    markup = cli(arguments, input="<x],y\n1,2\n2,4\n3,5\n").stdout
+    assert markup.startswith(start) and "Converged after" in markup
+
+
+def test_examples_and_help(cli):
+    assert all(name in cli("examples").stdout for name in ("heights", "houses", "dosage"))
+    assert all(
+        f"\n{group}:\n" in cli("animate --help").stdout for group in ("Data", "Descent", "Picture")
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], {"numpy", "matplotlib"}),
+        (["trace"], {"matplotlib", "PIL", "chardet"}),
+        (["explain"], {"matplotlib"}),
+    ],
+)
+def test_heavy_libraries_load_only_when_needed(python, arguments, unwanted):
+    program = (
+        f"import sys, gdviz.cli; gdviz.cli.main({arguments}, standalone_mode=False); "
+        f"print({unwanted} & set(sys.modules))"
+    )
+    assert python(program).endswith("set()")
+
+
+def test_a_console_without_unicode():
+    done = subprocess.run(
+        [*GDVIZ, "trace"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"}
+    )
+    assert (done.returncode, b"height = 0.6409" in done.stderr) == (0, True)
+
+
+def test_shell_completion(cli):
+    variables = {
+        "_GDVIZ_COMPLETE": "bash_complete",
+        "COMP_WORDS": "gdviz animate --optimizer ad",
+        "COMP_CWORD": "3",
+    }
+    assert cli([], env=variables, prog_name="gdviz").stdout.split() == [
+        "plain,adagrad",
+        "plain,adam",
+    ]
+
+
+@posix_only
+def test_a_terminal_gets_a_progress_bar():
+    ours, theirs = os.openpty()
+    subprocess.run([*GDVIZ, "animate", "--frames", "3"], stderr=theirs, check=True)
+    assert b"100%" in os.read(ours, 10_000)
+
+
+@posix_only
+def test_ctrl_c_leaves_the_old_file_whole():
+    Path("a.gif").write_text("old")
+    restore = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = subprocess.Popen(
+        [*GDVIZ, "animate", "--frames", "9000", "-o", "a.gif"],
+        stderr=subprocess.PIPE,
+        preexec_fn=restore,
+    )
+    while process.poll() is None and not any(
+        path.stat().st_size > 9000 for path in Path().iterdir()
+    ):
+        time.sleep(0.05)
+    process.send_signal(signal.SIGINT)
+    assert (process.communicate()[1].strip(), process.returncode) == (b"Interrupted.", 130)
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"a.gif": "old"}

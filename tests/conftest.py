@@ -1,0 +1,48 @@
+import os
+import subprocess
+import sys
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+import gdviz
+from gdviz.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def heights():
+    return gdviz.descend()
+
+
+@pytest.fixture
+def cli():
+    def run(line, status=0, **keywords):
+        arguments = line.split() if isinstance(line, str) else line
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False, **keywords)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture
+def python():
+    """Run a program in a fresh interpreter and return what it prints."""
+
+    def run(program):
+        done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    return run

@@ -1,0 +1,199 @@
+"""Files are tested by decoding them."""
+
+import errno
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import imageio_ffmpeg
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+import gdviz
+from gdviz.export import write_film
+from gdviz.export.gif import GifWriter
+from gdviz.render.canvas import film_of
+
+SMALL = {"size": "480x270", "frames": 12}
+
+
+def film(trace, **options):
+    return film_of(gdviz.animate(trace, **options).reel, loop=True, merge=False)
+
+
+def decibels(found, wanted):
+    return 10 * np.log10(
+        255**2 / np.mean((np.asarray(found, float)[..., :3] - wanted[..., :3]) ** 2)
+    )
+
+
+def pictures(path):
+    with Image.open(path) as image:
+        return [
+            (np.asarray(each.convert("RGB")), each.info["duration"])
+            for each in ImageSequence.Iterator(image)
+        ]
+
+
+def video(path):
+    reader = imageio_ffmpeg.read_frames(path)
+    facts = next(reader)
+    return facts, [
+        np.frombuffer(each, np.uint8).reshape(*facts["size"][::-1], 3) for each in reader
+    ]
+
+
+@pytest.mark.parametrize(
+    ("theme", "background"), [("light", [255, 255, 255]), ("dark", [13, 17, 23])]
+)
+@pytest.mark.parametrize("options", [{}, {"function": "himmelblau"}], ids=["line", "surface"])
+def test_gif_and_webp_are_faithful_with_an_exact_background(theme, background, options):
+    made = film(gdviz.descend(**options), theme=theme, frames=14)
+    write_film(made, [Path("a.gif"), Path("a.webp")])
+    for path in ("a.gif", "a.webp"):
+        for (found, _), wanted in zip(pictures(path), made.frames(), strict=True):
+            assert decibels(found, wanted.pixels) > 42
+            assert (found[(wanted.pixels[..., :3] == background).all(axis=2)] == background).all()
+
+
+@pytest.mark.parametrize("fps", [7, 25, 30, 60])
+def test_the_duration_is_as_asked_at_any_rate(heights, fps):
+    gdviz.animate(heights, size="240x135", fps=fps, duration=1.3).save("a.gif", "a.webp")
+    for path in ("a.gif", "a.webp"):
+        assert sum(delay for _, delay in pictures(path)) == 1300
+    assert min(delay for _, delay in pictures("a.gif")) >= 20
+
+
+def test_the_default_gif_is_small_and_holds_its_last_frame(heights):
+    gdviz.animate(heights).save("a.gif")
+    assert Path("a.gif").stat().st_size < 1_000_000
+    with Image.open("a.gif") as image:
+        image.seek(image.n_frames - 1)
+        assert image.info["duration"] >= 1500
+
+
+@pytest.mark.parametrize("once", [False, True])
+def test_looping(heights, once):
+    gdviz.animate(heights, once=once, **SMALL).save("a.gif", "a.webp")
+    with Image.open("a.gif") as gif, Image.open("a.webp") as webp:
+        assert (gif.info.get("loop"), webp.info["loop"]) == ((None, 1) if once else (0, 0))
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.mp4", "h264"), ("a.webm", "vp9")])
+def test_video_is_faithful_and_exactly_the_size_asked(heights, name, codec):
+    made = film(heights, size="1920x1080", frames=4)
+    write_film(made, [Path(name)])
+    facts, frames = video(name)
+    assert (facts["codec"], facts["size"], facts["pix_fmt"][:7]) == (codec, (1920, 1080), "yuv420p")
+    assert all(
+        decibels(found, wanted.pixels) > 32
+        for found, wanted in zip(frames, made.frames(), strict=True)
+    )
+
+
+def test_mp4_starts_fast_keeps_time_and_says_when_it_pads(heights):
+    notes = gdviz.animate(heights, size="321x181", duration=2).save("a.mp4")
+    content, (facts, frames) = Path("a.mp4").read_bytes(), video("a.mp4")
+    assert content.index(b"moov") < content.index(b"mdat")
+    assert (facts["size"], len(frames), "322x182" in notes[0]) == ((322, 182), 50, True)
+
+
+def test_stills_show_the_iteration_asked_for(heights):
+    animation = gdviz.animate(heights, at=0)
+    animation.save("a.png", "a.svg", "a.pdf")
+    first = next(film(heights).frames()).pixels
+    assert decibels(Image.open("a.png"), first + 1e-9) > 50
+    assert Path("a.pdf").read_bytes().startswith(b"%PDF")
+    assert "<svg" in Path("a.svg").read_text("utf-8") and "<image" not in Path("a.svg").read_text(
+        "utf-8"
+    )
+
+
+def test_a_storyboard_runs_from_the_first_moment_to_the_last(heights):
+    animation = gdviz.animate(heights, storyboard=6)
+    animation.save("a.png")
+    texts = [
+        mark.text
+        for each in animation.reel.storyboard(6)
+        for mark in each.marks
+        if hasattr(mark, "text")
+    ]
+    rows = [int(found[1]) for text in texts if (found := re.match(r"iteration (\d+) of", text))]
+    assert (rows[:2], rows[-1], len(set(rows))) == ([0, 2], 131, 6)
+    assert Image.open("a.png").size == (1920, 1620)
+
+
+def test_the_same_command_gives_the_same_bytes(python):
+    names = [f"a.{each}" for each in ("gif", "webp", "html", "png", "svg", "pdf", "mp4")]
+    program = (
+        "import gdviz; t = gdviz.descend(); t.save('a.json'); gdviz.animate(t, "
+        f"**{SMALL}).save(*{names})"
+    )
+    runs = [
+        python(program) or {path.name: path.read_bytes() for path in Path().iterdir()}
+        for _ in range(2)
+    ]
+    assert runs[0] == runs[1] and len(runs[0]) == 8
+
+
+def test_a_budget_is_met_and_its_cost_is_said(heights):
+    options = {"size": "480x270", "duration": 2}
+    gdviz.animate(heights, **options).save("full.gif")
+    budget = Path("full.gif").stat().st_size // 2
+    (note,) = gdviz.animate(heights, max_size=budget, **options).save("a.gif")
+    assert 0.7 * budget < Path("a.gif").stat().st_size <= budget
+    assert re.search("gave up colours.*frames", note)
+    assert sum(delay for _, delay in pictures("a.gif")) == 2000
+
+
+def test_an_impossible_budget_names_one_that_works(heights):
+    with pytest.raises(gdviz.GdvizError, match="smallest size possible") as refusal:
+        gdviz.animate(heights, max_size="1kB", **SMALL).save("a.gif")
+    assert not list(Path().iterdir())
+    smallest = re.search(r"--max-size (\w+)", str(refusal.value))[1]
+    assert gdviz.animate(heights, max_size=smallest, **SMALL).save("a.gif")
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.webp", "a.html"])
+def test_an_interruption_leaves_the_old_file_and_nothing_else(heights, name):
+    made = film(heights, **SMALL)
+
+    def interrupted():
+        yield from list(made.frames())[:6]
+        raise KeyboardInterrupt
+
+    Path(name).write_text("old")
+    with pytest.raises(KeyboardInterrupt):
+        write_film(replace(made, frames=interrupted), [Path(name)])
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {name: "old"}
+
+
+def test_a_full_disk_leaves_every_old_file(heights, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(GifWriter, "_write", full)
+    for name in ("a.gif", "a.png"):
+        Path(name).write_text("old")
+    with pytest.raises(gdviz.GdvizError, match=r"a\.gif: No space left"):
+        gdviz.animate(heights, **SMALL).save("a.png", "a.gif")
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {
+        "a.gif": "old",
+        "a.png": "old",
+    }
+
+
+def test_a_video_cut_short_by_the_disk_is_noticed():
+    resource = pytest.importorskip("resource")
+    Path("a.mp4").write_text("old")
+    done = subprocess.run(
+        [sys.executable, "-B", "-m", "gdviz", "animate", "--frames", "30", "-o", "a.mp4"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"a.mp4": "old"}

@@ -1,0 +1,90 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import gdviz
+from gdviz.lesson.script import script
+
+
+def lesson(*data, steps=1, **options):
+    return " ".join(str(gdviz.explain(gdviz.descend(*data, **options), steps=steps)).split())
+
+
+def test_the_published_arithmetic_appears_in_order():
+    figures = (
+        "15.81 -1.4 -8.74 -18.56 -28.7 -0.287 0.287 -2.513 -2.4798 -4.7354 -9.7282 -0.97282 0.97282"
+    )
+    assert re.search(".*".join(f"= {re.escape(each)} " for each in figures.split()), lesson())
+
+
+def test_it_follows_the_update_order_and_the_loss():
+    assert "already use the new slope, 0.287" in lesson()
+    assert "still use the old slope, 0." in lesson(update="simultaneous")
+    assert "(-28.7) / 3 = -9.5667" in lesson(loss="mse")
+    assert "(-14.35) / 3 = -4.7833" in lesson(loss="half-mse")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"scale": "standard"},
+        {"example": "dosage"},
+        {"example": "dosage", "scale": "standard", "update": "sequential"},
+        {"example": "houses"},
+        {"model": "polynomial"},
+    ],
+    ids=str,
+)
+def test_the_terms_add_up_to_the_traces_derivative(options):
+    trace = gdviz.descend(iterations=2, **options)
+    sums = [beat for beat in script(trace, 2) if beat.caption.startswith("Each sample gives")]
+    assert len(sums) >= 2
+    for beat in sums:
+        *terms, total = (float(formula.plain.rpartition("= ")[2]) for formula in beat.formulas)
+        wanted = trace.derivatives[beat.visual.row, beat.visual.parameter]
+        assert total == pytest.approx(wanted, rel=1e-4)
+        divisor = 1 if trace.problem.convention == "ssr" else 3
+        assert sum(terms) / divisor == pytest.approx(wanted, abs=1e-4 * np.abs(terms).sum())
+
+
+def test_more_steps_many_rows_several_features_and_a_network():
+    assert "Iteration 3" in lesson(steps=3) and "Iteration 3" not in lesson(steps=2)
+    assert "and 97 more" in lesson(range(100), range(100))
+    assert all(f"d half MSE / d {name} =" in lesson(example="houses") for name in ("w1", "w4", "b"))
+    assert re.search(
+        r"d SSR/d w3 = .*d SSR/d w1 = sum of -2 \* residual \* w3 \* a1' \* x",
+        lesson(example="dosage", iterations=5),
+    )
+
+
+def test_squares_are_square(heights):
+    reel = gdviz.explain(heights).reel
+    number = next(n for n, beat in enumerate(script(heights, 1)) if beat.visual.kind == "squares")
+    sides = [
+        np.ptp(mark.points, axis=0)
+        for mark in reel.figure(number)[0].marks
+        if mark.role == "square"
+    ]
+    assert np.array(sides) / sides[0][0] == pytest.approx(
+        np.array([[1.4] * 2, [1.9] * 2, [3.2] * 2]) / 1.4
+    )
+
+
+def test_markdown_has_its_figures_beside_it_and_names_as_text():
+    gdviz.explain(gdviz.descend({"$a$ <b>*": [1, 2, 4], "y": [1, 3, 4]})).save("notes/my lesson.md")
+    text = Path("notes/my lesson.md").read_text("utf-8")
+    figures = re.findall(r"!\[.*\]\((.*)\)", text)
+    assert len(figures) == 14
+    assert all(Image.open(Path("notes", name.replace("%20", " "))).width >= 720 for name in figures)
+    assert text.count("```math") >= 10
+    assert r"\$a\$ &lt;b&gt;\*" in text and "<b>" not in text
+
+
+@pytest.mark.parametrize("options", [{"optimizer": "adam"}, {"function": "x^2"}, {"iterations": 0}])
+def test_a_run_that_it_cannot_explain_is_refused(options):
+    with pytest.raises(gdviz.GdvizError, match="The lesson"):
+        lesson(**options)

@@ -1,0 +1,128 @@
+"""No text overlaps other text or leaves the canvas, in the hard cases."""
+
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import gdviz
+from gdviz.render.canvas import Canvas
+from gdviz.render.labels import Label
+
+RANDOM = np.random.default_rng(0)
+X = RANDOM.normal(5, 1, 100_000)
+Y = X + RANDOM.normal(0, 1, 100_000)
+WIDE = RANDOM.normal(size=(120, 50))
+LONG = "a very long column name that goes on and on, well past any axis"
+RUNS = {
+    "heights": lambda: gdviz.descend(),
+    "houses": lambda: gdviz.descend(example="houses"),
+    "2 rows": lambda: gdviz.descend([1, 2], [3, 5]),
+    "1 row": lambda: gdviz.descend([0], [0]),
+    "100,000 rows": lambda: gdviz.descend(X, Y),
+    "long names": lambda: gdviz.descend({LONG: X[:20], LONG.upper(): X[20:40], LONG + "!": Y[:20]}),
+    "other scripts": lambda: gdviz.descend(
+        {"身長 рост الطول": X[:20], "price ($) per $1000 a_b^2": Y[:20]}
+    ),
+    "tiny and huge": lambda: gdviz.descend(1e-9 * X[:20], 1e12 * Y[:20]),
+    "huge and tiny": lambda: gdviz.descend(1e12 + X[:20], 1e-9 * Y[:20]),
+    "dates": lambda: gdviz.descend(np.datetime64("2024-01-01") + np.arange(20) * 9, Y[:20]),
+    "constant x": lambda: gdviz.descend([2, 2, 2], [1, 2, 4]),
+    "at the minimum": lambda: gdviz.descend(start={"slope": 25 / 39, "intercept": 37 / 39}),
+    "no iterations": lambda: gdviz.descend(iterations=0),
+    "one iteration": lambda: gdviz.descend(iterations=1),
+    "a crawl": lambda: gdviz.descend(2000 + X[:20], Y[:20], lr=1e-9, iterations=20_000),
+    "divergence": lambda: gdviz.descend(lr=0.3),
+    "overflow": lambda: gdviz.descend(lr=1e6, iterations=500),
+    "fixed": lambda: gdviz.descend(fix={"slope": 0.64}),
+    "50 features": lambda: gdviz.descend(WIDE, WIDE.sum(axis=1)),
+    "batches": lambda: gdviz.descend(X[:50], Y[:50], batch_size=5),
+    "adam": lambda: gdviz.descend(optimizer="adam"),
+    "power": lambda: gdviz.descend(X[:20], Y[:20], power=1),
+    "polynomial": lambda: gdviz.descend(X[:50], np.sin(X[:50]), model="polynomial", degree=3),
+    "sigmoid": lambda: gdviz.descend(X[:50], Y[:50] > 5, model="logistic"),
+    "boundary": lambda: gdviz.descend(WIDE[:, :2], WIDE[:, :3].sum(axis=1) > 0, model="logistic"),
+    "classifier": lambda: gdviz.descend(WIDE[:, :3], WIDE[:, :4].sum(axis=1) > 0, model="logistic"),
+    "dosage": lambda: gdviz.descend(example="dosage", iterations=300),
+    "wide network": lambda: gdviz.descend(
+        WIDE[:, :9], WIDE[:, 0], model="network", hidden=12, iterations=30
+    ),
+    "saddle": lambda: gdviz.descend(function="saddle"),
+    "curve": lambda: gdviz.descend(function="log(x)"),
+    "partly defined": lambda: gdviz.descend(function="x*log(x) + sqrt(y)"),
+    "race": lambda: gdviz.compare().traces,
+    "race of scales": lambda: (
+        gdviz.compare(X[:20], Y[:20], vary="scale=none,standard", iterations=50).traces
+    ),
+    "race of models": lambda: (
+        gdviz.compare(X[:20], Y[:20], vary="model=linear,polynomial,network", iterations=50).traces
+    ),
+    "race of twelve": lambda: gdviz.compare(vary={"lr": np.linspace(0.01, 0.3, 12)}).traces,
+}
+SIZES = ["480x270", "800x800", "540x960", "3840x2160", "1600x300"]
+EVERY_PANEL = "fit,parabola,contour,loss,weights,surface"
+
+
+@cache
+def run(name):
+    return RUNS[name]()
+
+
+def assert_tidy(reel, samples=9):
+    for frame in np.linspace(0, reel.length - 1, samples).astype(int):
+        labels = [
+            mark for mark in reel.drawing(frame).marks if isinstance(mark, Label) and mark.text
+        ]
+        for label in labels:
+            assert reel.page.box.holds(label.box.corners).all(), (frame, label.text)
+            assert "nan" not in label.text.split()
+        for (a, box), (b, other) in combinations([(each.text, each.box) for each in labels], 2):
+            assert not box.overlaps(other), (frame, a, b)
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_default_panels(name):
+    reel = gdviz.animate(run(name)).reel
+    assert_tidy(reel, 25)
+    canvas = Canvas(reel.page)
+    assert all(canvas.paint(reel.drawing(frame)).std() > 10 for frame in (0, reel.length // 2, -1))
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_other_sizes(name):
+    for size in SIZES:
+        assert_tidy(gdviz.animate(run(name), size=size, frames=12).reel, 4)
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in RUNS if name not in ("saddle", "curve", "partly defined")]
+)
+def test_every_panel_at_once(name):
+    assert_tidy(gdviz.animate(run(name), panels=EVERY_PANEL, size="1280x960", frames=12).reel, 4)
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["heights", "long names", "tiny and huge", "50 features", "dosage", "1 row", "divergence"],
+)
+@pytest.mark.parametrize("size", ["960x540", "540x960"])
+def test_lessons(name, size):
+    assert_tidy(gdviz.explain(run(name), size=size).reel, 18)
+
+
+def test_a_larger_size_scales_the_design(heights):
+    small, large = (gdviz.animate(heights, size=size).reel for size in ("960x540", "1920x1080"))
+    assert (large.page.scale, large.page.box) == (2, small.page.box)
+
+
+def test_names_are_never_mathematics():
+    plain, maths = (
+        Label("$a_b^2$", 0, 0, 10, "#000000", maths=False),
+        Label("a_b^2", 0, 0, 10, "#000000", maths=True),
+    )
+    assert plain.width > 3 * maths.width
+    assert not any(
+        getattr(mark, "maths", False)
+        for mark in gdviz.animate(run("other scripts")).reel.drawing(0).marks
+    )
