@@ -1,14 +1,20 @@
 """The options of a descent, and of comparing two."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from gdviz import limits
 from gdviz.options import Kind, Options, choice, finite, number, option, positive, text, whole
 
 OPTIMIZERS = ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam")
 RATES = ("lr", "lr_slope", "lr_intercept")
+_MODEL_DEFAULTS: dict[str, dict[str, Any]] = {
+    "linear": {"loss": "ssr"},
+    "polynomial": {"loss": "ssr", "degree": 2},
+    "logistic": {},
+    "network": {"loss": "ssr", "hidden": 3, "activation": "softplus"},
+}
 
 
 def _read_assignments(value: Any) -> dict[str, float]:
@@ -125,7 +131,7 @@ class Settings(Options):
     )
     model: str = option(
         "linear",
-        choice("linear", "polynomial", "logistic", "network"),
+        choice(*_MODEL_DEFAULTS),
         "Model",
         "What is fitted. Default: linear.",
     )
@@ -151,6 +157,11 @@ class Settings(Options):
         "Descend a function, with no data: rosenbrock, himmelblau, beale, saddle, ravine, or a "
         "formula in x, or x and y.",
     )
+
+    def with_model_defaults(self) -> Self:
+        """Spelled out, so that a saved trace does not depend on a later release's defaults."""
+        defaults: dict[str, Any] = {} if self.function else _MODEL_DEFAULTS[self.model]
+        return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
 
     @property
     def has_rate(self) -> bool:

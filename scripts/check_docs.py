@@ -1,11 +1,13 @@
-"""Run the manual's `sh` and `python` blocks, each page in an empty folder, and try its links.
+"""Run the manual's `sh` and `python` blocks, and try its links.
 
+Each page gets a fresh folder that holds only the gallery's data files.
 A block that follows a comment like <!-- file: data.csv --> is saved under that name instead.
 A command that ends in "# exits 1" must do so. Other languages, such as `console`, are not run.
 """
 
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -26,6 +28,8 @@ def faults(page: Path) -> list[str]:
         if not (page.parent / link).exists()
     ]
     with tempfile.TemporaryDirectory() as folder:
+        for sample in (ROOT / "output" / "gallery").glob("*.csv"):
+            shutil.copy(sample, folder)
         for name, language, code in BLOCK.findall(text):
             if name:
                 Path(folder, name).write_text(code, "utf-8")

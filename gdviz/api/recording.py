@@ -46,7 +46,7 @@ def record(data: Any = None, target: Any = None, /, **options: Any) -> Recorder:
     """A recorder for a loop on this data. The keywords, such as `loss="mse"`, are `descend`'s."""
     dataset, settings = prepare(data, target, options)
     settings = replace(settings, scale="none") if settings.scale == "auto" else settings
-    return Recorder(build_problem(dataset, settings), settings)
+    return Recorder(build_problem(dataset, settings), settings.with_model_defaults())
 
 
 def _copied(name: str, value: Any) -> list[float]:

@@ -89,11 +89,11 @@ def _settle(table: Table, notes: list[str], cell: str, digits: str) -> str:
     """The decimal mark for a column of cells like 1,234 or 1.234, going by the rest of the file."""
     others = [cell for each in table.columns if isinstance(each, list) for cell in _sample(each)]
     proved = marks_proved(others)
-    if "," in digits and len(proved) == 1:
+    grouped_by_points = any(re.search(r"\d\.\d{3}(,|\.\d{3})", other) for other in others)
+    if len(proved) == 1 and ("," in digits or grouped_by_points):
         mark = proved.pop()
         notes.append(f"Read {cell.strip()!r} with a decimal {mark}, like the other columns.")
         return mark
-    grouped_by_points = any(re.search(r"\d\.\d{3}(,|\.\d{3})", other) for other in others)
     # A comma-separated file has to quote a decimal comma, so a bare point there is a decimal.
     suspect = "comma" in proved and (table.separator != "," or grouped_by_points)
     suspect |= "point" not in proved and (table.separator == ";" or "€" in cell)

@@ -33,6 +33,8 @@ def arrange(
     header, first = _split(head, source, options.header)
     widths = [_width(cells) for _, cells in head[first:]]
     names = [one_line(cell) for cell in header[1]] if header else []
+    if header and separator != "," and _has_row_numbers(head[first:], len(names)):
+        names.insert(0, "")
     width = max(1, _width(names)) if header else max(sorted(set(widths))[::-1], key=widths.count)
     # A header with trailing separators may leave its last columns unnamed.
     width = max(width, min(len(names), max(widths)))
@@ -55,6 +57,12 @@ def arrange(
 
 def _width(cells: list[str]) -> int:
     return max((n for n, cell in enumerate(cells, 1) if cell.strip()), default=0)
+
+
+def _has_row_numbers(rows: list[Row], named: int) -> bool:
+    """R and a printed data frame give their row numbers no name, not even an empty one."""
+    numbers = [cells[0] for _, cells in rows if len(cells) == named + 1 and cells[-1]]
+    return any(numbers == [str(n) for n in range(first, first + len(rows))] for first in (0, 1))
 
 
 def _split(head: list[Row], source: str, header_line: int | None) -> tuple[Row | None, int]:

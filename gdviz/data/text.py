@@ -38,7 +38,7 @@ def _decoded(content: bytes, source: str, encoding: str | None) -> str:
     if encoding is None:
         raise GdvizError(f"{source} is not text or a workbook. If it is text, give --encoding.")
     try:
-        return content.decode(encoding).lstrip("\ufeff")
+        return content.decode(encoding).lstrip("\ufeff").replace("\0", "")
     except (LookupError, UnicodeError) as error:
         raise GdvizError(
             f"Cannot read {source} as {encoding} ({error}). Name its encoding with --encoding."

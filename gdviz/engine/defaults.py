@@ -24,15 +24,12 @@ _WORK = 1_000_000_000
 
 def complete(data: Dataset | None, settings: Settings) -> Plan:
     """The plan, with a scale and every rate settled."""
-    settings = replace(settings, **constants_of(settings))  # type: ignore[arg-type]
+    settings = replace(settings.with_model_defaults(), **constants_of(settings))  # type: ignore[arg-type]
     if settings.scale != "auto":
         return with_rates(Plan.of(data, settings))
     raw = replace(settings, scale="none")
     if data is None or settings.has_rate or (settings.model == "network" and settings.fix):
         return with_rates(Plan.of(data, raw))
-    is_line = settings.model in ("linear", "polynomial")
-    if is_line and np.abs(data.x).max() > limits.MAGNITUDE ** (1 / (settings.degree or 2)):
-        return with_rates(Plan.of(data, replace(settings, scale="standard")))
     plan = Plan.of(data, raw)
     if _would_crawl(plan):
         plan = Plan.of(data, replace(settings, scale="standard"))
@@ -103,7 +100,7 @@ def _way_to_go(plan: Plan) -> float:
 
 def _rate_by_trial(plan: Plan, rate: float) -> float:
     """With no formula for the limit: halve the rate until a short run goes calmly downhill."""
-    length = int(np.clip(_WORK / 50 / plan.problem.cost, 20, 400))
+    length = int(np.clip(_WORK / 50 / _cost(plan), 20, 400))
     shaky = plan.settings.optimizer != "gd" or plan.settings.batch_size
     for _ in range(60):
         rows = follow(plan.with_settings(lr=rate, tolerance=None, stop="together"), length)
@@ -135,6 +132,9 @@ def default_length(plan: Plan, rate_was_chosen: bool) -> int:
         most = 1000
     if settings.batch_size and isinstance(problem, Fit) and settings.batch_size < len(problem.data):
         most = int(np.clip(10 * len(problem.data) / settings.batch_size, 300, 3000))
-    turns = width if settings.is_sequential else 1
-    affordable = max(200, _WORK // (problem.cost * turns))
-    return min(most, affordable, limits.TRACE_CELLS // width)
+    return min(most, max(200, _WORK // _cost(plan)), limits.TRACE_CELLS // width)
+
+
+def _cost(plan: Plan) -> int:
+    """Of one iteration. Even the smallest gradient costs as much as a few hundred numbers."""
+    return (plan.problem.cost + 400) * (len(plan.start) if plan.settings.is_sequential else 1)

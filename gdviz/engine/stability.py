@@ -35,8 +35,12 @@ def stability_margin(plan: Plan) -> float | None:
     stiffness = _stiffness(plan) * plan.rates[plan.free].max()
 
     def is_stable(factor: float) -> bool:
-        change = change_per_iteration(stiffness, np.full(len(stiffness), factor), sequential=True)
-        return bool(np.abs(1 + np.linalg.eigvals(change)).max() <= 1 + 1e-10)
+        with np.errstate(all="ignore"):
+            change = change_per_iteration(
+                stiffness, np.full(len(stiffness), factor), sequential=True
+            )
+        is_finite = bool(np.isfinite(change).all())
+        return is_finite and bool(np.abs(1 + np.linalg.eigvals(change)).max() <= 1 + 1e-10)
 
     low = max(low, 1.0) if is_stable(1) else low
     while is_stable(high := low * 1.01):

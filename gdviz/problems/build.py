@@ -22,15 +22,23 @@ def build_problem(data: Dataset | None, settings: Settings) -> Problem:
     _refuse_mismatches(data, settings)
     if data is None:
         return Function(settings.function or "")
-    scaled, convention = settings.scale == "standard", settings.loss or "ssr"
-    if settings.model == "network":
-        units = settings.hidden or 3
-        limits.refuse_above(limits.DATA_CELLS, data.x.size * units, "rows × features × units")
-        return Network(data, convention, units, settings.activation or "softplus", scaled=scaled)
-    degree = (settings.degree or 2) if settings.model == "polynomial" else 1
+    settings = settings.with_model_defaults()
+    scaled, convention, degree = (
+        settings.scale == "standard",
+        str(settings.loss),
+        settings.degree or 1,
+    )
+    if settings.hidden and settings.activation:
+        limits.refuse_above(
+            limits.DATA_CELLS, data.x.size * settings.hidden, "rows × features × units"
+        )
+        return Network(data, convention, settings.hidden, settings.activation, scaled=scaled)
     limits.refuse_above(limits.DATA_CELLS, len(data) * degree, "rows × degree")
-    if not scaled and np.abs(data.x).max() > limits.MAGNITUDE ** (1 / degree):
-        raise GdvizError(f"x to the power {degree} is too large to square. Try --scale standard.")
+    if degree * abs(np.log10(np.abs(data.x).max() or 1)) > np.log10(limits.MAGNITUDE):
+        raise GdvizError(
+            f"x to the power {degree} is outside the limits of {1 / limits.MAGNITUDE:g} to "
+            f"{limits.MAGNITUDE:g}. Change its units or lower the --degree."
+        )
     held = [name.casefold() for name in settings.fix or ()]
     centred = not held if degree > 1 else "intercept" not in held
     basis = Basis(data, degree, scaled=scaled, centred=centred)

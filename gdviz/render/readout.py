@@ -30,7 +30,7 @@ class Readout:
         self._loss_size = 24 if inner.width > 700 else 16
         self._right = inner.right - width_of(_WIDEST[2:], self._loss_size) - 14
         outcome = self._outcome(inner.left, 2 if page.is_small else 3 if inner.width > 700 else 6)
-        height = max(self._line * (len(self._shown) + 1), outcome[-1].y + 8) + 6
+        height = max(self._line * (max(2, len(self._shown)) + 1), outcome[-1].y + 8) + 6
         self.box = Box(inner.left, inner.bottom - height, inner.right, inner.bottom)
         for label in outcome:
             label.y += self.box.top + 6

@@ -83,10 +83,14 @@ class Run:
         return int(rows[(left <= left[0] / 2).argmax()])
 
     @cached_property
+    def framed_values(self) -> Floats:
+        return self.trace.values[self.kept_rows[self.kept_rows < self.framed]]
+
+    @cached_property
     def landmarks(self) -> Floats:
         """Points in parameter space that a view should hold."""
         trace, minimum = self.trace, self.trace.minimum
-        points = [trace.values[self.kept_rows[self.kept_rows < self.framed]]]
+        points = [self.framed_values]
         if minimum is not None:
             points.append(minimum[None])
             if trace.status == "diverged" and self.framed < 3 and self.overshoot > 2:

@@ -86,7 +86,8 @@ class Scale:
             values = [
                 v for v in np.outer(tens, [1, 3]).ravel().tolist() if self.low <= v <= self.high
             ]
-        values = [0.0] * (self.kind == "log-count") + values
+        if self.kind == "log-count":
+            values = [0.0, *(value for value in values if value > 1 or most > 1.5 * len(powers))]
         return Ticks(values, [signed(figure(v) if v < 1e5 else _exponent(v)) for v in values])
 
     def _dates(self, most: int) -> Ticks:

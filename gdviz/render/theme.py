@@ -73,7 +73,7 @@ THEMES = {
         derivative="#f078bd",
         step="#4fe0a8",
         low_ground="#14141a",
-        high_ground="#74451f",
+        high_ground="#633d20",
         runs=_colours(
             "5cb8f5 4fe0a8 f078bd f7a04a e8edf3 a5e4ff e6da5a b09cff ee8877 9ba6b4 8fbf4d ffc2d4"
         ),

@@ -47,7 +47,7 @@ def setting_in_words(name: str, value: Any) -> str:
 
 
 def race_labels(traces: Sequence[Trace]) -> list[str]:
-    settings = [asdict(trace.settings) | {"loss": trace.settings.loss or "ssr"} for trace in traces]
+    settings = [asdict(trace.settings) for trace in traces]
     differing = [
         name for name in settings[0] if any(each[name] != settings[0][name] for each in settings)
     ]

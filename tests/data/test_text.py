@@ -43,6 +43,8 @@ SAME = {
     "trailing separators": CLEAN.replace("\n", ",,\n"),
     "index": ",size,price\n0,1.5,1200\n1,2.25,2500.5\n2,-4,3900\n",
     "text column": 'name,size,price\n"a,\nb",1.5,1200\nc,2.25,2500.5\nd,-4,3900\n',
+    "padded with NUL": "name,size,price\na\0,1.5,1200\nb,2.25,2500.5\nc,-4,3900\n",
+    "row numbers from R": '"size" "price"\n"1" 1.5 1200\n"2" 2.25 2500.5\n"3" -4 3900\n',
     "footnote": CLEAN + "Source: the land registry\n",
     "decimal commas": "size;price\n1,5;1200\n2,25;2500,5\n-4;3900\n",
     "quoted decimal commas": 'size,price\n"1,5",1200\n"2,25",2500.5\n-4,3900\n',

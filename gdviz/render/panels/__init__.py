@@ -59,7 +59,8 @@ def default_panels(traces: Sequence[Trace]) -> list[PanelChoice]:
     elif settings.model == "linear":
         names = "fit contour loss" if is_race else "fit weights loss contour"
     else:
-        names = "fit loss" if is_race else "fit weights loss"
+        has_shape = len(trace.data.features) <= 2
+        names = "fit loss" if is_race or has_shape else "fit weights loss"
     return [PanelChoice(name) for name in names.split()]
 
 
@@ -73,7 +74,7 @@ def casts(name: str, runs: Sequence[Run]) -> list[list[Run]]:
     for run in runs:
         settings = run.trace.settings
         # Dividing a loss by m leaves its contours where they are, but not its heights.
-        heights = name != "contour" and (settings.loss or "ssr")
+        heights = name != "contour" and settings.loss
         shape = (settings.scale == "standard", settings.model, settings.power, settings.activation)
         held = tuple(sorted((settings.fix or {}).items())) if len(run.trace.parameters) > 2 else ()
         mapping = tuple(run.trace.problem.to_data_units(run.trace.values[0] * 0 + 1))

@@ -117,7 +117,9 @@ class NetworkPanel(Panel):
             share = np.clip(reach - (not link.is_output), 0, 1)
             back = link.source - link.target
             length = float(np.hypot(*back))
-            beside = np.array([back[1], -back[0]]) / length * 7
+            # Inside the diamond, because the numbers are outside it.
+            inward = 1 if (link.source + link.target)[1] / 2 <= self._output[1] + 1 else -1
+            beside = np.array([back[1], -back[0]]) / length * 7 * inward
             tail = link.target + back * (self._radius + 6) / length + beside
             size = share * (0.16 + 0.3 * np.sqrt(abs(derivatives[link.parameter]) / steepest))
             if self._radius > 7:
@@ -139,12 +141,14 @@ class NetworkPanel(Panel):
                 (link.source, link.target) if link.is_output else (link.target, link.source)
             )
             side = 1 if hidden[1] > middle + 1 else -1
-            slant = np.sign(end[0] - hidden[0]) * min(24, 0.6 * abs(hidden[1] - middle))
-            places.append((link.parameter, (hidden + end) / 2 + np.array([slant, 19 * side]), side))
+            slant = np.sign(end[0] - hidden[0]) * min(30, 0.6 * abs(hidden[1] - middle))
+            places.append(
+                (link.parameter, (hidden + end) / 2 + np.array([slant * 0.6, 30 * side]), side)
+            )
         for number, centre in zip(self._numbers.hidden[:, -1], self._hidden, strict=True):
             side = 1 if centre[1] > middle + 1 else -1
             places.append((int(number), centre + np.array([0, (self._radius + 11) * side]), side))
-        return [*places, (int(self._numbers.output_bias[0]), self._output + np.array([0, 27]), 1)]
+        return [*places, (int(self._numbers.output_bias[0]), self._output + np.array([0, 44]), 1)]
 
     def _column(self, x: float, count: int) -> Floats:
         body = self.cell.body

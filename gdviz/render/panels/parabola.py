@@ -90,8 +90,8 @@ class ParabolaPanel(Panel):
     def _overview(self) -> tuple[Scale, Scale]:
         problem, places, heights = self.trace.problem, [], []
         for run in self.runs:
-            places += run.landmarks[:, self.parameter].tolist()
-            heights += problem.loss(run.landmarks[:: len(run.landmarks) // 60 + 1]).tolist()
+            places += run.framed_values[:, self.parameter].tolist()
+            heights += run.trace.loss[: run.framed : run.framed // 200 + 1].tolist()
             for row in range(min(run.framed, run.trace.iterations, 40)):
                 cut = Slice.at(run, self.parameter, Moment(row))
                 heights += cut.heights([cut.position]).tolist()
@@ -103,9 +103,9 @@ class ParabolaPanel(Panel):
         x = Scale.around(
             places, 0.13 if problem.curvature is not None else 0.35, 0 if has_room else typical
         )
-        final = Slice(problem, self.runs[0].landmarks[-1], self.parameter)
+        final = Slice(problem, self.runs[0].framed_values[-1], self.parameter)
         curve = final.heights(x.spread(30))
-        curve = curve[np.isfinite(curve)]
+        curve = np.append(curve[np.abs(curve) < 1e290], heights[0])
         low, high = min(heights + curve.tolist()), max(heights)
         if high - low < 0.05 * (curve.max() - low) or self.trace.settings.batch_size:
             high = max(high, float(np.median(curve)))
@@ -121,9 +121,7 @@ class ParabolaPanel(Panel):
         if curvature is None or not curvature[self.parameter, self.parameter]:
             return x
         bowl = np.sqrt(8 * _GOOD_DEPTH * y.span / curvature[self.parameter, self.parameter])
-        return Scale.around(
-            [x.low, x.high], 0, min(bowl, max(2 * x.span, 15 * np.abs(steps).sum()))
-        )
+        return Scale.around([x.low, x.high], 0, min(bowl, 10 * np.abs(steps).sum()))
 
     def _close_up_ticks(self, view: int) -> tuple[Ticks, Ticks]:
         x, y = self._zoom.scales(Shot(view, view), 0, 0)

@@ -60,14 +60,12 @@ class Plane:
         )
 
     def scales(self, margin: float) -> tuple[Scale, Scale]:
-        trace, problem = self.stage.trace, self.stage.trace.problem
-        runs = self.stage.runs
-        if len(trace.parameters) > 2 and not len(self.minima):
-            points = np.vstack(
-                [run.trace.values[run.kept_rows[run.kept_rows < run.framed]] for run in runs]
-            )
-        else:
-            points = np.vstack([run.landmarks for run in runs])
+        problem = self.stage.trace.problem
+        # One of many minima could lie anywhere, so it is not worth framing.
+        has_goal = len(self.minima) or isinstance(problem, Function)
+        points = np.vstack(
+            [run.landmarks if has_goal else run.framed_values for run in self.stage.runs]
+        )
         points = points[:, self.pair]
         if isinstance(problem, Function) and problem.landscape.window:
             points = np.vstack([points, np.array(problem.landscape.window)[:, self.pair]])
@@ -97,7 +95,8 @@ class Plane:
         points = np.empty((*np.broadcast(x, y).shape, len(self.held)))
         points[...] = self.held
         points[..., self.pair[0]], points[..., self.pair[1]] = x, y
-        return self._problem.loss(points)
+        loss = self._problem.loss(points)
+        return np.where(np.abs(loss) < 1e290, loss, np.nan)
 
     def remarks(self, otherwise: str) -> list[str]:
         """What slice this is, in wordings from long to short."""
