@@ -108,7 +108,7 @@ class Mp4Writer(VideoWriter):
 
 class WebmWriter(VideoWriter):
     codec = "libvpx-vp9"
-    options = "-f webm -b:v 0 -deadline realtime -cpu-used 6 -threads 1"
+    options = "-f webm -b:v 0 -deadline realtime -cpu-used 6 -lag-in-frames 0 -threads 1"
     rate_factors = (28, 35, 42, 49, 56)
 
 
