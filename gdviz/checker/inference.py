@@ -42,7 +42,7 @@ def _with(plan: Plan, rates: Floats) -> Plan:
 
 def _guesses(plan: Plan, count: int) -> Iterator[Floats]:
     safe = safe_margin(_with(plan, np.ones(1))) or 1
-    for share in (0.1, 1e-3, 0.9, 1.2):
+    for share in (0.1, 1e-3, 0.01, 0.4, 0.9, 1.2):
         yield np.full(count, share * safe)
 
 

@@ -16,7 +16,6 @@ from gdviz.wording import listed
 _ITERATION = ("iteration", "iterations", "iter", "it", "i", "t", "epoch", "step")
 _SLOPE = ("w", "m", "theta1", "weight", "w1")
 _INTERCEPT = ("b", "c", "theta0", "bias", "w0")
-_SINGLE_PRECISION_DIGITS = 9
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,9 @@ class Log:
     numbers: Indices
     """The iteration column, or 0, 1, 2 and so on."""
     is_numbered: bool
-    precision: float
-    """The relative error of one operation in the loop's own arithmetic."""
     overflowed: bool
+    precision: float = 1.2e-7
+    """The relative error of the loop's own arithmetic. Any part of it may be single precision."""
 
 
 def parameter_columns(names: tuple[str, ...], parameters: tuple[str, ...]) -> list[int]:
@@ -75,10 +74,6 @@ def read_log(table: Table, parameters: tuple[str, ...]) -> Log:
     values = values[:kept]
     magnitudes = np.floor(np.log10(np.maximum(np.abs(values), 1e-300)))
     rounding = 0.5 * 10.0 ** np.maximum(-decimals, magnitudes - digits + 1)
-    with np.errstate(over="ignore"):
-        is_single = (
-            digits.max() <= _SINGLE_PRECISION_DIGITS or (values == values.astype("f4")).all()
-        )
     numbers = _numbers(table, columns, kept, options)
     is_numbered = numbers is not None
     return Log(
@@ -86,8 +81,6 @@ def read_log(table: Table, parameters: tuple[str, ...]) -> Log:
         rounding,
         np.arange(kept) if numbers is None else numbers,
         is_numbered,
-        # A loop that prints few decimals of large numbers may be single precision too.
-        precision=1.2e-7 if is_single or decimals.max() <= 8 else 1e-14,
         overflowed=kept < len(finite),
     )
 

@@ -41,6 +41,16 @@ def origins(plan: Plan, log: Log) -> list[Origin]:
     return found + [Origin(log.values[0], log.rounding[0], 0)] * (not is_start_known)
 
 
+def step_before(plan: Plan, log: Log) -> list[Origin]:
+    """The unknown start of a log that lacks it, for a bug that leaves the first step right."""
+    start = log.values[0]
+    with np.errstate(all="ignore"):
+        for _ in range(60):
+            start, guess = log.values[0] + next(replace(plan, start=start).iterate())[1], start
+    is_found = plan.settings.start is None and np.allclose(start, guess, rtol=1e-9, atol=0)
+    return [Origin(start, 3 * log.rounding[0], 1)] if is_found and np.isfinite(start).all() else []
+
+
 def visited(reading: Reading, start: Floats, origin: Origin, log: Log) -> Iterator[Floats]:
     """The values that the reading gives at each row of the log."""
     gradient = reading.make_gradient() if reading.make_gradient else None

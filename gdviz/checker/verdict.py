@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.checker.inference import explanations
 from gdviz.checker.log import Log
-from gdviz.checker.matching import Origin, first_mismatch, fitting_origin, origins
+from gdviz.checker.matching import Origin, first_mismatch, fitting_origin, origins, step_before
 from gdviz.checker.mistakes import Reading, mistakes
 from gdviz.checker.recorded import recorded_trace
 from gdviz.engine.diagnosis import diagnose
@@ -17,6 +17,8 @@ from gdviz.errors import GdvizError
 from gdviz.problems import Fit, LeastSquares
 from gdviz.trace import Trace
 from gdviz.wording import count, figure, listed
+
+_DOUBLE_PRECISION = 1e-14
 
 
 @dataclass(frozen=True)
@@ -70,15 +72,19 @@ def judge(plan: Plan, log: Log, *, rates_known: bool, updates: tuple[str, ...]) 
 
 def _against(plan: Plan, log: Log) -> Verdict:
     right, candidates = Reading(plan), origins(plan, log)
-    if origin := fitting_origin(right, candidates, log):
-        rows = count(len(log.values), "row")
-        message = f"The log is right: its {rows} match {_method(plan)}, to the digits printed."
-        return Verdict(True, message + _instability(plan, log, origin), plan, log, origin)
-    found = {
-        each.name: (each, origin)
-        for each in mistakes(plan)
-        if (origin := fitting_origin(each, candidates, log))
-    }
+    earlier = step_before(plan, log)
+    # A log that is exact to double precision can show a slip that single precision would excuse.
+    for precision in (_DOUBLE_PRECISION, log.precision):
+        log = replace(log, precision=precision)
+        if origin := fitting_origin(right, candidates, log):
+            rows = count(len(log.values), "row")
+            message = f"The log is right: its {rows} match {_method(plan)}, to within rounding."
+            return Verdict(True, message + _instability(plan, log, origin), plan, log, origin)
+        fits = (
+            (each, fitting_origin(each, [*candidates, *earlier], log)) for each in mistakes(plan)
+        )
+        if found := {each.name: (each, origin) for each, origin in fits if origin}:
+            break
 
     def rows_matched(origin: Origin) -> float:
         # Taking the first row as given matches it for nothing.

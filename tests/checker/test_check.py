@@ -115,6 +115,21 @@ def test_every_hundredth_row(first, bug):
     assert np.allclose(theirs.values, right.values, atol=1e-4) == (bug is None)
 
 
+def test_single_precision_data_is_excused_but_a_tiny_exact_slip_is_not():
+    xs, ys = samples(2)
+    rows = student_loop(np.float32(xs).tolist(), np.float32(ys).tolist())
+    assert gdviz.check(save(rows), xs, ys, lr=0.05, loss="mse").ok
+    rows = student_loop(xs, ys, "order", lr=1e-8)
+    assert gdviz.check(save(rows), xs, ys, lr=1e-8, loss="mse").mistakes == (BUGS["order"],)
+
+
+@pytest.mark.parametrize("bug", BUGS)
+def test_a_random_start_that_the_log_lacks(bug):
+    xs, ys = samples(1)
+    log = save(student_loop(xs, ys, bug, w=0.371, b=-1.23)[1:], "{:.4f}".format)
+    assert gdviz.check(log, xs, ys, lr=0.05, loss="mse").mistakes == (BUGS[bug],)
+
+
 def test_it_does_not_guess():
     xs, ys = samples(4)
     rows = student_loop(xs, ys)
