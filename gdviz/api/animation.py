@@ -23,6 +23,8 @@ from gdviz.wording import one_line
 if TYPE_CHECKING:
     from gdviz.render.reel import Reel
 
+_PAGE_BYTES = 2_000_000
+
 
 class Animation:
     def __init__(
@@ -51,13 +53,19 @@ class Animation:
             return self._write_films(films, progress) if films else []
 
     def _write_films(self, paths: list[Path], progress: export.Progress | None) -> list[str]:
-        if (budget := self.options.max_size) is None:
-            return export.write_film(self._film(self.reel), paths, progress)
-        return [
-            note
-            for path in paths
-            for note in export.write_within(budget, self._thrifty, path, progress)
-        ]
+        notes, budget = [], self.options.max_size
+        if budget is None:
+            notes, budget = export.write_film(self._film(self.reel), paths, progress), _PAGE_BYTES
+            paths = [path for path in paths if self._is_too_heavy_a_page(path)]
+        for path in paths:
+            notes += export.write_within(budget, self._thrifty, path, progress)
+        return notes
+
+    def _is_too_heavy_a_page(self, path: Path) -> bool:
+        """A player stays light unless its size or length was asked for."""
+        asked = ("size", "fps", "duration", "frames")
+        is_default = all(getattr(self.options, n) == getattr(PictureOptions(), n) for n in asked)
+        return is_default and path.suffix.lower() == ".html" and path.stat().st_size > _PAGE_BYTES
 
     def _film(self, reel: "Reel") -> export.Film:
         from gdviz.render.canvas import film_of

@@ -16,7 +16,7 @@ from gdviz.trace.tables import markdown_text
 def check_outputs(
     paths: Sequence[PathLike], options: PictureOptions, also: Sequence[str] = ()
 ) -> list[Path]:
-    targets = list(dict.fromkeys(map(Path, paths)))
+    targets = list(dict.fromkeys(Path(path).expanduser() for path in paths))
     if not targets:
         raise GdvizError("Name a file to write, such as descent.gif.")
     known = (*FORMATS, *STILLS, *also)
@@ -47,7 +47,8 @@ def snippet(language: str, path: Path, alt_text: str, options: PictureOptions) -
     if kind in (".mp4", ".webm"):
         loop = "" if options.once else " loop"
         tag = (
-            f'<video src="{url}" aria-label="{alt}" width="{width}" controls autoplay muted '
+            f'<video src="{url}" aria-label="{alt}" width="{width}" style="max-width:100%" '
+            "controls autoplay muted "
             f"playsinline{loop}></video>"
         )
     elif kind in (".html", ".pdf"):

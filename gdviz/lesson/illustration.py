@@ -21,7 +21,7 @@ from gdviz.render.timeline import Moment
 from gdviz.wording import figure
 
 _TRIES = 9
-SECONDS = {"sweep": 6.0, "tangent": 7.0, "step": 3.5, "derivative": 0.8}
+SECONDS = {"sweep": 5.0, "tangent": 5.5, "step": 3.5, "derivative": 0.8}
 """How long a kind of visual moves for, where that is not the usual 1.5."""
 
 

@@ -7,11 +7,11 @@ from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.options import flag
 from gdviz.problems.basis import Basis
+from gdviz.problems.curved import Logistic, PowerLoss
 from gdviz.problems.function import Function
 from gdviz.problems.least_squares import LeastSquares
 from gdviz.problems.network import Network
 from gdviz.problems.problem import Problem
-from gdviz.problems.regression import Logistic, PowerLoss
 from gdviz.settings import Settings
 
 _NEED_DATA = ("model", "loss", "power", "batch_size", "lr_slope", "lr_intercept")

@@ -8,8 +8,8 @@ import numpy as np
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
 from gdviz.problems.basis import standardiser
+from gdviz.problems.curved import sigmoid
 from gdviz.problems.problem import CLOSE_ENOUGH, Fit, chosen
-from gdviz.problems.regression import sigmoid
 from gdviz.wording import figure
 
 

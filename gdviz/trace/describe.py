@@ -26,7 +26,8 @@ def title(trace: "Trace") -> str:
     problem, data = trace.problem, trace.data
     if data is None:
         name = problem.name if isinstance(problem, Function) else None
-        return f"Descending the {name.capitalize()} function" if name else "Descending a function"
+        name = name if name in (None, "saddle", "ravine") else str(name).capitalize()
+        return f"Descending the {name} function" if name else "Descending a function"
     few = len(data.features) <= 2
     features = listed(data.features) if few else count(len(data.features), "feature")
     if trace.settings.model == "logistic":

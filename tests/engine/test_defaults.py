@@ -59,6 +59,14 @@ def test_any_default_run_converges_and_adds_up(seed, features, loss, update):
     assert np.array_equal(trace.steps, trace.rates * trace.derivatives)
 
 
+def test_a_far_off_x_is_not_mistaken_for_a_constant():
+    x = 1e13 + np.arange(40.0) % 7
+    trace = gdviz.descend(x, Y + x % 7)
+    assert (trace.status, trace.diagnosis) == ("converged", "")
+    assert trace.result["slope"] == pytest.approx(np.polyfit(x - 1e13, Y + x % 7, 1)[0], rel=1e-5)
+    assert gdviz.descend(x, Y + x % 7, lr=1e-28, max_iterations=500).status == "not-converged"
+
+
 def test_a_given_rate_is_used_untouched_on_raw_data():
     trace = gdviz.descend(1970 + 50 * X, Y, lr=1e-9, iterations=3)
     assert (trace.settings.scale, trace.rates.tolist()) == ("none", [1e-9, 1e-9])

@@ -197,3 +197,11 @@ def test_a_video_cut_short_by_the_disk_is_noticed():
     )
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"a.mp4": "old"}
+
+
+def test_a_heavy_player_is_slimmed_unless_its_length_was_asked_for(monkeypatch):
+    monkeypatch.setattr("gdviz.api.animation._PAGE_BYTES", 80_000)
+    trace = gdviz.descend(iterations=1)
+    assert gdviz.animate(trace, panels="fit", duration=4).save("asked.html") == []
+    assert "gave up" in gdviz.animate(trace, panels="fit").save("default.html")[0]
+    assert Path("default.html").stat().st_size <= 80_000 < Path("asked.html").stat().st_size

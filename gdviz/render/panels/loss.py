@@ -12,6 +12,8 @@ from gdviz.render.timeline import Moment
 _LOG_ABOVE = 20
 """The ratio of the highest loss to the lowest from which a logarithmic axis helps."""
 _MOST_DECADES = 16
+_MOST_NAMED = 5
+"""More names would hide the curves; the cards below have them all."""
 
 
 class LossPanel(HistoryPanel):
@@ -55,7 +57,7 @@ class LossPanel(HistoryPanel):
             head = self.head(run, series, moment)
             marks.append(trail.line(moment.time, head))
             marks.append(Dots(head, colour, 4, self.theme.background, role="dot", clip=frame))
-            if self.stage.is_race:
+            if self.stage.is_race and len(self.runs) <= _MOST_NAMED:
                 # A name rides with its dot, but stops short of the crowd along the floor.
                 path = trail.line(moment.time, head).points
                 roomy = path[

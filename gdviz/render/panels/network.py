@@ -13,7 +13,7 @@ from gdviz.render.panels.panel import Panel, Stage
 from gdviz.render.timeline import Moment
 from gdviz.wording import figure
 
-_MOST_INPUTS = 8
+_MOST_INPUTS, _MOST_ARROWS = 8, 24
 
 
 class Link(NamedTuple):
@@ -81,10 +81,11 @@ class NetworkPanel(Panel):
         run, theme = self.runs[0], self.theme
         row, values = run.row(moment), run.position(moment)
         derivatives = None if run.is_over(moment) else run.trace.derivatives[row]
+        thinning = 1 if len(self._links) <= _MOST_ARROWS else 0.4
         marks: list[Mark] = []
         for link in self._links:
             weight = values[link.parameter]
-            width = 0.8 + 3.4 * min(1, abs(weight) / self._heaviest)
+            width = (0.8 + 3.4 * min(1, abs(weight) / self._heaviest)) * thinning
             dash = (7, 3) if weight < 0 else None
             marks.append(
                 Line(np.array([link.source, link.target]), run.colour, width, dash, role="weight")
@@ -122,7 +123,7 @@ class NetworkPanel(Panel):
             beside = np.array([back[1], -back[0]]) / length * 7 * inward
             tail = link.target + back * (self._radius + 6) / length + beside
             size = share * (0.16 + 0.3 * np.sqrt(abs(derivatives[link.parameter]) / steepest))
-            if self._radius > 7:
+            if link.is_output or len(self._links) <= _MOST_ARROWS:
                 marks.append(
                     Arrow(
                         np.array([tail, tail + size * back]),

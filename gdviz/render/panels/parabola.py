@@ -91,8 +91,9 @@ class ParabolaPanel(Panel):
         problem, places, heights = self.trace.problem, [], []
         for run in self.runs:
             places += run.framed_values[:, self.parameter].tolist()
-            heights += run.trace.loss[: run.framed : run.framed // 200 + 1].tolist()
-            for row in range(min(run.framed, run.trace.iterations, 40)):
+            if not run.trace.settings.batch_size:
+                heights += run.trace.loss[: run.framed : run.framed // 200 + 1].tolist()
+            for row in range(min(run.framed, max(1, run.trace.iterations), 40)):
                 cut = Slice.at(run, self.parameter, Moment(row))
                 heights += cut.heights([cut.position]).tolist()
                 if (bottom := cut.bottom()) is not None:
@@ -103,7 +104,7 @@ class ParabolaPanel(Panel):
         x = Scale.around(
             places, 0.13 if problem.curvature is not None else 0.35, 0 if has_room else typical
         )
-        final = Slice(problem, self.runs[0].framed_values[-1], self.parameter)
+        final = Slice(problem, self.runs[0].framed_values[-1], self.parameter, self.trace.batch(0))
         curve = final.heights(x.spread(30))
         curve = np.append(curve[np.abs(curve) < 1e290], heights[0])
         low, high = min(heights + curve.tolist()), max(heights)

@@ -17,7 +17,6 @@ class PredictionsPanel(SamplesPanel):
     def __init__(self, stage: Stage) -> None:
         super().__init__(stage, most_rows=200)
         y, theme = self.data.y, self.theme
-        self._bars = self.spread_over(y)
         self._across = y
         x, ticks = Scale.around(y), None
         if isinstance(self.trace.problem, Logistic):
@@ -30,13 +29,14 @@ class PredictionsPanel(SamplesPanel):
         else:
             ideal = np.array([x.spread(2), x.spread(2)])
             self.axes = self.cell.axes(x, self._y_scale(x))
+        self._bars = self.spread_over(self._across)
         end = self.axes.at(*ideal[:, -1])
         self.still = [
             self.cell.heading("The predictions"),
             *self.caption(self.residual_words()),
             *self.cell.rulers(self.axes, (f"observed {self.data.target}", "predicted"), ticks),
             Line(self.axes.at(*ideal), theme.muted, 1.2, (4, 3), clip=self.axes.box),
-            self.tag("exact", end + np.array([-22, -2]), theme.muted, RIGHT).inside(self.axes.box),
+            self.tag("exact", end + np.array([-22, -12]), theme.muted, RIGHT).inside(self.axes.box),
         ]
 
     def moving(self, moment: Moment) -> list[Mark]:

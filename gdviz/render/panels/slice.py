@@ -22,10 +22,10 @@ class Slice:
     @classmethod
     def at(cls, run: Run, parameter: int, moment: Moment) -> "Slice":
         trace, row = run.trace, run.row(moment)
-        cut = cls(trace.problem, run.position(moment), parameter)
+        batch = trace.batch(max(0, min(row, trace.iterations - 1)))
+        cut = cls(trace.problem, run.position(moment), parameter, batch)
         if run.is_over(moment):
             return cut
-        cut = replace(cut, batch=trace.batch(row))
         own = next((n for n, turn in enumerate(run.turns) if parameter in turn), None)
         if own is None:
             return cut

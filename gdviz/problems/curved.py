@@ -1,0 +1,105 @@
+"""Regressions whose loss is convex but not a parabola: other powers, and the log loss."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from gdviz.arrays import Floats, Mask
+from gdviz.data import Dataset
+from gdviz.problems.basis import Basis
+from gdviz.problems.problem import CLOSE_ENOUGH
+from gdviz.problems.regression import ROUNDING, SINGULAR, Regression
+
+_NEWTON_STEPS = 100
+
+
+class Curved(Regression):
+    """A convex loss with no formula for its minimum, which Newton's method finds instead."""
+
+    @abstractmethod
+    def _row_curvature(self, scores: Floats, y: Floats) -> Floats: ...
+
+    def _newton(self, values: Floats, free: Mask) -> Floats | None:
+        conditioned, back = self._conditioned(self.design, free)
+        for _ in range(_NEWTON_STEPS):
+            scores = self.design @ values
+            weights = np.sqrt(np.maximum(self._row_curvature(scores, self.data.y), 1e-300))
+            wanted = self._row_derivative(scores, self.data.y) / weights
+            columns = conditioned * weights[:, None]
+            if not (np.isfinite(columns).all() and np.isfinite(wanted).all()):
+                return None
+            step = back @ np.linalg.lstsq(columns, wanted, SINGULAR)[0]
+            if self.gap(step, 0 * step) <= 0.01 * CLOSE_ENOUGH * self.spread:
+                return values - step
+            tries = values - np.outer(0.5 ** np.arange(8), step)
+            losses = self.loss(tries)
+            # Rounding must not veto the last, tiny, full steps.
+            values = tries[np.argmax(losses <= losses.min() * (1 + ROUNDING))]
+        return None
+
+
+class PowerLoss(Curved):
+    """The sum of |residual| ** power."""
+
+    def __init__(self, data: Dataset, convention: str, basis: Basis, power: float) -> None:
+        super().__init__(data, convention, basis)
+        self.power = power
+        total = {"ssr": "sum", "mse": "mean", "half-mse": "half the mean"}[convention]
+        self.loss_words = f"{total} of |residual|^{power:g}"
+        self.loss_name = f"{'Σ' if convention == 'ssr' else total + ' '}|r|^{power:g}"
+
+    def _row_loss(self, scores: Floats, y: Floats) -> Floats:
+        return np.abs(y - scores) ** self.power
+
+    def _row_derivative(self, scores: Floats, y: Floats) -> Floats:
+        derivative: Floats = np.sign(scores - y) * np.abs(scores - y) ** (self.power - 1)
+        return self.power * derivative
+
+    def _row_curvature(self, scores: Floats, y: Floats) -> Floats:
+        distance: Floats = np.maximum(np.abs(y - scores), ROUNDING * self.spread)
+        return self.power * (self.power - 1) * distance ** (self.power - 2)
+
+    def minimum(self, near: Floats, free: Mask) -> Floats | None:
+        with np.errstate(all="ignore"):
+            return None if self.power == 1 else self._newton(self.least_squares(near, free), free)
+
+
+class Logistic(Curved):
+    """The mean log loss of the probability that y is 1."""
+
+    def __init__(self, data: Dataset, basis: Basis) -> None:
+        super().__init__(data, "mse", basis)
+        self.loss_name, self.loss_words = "log loss", "mean log loss"
+        self.spread = 1.0
+
+    def _row_loss(self, scores: Floats, y: Floats) -> Floats:
+        return np.logaddexp(0, (1 - 2 * y) * scores)
+
+    def _row_derivative(self, scores: Floats, y: Floats) -> Floats:
+        return (1 - 2 * y) * sigmoid((1 - 2 * y) * scores)
+
+    def _row_curvature(self, scores: Floats, y: Floats) -> Floats:
+        return sigmoid(scores) * sigmoid(-scores)
+
+    def predict(self, values: Floats, x: Floats) -> Floats:
+        return sigmoid(super().predict(values, x))
+
+    def minimum(self, near: Floats, free: Mask) -> Floats | None:
+        """None when a boundary separates the labels: the loss then falls for ever."""
+        with np.errstate(all="ignore"):
+            best = self._newton(np.where(free, 0, near), free)
+        if best is None:
+            return None
+        # Newton also comes to rest where every row that could object is infinitely sure.
+        doubt = np.sqrt(self._row_curvature(self.design @ best, self.data.y))
+        columns, _ = self._conditioned(self.design, free)
+        rank = np.linalg.matrix_rank(columns, SINGULAR)
+        return best if np.linalg.matrix_rank(columns * doubt[:, None], SINGULAR) == rank else None
+
+    def equation(self, values: Floats) -> str:
+        label = self.data.classes[1] if self.data.classes else "1"
+        return f"P({self.data.target} = {label}) = σ({self._sum_in_words(values)})"
+
+
+def sigmoid(scores: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -scores))
