@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from gdviz.errors import GdvizError
+from gdviz.errors import GdvizError, ReadingNote
 
 if TYPE_CHECKING:
     from gdviz import testing
@@ -22,6 +22,7 @@ __all__ = [
     "GdvizError",
     "Lesson",
     "Race",
+    "ReadingNote",
     "Recorder",
     "Trace",
     "animate",

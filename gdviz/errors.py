@@ -1,5 +1,9 @@
-"""The one exception that gdviz raises on purpose."""
+"""The one exception that gdviz raises on purpose, and its one warning."""
 
 
 class GdvizError(ValueError):
     """Bad usage or input. The message names the cause and, where there is one, the remedy."""
+
+
+class ReadingNote(UserWarning):
+    """Something about how the data was read that its owner should know, such as rows left out."""

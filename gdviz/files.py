@@ -59,13 +59,13 @@ def write_text(path: PathLike, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="")
 
 
-def read_bytes(path: PathLike) -> bytes:
+def read_bytes(path: PathLike, limit: int = limits.FILE_BYTES) -> bytes:
     """A file's content, or standard input's for "-"."""
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
             size = 0 if path == "-" else os.fstat(file.fileno()).st_size
-            content = b"" if size > limits.FILE_BYTES else file.read(limits.FILE_BYTES + 1)
+            content = b"" if size > limit else file.read(size or limit + 1)
     except OSError as error:
         raise GdvizError(f"Cannot read {path}: {error.strerror or error}.") from error
-    limits.refuse_above(limits.FILE_BYTES, max(size, len(content)), f"bytes in {path}")
+    limits.refuse_above(limit, max(size, len(content)), f"bytes in {path}")
     return content

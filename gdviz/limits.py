@@ -11,7 +11,9 @@ DATA_CELLS = 25_000_000
 MAGNITUDE = 1e50
 """Squares of products of such numbers still fit in a float."""
 ITERATIONS = 2_000_000
-TRACE_CELLS = 20_000_000
+TRACE_CELLS = 10_000_000
+TRACE_BYTES = 1_600_000_000
+"""Room for the largest trace that the other limits allow."""
 DEGREE = 12
 HIDDEN_UNITS = 32
 FORMULA_CHARACTERS = 300

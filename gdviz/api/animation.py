@@ -28,11 +28,9 @@ _PAGE_BYTES = 2_000_000
 
 class Animation:
     def __init__(
-        self, make_reel: Callable[[PictureOptions], "Reel"], options: PictureOptions, trace: Trace
+        self, make_reel: Callable[[PictureOptions], "Reel"], options: PictureOptions
     ) -> None:
         self._make_reel, self.options = make_reel, options
-        self.notes = trace.data.notes if trace.data else ()
-        """What the user should hear about how the data was read."""
 
     @cached_property
     def reel(self) -> "Reel":
@@ -129,4 +127,4 @@ def animate(
 
         return Scene(runs, names, options)
 
-    return Animation(make_reel, picture, runs[0])
+    return Animation(make_reel, picture)

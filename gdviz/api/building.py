@@ -39,7 +39,7 @@ def build(
                 notes = picture.save(*(figure.outputs[name] for name in due))
             except GdvizError as error:
                 raise GdvizError(f"{due[0]}: {error}") from None
-            for note in [*picture.notes, *notes]:
+            for note in notes:
                 report(f"{due[0]}: {note}")
             states |= dict.fromkeys(due, "built")
             lock |= dict.fromkeys(due, figure.fingerprint)

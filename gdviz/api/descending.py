@@ -1,12 +1,13 @@
 """From whatever the user has to a trace."""
 
 import os
+import warnings
 from dataclasses import replace
 from typing import Any
 
 from gdviz.data import DataOptions, Dataset, read_table, select, table_of
 from gdviz.engine import run
-from gdviz.errors import GdvizError
+from gdviz.errors import GdvizError, ReadingNote
 from gdviz.examples import example_named
 from gdviz.options import flag, refuse_unknown
 from gdviz.settings import Settings
@@ -75,4 +76,7 @@ def _read(data: Any, target: Any, columns: dict[str, Any], settings: Settings) -
         if len(table.names) > features + 1:
             raise GdvizError("y must be one column.")
         options = replace(options, x=options.x or tuple(range(1, features + 1)), y=features + 1)
-    return select(table, options, two_classes=settings.model == "logistic")
+    dataset = select(table, options, two_classes=settings.model == "logistic")
+    for note in dataset.notes:
+        warnings.warn(note, ReadingNote, stacklevel=5)
+    return dataset

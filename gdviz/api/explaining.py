@@ -22,7 +22,7 @@ class Lesson(Animation):
     """Saves like an animation, and also as `.md`; `print` gives its arithmetic."""
 
     def __init__(self, trace: Trace, steps: int, options: PictureOptions) -> None:
-        super().__init__(self._lesson_reel, options, trace)
+        super().__init__(self._lesson_reel, options)
         self._trace, self._steps, self._beats = trace, steps, script(trace, steps)
         self._title = one_line(describe.title(trace) if options.title is None else options.title)
 

@@ -14,7 +14,7 @@ from gdviz.engine.diagnosis import diagnose
 from gdviz.engine.plan import Plan
 from gdviz.engine.stopping import follow
 from gdviz.errors import GdvizError
-from gdviz.problems import Fit, LeastSquares
+from gdviz.problems import LeastSquares
 from gdviz.trace import Trace
 from gdviz.wording import count, figure, listed
 
@@ -37,12 +37,6 @@ class Verdict:
         return self.message
 
     __repr__ = __str__
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """What the user should hear about how the data was read."""
-        problem = self._plan.problem
-        return problem.data.notes if isinstance(problem, Fit) else ()
 
     @cached_property
     def traces(self) -> tuple[Trace, Trace]:

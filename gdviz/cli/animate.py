@@ -10,7 +10,6 @@ from gdviz.cli.output import (
     picture_keywords,
     picture_options,
     tell,
-    tell_reading,
     write,
 )
 
@@ -32,6 +31,5 @@ def animate(data: str | None, output: tuple[str, ...], **options: Any) -> None:
     outputs = output or DEFAULT_OUTPUT
     picture = picture_keywords(options, outputs)
     trace = gdviz.descend(data, **descent_keywords(options))
-    tell_reading(trace)
     write(gdviz.animate(trace, **picture), outputs, options["snippet"])
     tell([trace.summary()])

@@ -6,7 +6,7 @@ import click
 import gdviz
 from gdviz.cli.command import Command
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import picture_keywords, picture_options, tell, write
+from gdviz.cli.output import picture_keywords, picture_options, write
 
 
 @click.command(cls=Command)
@@ -26,7 +26,6 @@ def check(log: str, data: str | None, output: tuple[str, ...], **options: Any) -
     """
     picture = picture_keywords(options, output)
     verdict = gdviz.check(log, data, **descent_keywords(options))
-    tell(verdict.notes)
     click.echo(verdict)
     if output:
         animation = gdviz.animate(

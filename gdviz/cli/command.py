@@ -4,13 +4,14 @@ import io
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable
 from itertools import groupby
 from typing import Any, TypeVar
 
 import click
 
-from gdviz.errors import GdvizError
+from gdviz.errors import GdvizError, ReadingNote
 from gdviz.options import SWITCH, Options, flag
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
@@ -46,7 +47,9 @@ class Commands(click.Group):
         # Being told to stop is like Ctrl-C: the partial file must go.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         try:
-            return super().invoke(ctx)
+            with warnings.catch_warnings(action="always", category=ReadingNote):
+                warnings.showwarning = lambda message, *_, **__: click.echo(message, err=True)
+                return super().invoke(ctx)
         except GdvizError as error:
             raise Refusal(str(error)) from None
         except KeyboardInterrupt:

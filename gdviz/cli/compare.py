@@ -5,7 +5,7 @@ import click
 import gdviz
 from gdviz.cli.command import Command, option
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import picture_keywords, picture_options, tell, tell_reading, write
+from gdviz.cli.output import picture_keywords, picture_options, tell, write
 
 
 @click.command(cls=Command)
@@ -42,7 +42,6 @@ def compare(
     """
     picture = picture_keywords(options, output)
     race = gdviz.compare(data, vary=vary, **descent_keywords(options))
-    tell_reading(race.traces[0])
     click.echo(race.table(style))
     tell(race.remarks())
     if output:

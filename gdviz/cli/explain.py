@@ -5,7 +5,7 @@ import click
 import gdviz
 from gdviz.cli.command import Command, declared
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import picture_keywords, picture_options, tell, tell_reading, write
+from gdviz.cli.output import picture_keywords, picture_options, tell, write
 from gdviz.picture import LessonOptions
 
 
@@ -25,7 +25,6 @@ def explain(data: str | None, output: tuple[str, ...], steps: int | None, **opti
     """
     picture = picture_keywords(options, output, [".md"])
     trace = gdviz.descend(data, **descent_keywords(options))
-    tell_reading(trace)
     lesson = gdviz.explain(trace, steps=steps, **picture)
     if output:
         write(lesson, output, options["snippet"])

@@ -12,7 +12,7 @@ from gdviz.errors import GdvizError
 from gdviz.picture import PictureOptions
 
 if TYPE_CHECKING:
-    from gdviz import Animation, Trace
+    from gdviz import Animation
 
 DEFAULT_OUTPUT = ("output/descent.gif",)
 
@@ -61,10 +61,6 @@ def picture_keywords(
 def tell(lines: Iterable[str]) -> None:
     for line in lines:
         click.echo(line, err=True)
-
-
-def tell_reading(trace: "Trace") -> None:
-    tell(trace.data.notes if trace.data else ())
 
 
 def write(animation: "Animation", outputs: Sequence[str], language: str | None) -> None:

@@ -6,7 +6,7 @@ import click
 import gdviz
 from gdviz.cli.command import Command, option
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import tell, tell_reading
+from gdviz.cli.output import tell
 from gdviz.files import refuse_replacing, refuse_unwritable
 
 
@@ -44,7 +44,6 @@ def trace(data: str | None, output: tuple[str, ...], style: str | None, **option
         refuse_unwritable(path)
         refuse_replacing(data, path)
     run = gdviz.descend(data, **descent_keywords(options))
-    tell_reading(run)
     for path in output:
         run.save(path)
         tell([f"Wrote {path}."])

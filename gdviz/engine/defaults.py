@@ -137,4 +137,6 @@ def default_length(plan: Plan, rate_was_chosen: bool) -> int:
 
 def _cost(plan: Plan) -> int:
     """Of one iteration. Even the smallest gradient costs as much as a few hundred numbers."""
-    return (plan.problem.cost + 400) * (len(plan.start) if plan.settings.is_sequential else 1)
+    # Least squares only multiplies and adds, which is quicker than exponentials and powers.
+    numbers = plan.problem.cost // (5 if isinstance(plan.problem, LeastSquares) else 1)
+    return (numbers + 400) * (len(plan.start) if plan.settings.is_sequential else 1)

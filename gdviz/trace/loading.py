@@ -22,7 +22,7 @@ from gdviz.wording import one_line
 
 def load(path: PathLike, *, verify: bool = True) -> Trace:
     """Open a saved trace. With `verify`, its numbers must also agree with each other."""
-    content = read_bytes(path)
+    content = read_bytes(path, limits.TRACE_BYTES)
     try:
         file = json.loads(content)
     except (ValueError, RecursionError) as error:

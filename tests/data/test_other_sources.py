@@ -70,6 +70,12 @@ def test_dates_in_a_frame():
     assert columns(gdviz.descend(frame)) == {"day": [2, 4], "y": [1, 2]}
 
 
+def test_python_users_hear_of_rows_left_out():
+    with pytest.warns(gdviz.ReadingNote, match="Left out 1 row") as heard:
+        gdviz.descend([1, 2, np.nan], [1, 3, 4])
+    assert heard[0].filename == __file__
+
+
 def test_arrays_are_copied():
     x, y = np.array([[1.0, 2], [2, 1], [3, 5]]), np.array([1.0, 2, 3])
     trace = gdviz.descend(x=x, y=y, iterations=1)
