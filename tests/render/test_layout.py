@@ -5,9 +5,11 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from matplotlib.font_manager import findSystemFonts
 
 import gdviz
 from gdviz.render.canvas import Canvas
+from gdviz.render.glyphs import shaped
 from gdviz.render.labels import Label
 
 RANDOM = np.random.default_rng(0)
@@ -126,3 +128,11 @@ def test_names_are_never_mathematics():
         getattr(mark, "maths", False)
         for mark in gdviz.animate(run("other scripts")).reel.drawing(0).marks
     )
+
+
+def test_a_letter_that_dejavu_lacks_comes_from_a_system_font():
+    if not any("cjk" in path.lower() for path in findSystemFonts()):
+        pytest.skip("no CJK font is installed")
+    # Missing letters would all be the same box.
+    first, second = (shaped(letter)[0].vertices for letter in "身長")
+    assert not np.array_equal(first, second)

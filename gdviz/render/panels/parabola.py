@@ -7,6 +7,7 @@ import numpy as np
 
 from gdviz.problems import Function
 from gdviz.render.axes import Axes
+from gdviz.render.labels import Label, clear_of
 from gdviz.render.marks import Dots, Line, Mark
 from gdviz.render.panels.panel import Panel, Stage
 from gdviz.render.panels.shots import Shot
@@ -72,7 +73,15 @@ class ParabolaPanel(Panel):
             )
             tangent = 0 if is_waiting else moment.tangent
             marks += painter.at_the_dot(run.colour, tangent, moment.arrow, named=not is_race)
+            if is_waiting and not is_race and len(run.turns) == 2:
+                marks += clear_of(marks, [self._whose_turn(run, moment)])
         return marks
+
+    def _whose_turn(self, run: Run, moment: Moment) -> Label:
+        """Why the dot has no step of its own just now."""
+        frame, name = self.overview.box, run.trace.parameters[run.turns[run.turn(moment)][0]]
+        place = frame.centre[0], frame.top + 10
+        return self.tag(f"{name}'s turn", place, self.theme.muted).within(frame.width)
 
     def _hops(self, run: Run, axes: Axes, moment: Moment) -> list[Mark]:
         """Where a diverging run has been, which is all there is to see once it has left."""

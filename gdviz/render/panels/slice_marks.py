@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.render.axes import Axes
-from gdviz.render.labels import LEFT, RIGHT, Label, clear_of, tag
+from gdviz.render.labels import CENTRE, LEFT, RIGHT, Label, clear_of, tag
 from gdviz.render.marks import Arrow, Dots, Line, Mark
 from gdviz.render.panels.slice import Slice
 from gdviz.render.theme import Theme
@@ -72,7 +72,7 @@ class SliceMarks:
         if abs(rise) > 2.5 and reach < room - 12:
             place, align = place + np.array([-3 if rise < 0 else 3, 7]), 0.85 if rise < 0 else 0.15
         if abs(rise) < 0.35:
-            place, align = self.dot + np.array([0, 17]), 0.85 if rise < 0 else 0.15
+            place, align = self.dot + np.array([0, 17]), CENTRE
         return [line, tag("tangent", place, colour, self.theme, align)] if share > 0.6 else [line]
 
     def _step(self, share: float) -> list[Mark]:
@@ -89,7 +89,7 @@ class SliceMarks:
                 Dots(landing, theme.background, 3, theme.model, role="landing", clip=frame)
             )
             marks.append(Line(np.array([tip, landing]), theme.step, 1.2, (2, 2), clip=frame))
-        if share > 0.6 and begin != end:
+        if share > 0.6 and length > 1.5:
             place = tail[0] + side * np.clip(length + 5, 9, 60), tip[1] - 9
             marks.append(tag("step", place, theme.step, theme, LEFT if side > 0 else RIGHT))
         return marks

@@ -16,6 +16,8 @@ from gdviz.render.timeline import Moment, Timeline
 
 _ZOOM_BELOW = 0.34
 """Close in when the dot will never again be further out than this share of the half-width."""
+_SHALLOW, _FLAT = 0.25, 0.12
+"""Shares of the overview's height: too little to open on, and too little to end on."""
 _DOT_AT = 0.8
 _FLOOR = 0.14
 """The share of a close-up's height that lies below the bottom."""
@@ -46,12 +48,13 @@ class Zoom:
         ]
         still_to_come = np.maximum.accumulate(reaches[::-1])[::-1]
         # When another parameter holds nearly all of the loss, the overview is a flat line.
-        self._is_flat = bool(np.ptp(cuts[0].heights(self.x.spread(9))) < 0.12 * self.y.span)
+        depth = np.ptp(cuts[0].heights(self.x.spread(9))) / self.y.span
+        self._is_flat = bool(depth < _FLAT)
         for moment, cut, middle, reach in zip(moments, cuts, anchors, still_to_come, strict=True):
             is_due = (
                 self._schedule.is_free(moment) and reach < _ZOOM_BELOW * self.views[-1].half_width
             )
-            if not (is_due or (self._is_flat and not moment.clock)):
+            if not (is_due or (depth < _SHALLOW and not moment.clock)):
                 continue
             half = reach / _DOT_AT
             left, floor, right = cut.heights([middle - half, middle, middle + half])
