@@ -152,7 +152,7 @@ class ParabolaPanel(Panel):
         is_parabola = self.trace.problem.curvature is not None
         where = "the bottom" if is_parabola else "the final value"
         axes = Axes(self.overview.box, *self._zoom.scales(Shot(view, view), 0, 0))
-        names = name, f"{self._loss_name} above {where}"
+        names = f"{name}, from {where}", f"{self._loss_name} above {where}"
         wordings = (
             (f"{zoomed}, following {where}", zoomed) if times > 1.5 else (f"following {where}",)
         )

@@ -16,8 +16,8 @@ from gdviz.render.timeline import Moment, Timeline
 
 _ZOOM_BELOW = 0.34
 """Close in when the dot will never again be further out than this share of the half-width."""
-_SHALLOW, _FLAT = 0.25, 0.12
-"""Shares of the overview's height: too little to open on, and too little to end on."""
+_FLAT = 0.25
+"""A curve that fills less of the overview's height is shown close up from start to end."""
 _DOT_AT = 0.8
 _FLOOR = 0.14
 """The share of a close-up's height that lies below the bottom."""
@@ -54,7 +54,7 @@ class Zoom:
             is_due = (
                 self._schedule.is_free(moment) and reach < _ZOOM_BELOW * self.views[-1].half_width
             )
-            if not (is_due or (depth < _SHALLOW and not moment.clock)):
+            if not (is_due or (self._is_flat and not moment.clock)):
                 continue
             half = reach / _DOT_AT
             left, floor, right = cut.heights([middle - half, middle, middle + half])
