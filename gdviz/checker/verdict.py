@@ -161,5 +161,6 @@ def _instability(plan: Plan, log: Log, origin: Origin) -> str:
     plan = replace(plan, start=origin.values)
     rows = follow(plan, int(log.numbers[-1]) + 100)
     if rows.status == "diverged":
-        return f"\nThe arithmetic is right but the run diverges. {diagnose(plan, rows)}"
+        loss = plan.problem.loss_name
+        return f"\nThe arithmetic is right but the {loss} diverges. {diagnose(plan, rows)}"
     return "\nBut it then holds NaN, which this descent would not give." * log.overflowed

@@ -67,7 +67,8 @@ class Run:
         allowed = np.full(len(heights), self.overshoot if trace.loss[-1] > least else 1.5, float)
         # However violent, the first two overshoots are shown if the start can still be made out.
         allowed[:3] **= 2.5
-        beyond = heights > allowed * heights[0]
+        # A function that falls from about zero has no first height to go by.
+        beyond = heights > allowed * (heights[0] if trace.loss[-1] > least else heights[:10].max())
         return max(1, int(beyond.argmax())) if beyond.any() else len(heights)
 
     @cached_property

@@ -74,6 +74,17 @@ def test_the_line_and_its_residuals(heights):
     )
 
 
+@pytest.mark.parametrize("frames", [8, 60, None])
+def test_the_first_guess_is_in_view_however_short_the_film(frames):
+    reel = scene(gdviz.descend(optimizer="adam"), panels="fit", frames=frames)
+    assert reel.panels[0].axes_at(reel.timeline.moments[0]).y.low < 0
+
+
+def test_a_race_of_models_claims_no_shared_minimum():
+    race = gdviz.compare([1, 2, 3, 4], [1, 3, 2, 7], vary="model=linear,polynomial", iterations=9)
+    assert "minimum" not in marks(scene(race.traces, panels="loss").panels[0], Moment(0))
+
+
 def test_a_far_first_guess_is_in_view_and_the_view_ends_on_the_samples():
     reel = scene(gdviz.descend([1, 2, 3], [1001, 1003, 1002]), panels="fit")
     first, last = (reel.panels[0].axes_at(reel.timeline.moments[n]).y for n in (0, -1))

@@ -18,7 +18,7 @@ def bands(plane: Plane, axes: Axes, theme: Theme) -> list[Mark]:
     """From the highest ground down, each painted over the last."""
     is_bowl = plane.stage.trace.problem.curvature is not None
     outlines = _ellipses(plane, axes) if is_bowl else _traced(plane, axes)
-    marks: list[Mark] = [Shape(axes.box.corners, theme.ground(1))]
+    marks: list[Mark] = [Shape(axes.box.corners, theme.ground(1))] if is_bowl else []
     for level, (points, codes) in reversed(list(enumerate(outlines))):
         if points is not None and len(points):
             fill = theme.ground(level / (_BANDS - 1))
@@ -71,5 +71,6 @@ def _traced(plane: Plane, axes: Axes) -> list[tuple[Floats | None, np.ndarray | 
     across, down = axes.at(x, y).T
     tracer = contour_generator(across, down, heights, fill_type="ChunkCombinedCode")
     levels = np.quantile(heights.compressed(), _LEVELS**1.25)
-    filled = [tracer.filled(-1, level) for level in levels]
+    # The top band too, so that where the function is undefined stays blank.
+    filled = [tracer.filled(-1, level) for level in (*levels, 2 * heights.max() + 1)]
     return [(points[0], codes[0]) for points, codes, *_ in filled]

@@ -47,6 +47,10 @@ class BoundaryPanel(SamplesPanel):
             if not self.stage.is_race:
                 under += [Shape(region, run.colour, opacity=0.1)] if len(region) else []
                 scores = self._scores(run, values, self.data.x[self.shown])
+                if not values.any():
+                    frame = self.axes.box
+                    place = frame.centre[0], frame.top + 10
+                    over.append(self.tag("no boundary yet", place, run.colour).within(frame.width))
                 over += self._labelled(
                     np.where(self._is_one, scores < 0, scores > 0), self.theme.error
                 )

@@ -33,8 +33,8 @@ class Schedule:
 
     def is_free(self, moment: Moment) -> bool:
         """The first iteration is taught in the first view, and each view must last a while."""
-        is_in_time = (
-            self.clocks[-1] + _LEAST_GAP <= (moment.clock or 0) < self.timeline.playing - _LAST_CALL
+        is_in_time = moment.clock is not None and (
+            self.clocks[-1] + _LEAST_GAP <= moment.clock < self.timeline.playing - _LAST_CALL
         )
         return is_in_time and moment.time >= 1
 

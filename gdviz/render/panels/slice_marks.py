@@ -90,6 +90,6 @@ class SliceMarks:
             )
             marks.append(Line(np.array([tip, landing]), theme.step, 1.2, (2, 2), clip=frame))
         if share > 0.6 and length > 1.5:
-            place = tail[0] + side * np.clip(length + 5, 9, 60), tip[1] - 9
+            place = tail[0] + side * (max(length + 5, 9) if length < 55 else 14), tip[1] - 9
             marks.append(tag("step", place, theme.step, theme, LEFT if side > 0 else RIGHT))
         return marks
