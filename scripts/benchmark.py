@@ -34,8 +34,6 @@ KINDS = {
 class Cost(NamedTuple):
     seconds: float
     megabytes: float
-    """The peak of the largest process."""
-    together: float
     """The peak of all processes added up, which for video includes ffmpeg."""
     kilobytes: float
 
@@ -46,8 +44,8 @@ class Finding(NamedTuple):
 
 
 def measure(command: tuple[str, ...], output: Path) -> Cost:
-    """Memory is resident memory, sampled every 20 ms."""
-    began, peak, total = time.perf_counter(), 0, 0
+    """Memory is resident memory, sampled every 10 ms."""
+    began, peak = time.perf_counter(), 0
     quiet = subprocess.DEVNULL
     process = psutil.Popen(command, cwd=output.parent, stdout=quiet, stderr=quiet)
     family, looked = [process], began
@@ -55,23 +53,22 @@ def measure(command: tuple[str, ...], output: Path) -> Cost:
         with suppress(psutil.Error):
             if time.perf_counter() > looked + 0.2:
                 family, looked = [process, *process.children(recursive=True)], time.perf_counter()
-            sizes = [each.memory_info().rss for each in family]
-            peak, total = max(peak, *sizes), max(total, sum(sizes))
-        time.sleep(0.02)
+            peak = max(peak, sum(each.memory_info().rss for each in family))
+        time.sleep(0.01)
     if process.returncode:
         sys.exit(f"This failed: {' '.join(command)}")
-    return Cost(time.perf_counter() - began, peak / 1e6, total / 1e6, output.stat().st_size / 1e3)
+    return Cost(time.perf_counter() - began, peak / 1e6, output.stat().st_size / 1e3)
 
 
 def gdviz(arguments: str, output: Path, repeats: int = REPEATS) -> Cost:
-    """The run with the median time."""
+    """The median time, and the highest memory, because sampling can miss a brief peak."""
     command = (*GDVIZ, *arguments.split(), "-o", output.name)
-    return sorted(measure(command, output) for _ in range(repeats))[repeats // 2]
+    runs = sorted(measure(command, output) for _ in range(repeats))
+    return runs[repeats // 2]._replace(megabytes=max(run.megabytes for run in runs))
 
 
 def spelled(cost: Cost) -> str:
-    both = f" ({cost.together:.0f} with ffmpeg)" * (cost.together > cost.megabytes + 20)
-    return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB{both}, {cost.kilobytes:,.0f} kB"
+    return f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB, {cost.kilobytes:,.0f} kB"
 
 
 def speed(folder: Path) -> Iterator[Finding]:
@@ -88,9 +85,7 @@ def speed(folder: Path) -> Iterator[Finding]:
 
 def memory(folder: Path) -> Iterator[Finding]:
     for kind in ("gif", "mp4"):
-        short, long = (
-            gdviz(f"animate --frames {n}", folder / f"out.{kind}", 1) for n in (200, 2000)
-        )
+        short, long = (gdviz(f"animate --frames {n}", folder / f"out.{kind}") for n in (200, 2000))
         growth = long.megabytes / short.megabytes
         words = f"{kind}: {short.megabytes:.0f} MB at 200 frames, {growth:.2f} times that at 2,000"
         yield Finding(words, short.megabytes <= 160 and growth <= 1.1)

@@ -63,11 +63,13 @@ class Screen:
         """The smallest rectangle round `changed` whose corner is a multiple of `align`."""
         if not changed.size:
             return Patch(0, 0, np.full((1, 1), UNCHANGED, np.uint8))
-        rows, columns = np.divmod(changed, self._width)
-        top, left = int(rows[0]) // align * align, int(columns.min()) // align * align
-        indices = np.full((rows[-1] + 1 - top, columns.max() + 1 - left), UNCHANGED, np.uint8)
-        indices[rows - top, columns - left] = self.indices[changed]
-        return Patch(left, top, indices)
+        canvas = np.full_like(self.indices, UNCHANGED)
+        canvas[changed] = self.indices[changed]
+        top = int(changed[0]) // self._width // align * align
+        rows = canvas.reshape(-1, self._width)[top : changed[-1] // self._width + 1]
+        columns = np.flatnonzero(rows.min(axis=0) != UNCHANGED)
+        left = int(columns[0]) // align * align
+        return Patch(left, top, np.ascontiguousarray(rows[:, left : columns[-1] + 1]))
 
     def _repaint(self, positions: Indices) -> Indices:
         # In batches, so that a frame that changes everywhere needs no more memory than any other.

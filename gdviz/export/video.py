@@ -74,14 +74,24 @@ class VideoWriter(Writer):
             "macro_block_size": 1,
             "ffmpeg_log_level": "quiet",
             # Said again as a fraction, because older imageio-ffmpeg rounds to two decimals.
-            "input_params": ["-r", str(fps), "-threads", "1", "-filter_threads", "1"],
+            "input_params": [
+                "-r",
+                str(fps),
+                "-threads",
+                "1",
+                "-filter_threads",
+                "1",
+                "-probesize",
+                "32",
+            ],
             "output_params": f"{_BT709} {_SAME_BYTES} {self.options} -crf {rate_factor}".split(),
         }
         return imageio.get_writer(self.job.file, **settings)
 
     def _send(self, pixels: Any) -> None:
         try:
-            self._video.append_data(pixels)
+            # Dropping alpha costs some time here, but ffmpeg then queues fewer and smaller frames.
+            self._video.append_data(pixels[..., :3])
         except OSError as error:
             raise OSError(_STOPPED) from error
 
