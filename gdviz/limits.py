@@ -10,6 +10,8 @@ FEATURES = 200
 DATA_CELLS = 25_000_000
 MAGNITUDE = 1e50
 """Squares of products of such numbers still fit in a float."""
+OVERFLOWING = 1e290
+"""A number this large counts as infinite, which leaves room to do arithmetic on the rest."""
 ITERATIONS = 2_000_000
 TRACE_CELLS = 10_000_000
 TRACE_BYTES = 1_600_000_000

@@ -136,7 +136,7 @@ def _on_one_surface(
 
     def like_first(settings: Settings) -> Settings:
         shape = ("model", "degree", "function")
-        is_alike = all(getattr(settings, name) == getattr(first.settings, name) for name in shape)
+        is_alike = all(getattr(settings, name) == getattr(every[0], name) for name in shape)
         follows = settings.scale == "auto" and is_alike and not is_scale_varied
         return replace(settings, scale=first.settings.scale) if follows else settings
 

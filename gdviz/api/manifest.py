@@ -19,6 +19,7 @@ from gdviz.picture import PictureOptions
 from gdviz.settings import Settings
 
 _INPUTS = ("data", "traces")
+_SOURCES = {"data", "example", "function"}
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,9 @@ def _figure(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Fi
     command = str(entry.pop("command", defaults.get("command", implied)))
     refuse_unknown([command], KEYS, "command")
     refuse_unknown(entry, ("output", *KEYS[command]), "key")
-    options = {key: value for key, value in defaults.items() if key in KEYS[command]} | entry
+    # A figure that names its own source replaces the default one, of whatever kind.
+    inherited = set(KEYS[command]) - (_SOURCES if entry.keys() & _SOURCES else set())
+    options = {key: value for key, value in defaults.items() if key in inherited} | entry
     outputs = {name: folder / name for name in _names(options.pop("output", None), "output")}
     for kind in (DataOptions, Settings):
         kind.of(kind.pick(options))

@@ -48,8 +48,7 @@ def snippet(language: str, path: Path, alt_text: str, options: PictureOptions) -
         loop = "" if options.once else " loop"
         tag = (
             f'<video src="{url}" aria-label="{alt}" width="{width}" style="max-width:100%" '
-            "controls autoplay muted "
-            f"playsinline{loop}></video>"
+            f"controls autoplay muted playsinline{loop}></video>"
         )
     elif kind in (".html", ".pdf"):
         tag = (

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.problems import Problem
@@ -18,7 +19,7 @@ def recorded_trace(problem: Problem, settings: Settings, values: Floats, stride:
     )
     with np.errstate(all="ignore"):
         loss = problem.loss(values)
-        finite = np.abs(loss) < 1e290
+        finite = np.abs(loss) < limits.OVERFLOWING
         kept = len(values) if finite.all() else int(finite.argmin())
         if not kept:
             raise GdvizError("There is no finite row to start from.")

@@ -73,7 +73,7 @@ def _against(plan: Plan, log: Log) -> Verdict:
         if origin := fitting_origin(right, candidates, log):
             rows = count(len(log.values), "row")
             message = f"The log is right: its {rows} match {_method(plan)}, to within rounding."
-            return Verdict(True, message + _instability(plan, log, origin), plan, log, origin)
+            return _matched(plan, log, origin, message)
         fits = (
             (each, fitting_origin(each, [*candidates, *earlier], log)) for each in mistakes(plan)
         )
@@ -91,8 +91,7 @@ def _against(plan: Plan, log: Log) -> Verdict:
     iteration = int(log.numbers[mismatch.row]) + (0 if log.is_numbered else origin.lead)
     lines = [
         f"First wrong at iteration {iteration:,}: {plan.problem.parameters[mismatch.parameter]} "
-        "should "
-        f"be {figure(mismatch.expected, 8)} but is "
+        f"should be {figure(mismatch.expected, 8)} but is "
         f"{figure(log.values[mismatch.row, mismatch.parameter], 8)}.",
         *(
             f"{'Or, equally' if n else 'The mistake'}: {each.name} ({each.explanation})."
@@ -116,8 +115,7 @@ def _inferred(plan: Plan, log: Log, updates: tuple[str, ...]) -> Verdict:
     if not found:
         message = (
             f"No rates explain this log as {listed(updates, joiner='or')} descent on this data. "
-            "Give the "
-            "intended --lr, --loss and --update to have the mistake named."
+            "Give the intended --lr, --loss and --update to have the mistake named."
         )
         return Verdict(False, message, plan, log, origins(plan, log)[-1])
     lines = [
@@ -134,9 +132,7 @@ def _inferred(plan: Plan, log: Log, updates: tuple[str, ...]) -> Verdict:
     )
     origin = fitting_origin(Reading(found[0]), origins(plan, log), log, 3)
     assert origin
-    return Verdict(
-        True, "\n".join(lines) + _instability(found[0], log, origin), found[0], log, origin
-    )
+    return _matched(found[0], log, origin, "\n".join(lines))
 
 
 def _method(plan: Plan) -> str:
@@ -152,15 +148,22 @@ def _rate_words(plan: Plan, factor: float) -> str:
     )
 
 
-def _instability(plan: Plan, log: Log, origin: Origin) -> str:
-    """A loop with no bug still ends in NaN when its rate is too large."""
+def _matched(plan: Plan, log: Log, origin: Origin, message: str) -> Verdict:
+    """Every finite row fits. A loop with no bug still ends in NaN when its rate is too large."""
     with np.errstate(all="ignore"):
         first, last = plan.problem.loss(log.values[[0, -1]])
     if last <= first and not log.overflowed:
-        return ""
-    plan = replace(plan, start=origin.values)
-    rows = follow(plan, int(log.numbers[-1]) + 100)
+        return Verdict(True, message, plan, log, origin)
+    own = replace(plan, start=origin.values)
+    rows = follow(own, int(log.numbers[-1]) + 100)
     if rows.status == "diverged":
-        loss = plan.problem.loss_name
-        return f"\nThe arithmetic is right but the {loss} diverges. {diagnose(plan, rows)}"
-    return "\nBut it then holds NaN, which this descent would not give." * log.overflowed
+        message += f"\nThe arithmetic is right but the {plan.problem.loss_name} diverges. "
+        return Verdict(True, message + diagnose(own, rows), plan, log, origin)
+    if not log.overflowed:
+        return Verdict(True, message, plan, log, origin)
+    wrong = int(2 * log.numbers[-1] - log.numbers[-2]) + (0 if log.is_numbered else origin.lead)
+    message = (
+        f"First wrong at iteration {wrong:,}: the log has no finite values from there on, though "
+        f"the rows before match {_method(plan)}, which stays finite."
+    )
+    return Verdict(False, message, plan, log, origin, first_wrong=wrong)

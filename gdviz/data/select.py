@@ -15,7 +15,7 @@ from gdviz.reading import DataOptions
 from gdviz.wording import count, listed
 
 _TOTAL = re.compile(
-    r"\W*((grand |sub)?totals?|sum|average|avg|mean|"
+    r"\W*((grand |sub)?totals?(\b.*)?|sum|average|avg|mean|"
     r"summe|gesamt|totale|somme|suma|合计|合計|итого)\W*(\(.*\))?",
     re.IGNORECASE,
 )

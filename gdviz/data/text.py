@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from gdviz import limits
+from gdviz.data.numbers import looks_numeric
 from gdviz.data.table import Row
 from gdviz.errors import GdvizError
 from gdviz.reading import SEPARATORS, DataOptions
@@ -61,7 +62,7 @@ def _sniffed(text: str) -> str:
 def _rows(text: str, separator: str, source: str) -> Iterator[Row]:
     lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
     if separator == " ":
-        lines = (line.replace("\t", " ").strip().removeprefix("# ").strip() for line in lines)
+        lines = (_uncommented(line.replace("\t", " ").strip()) for line in lines)
     reader = csv.reader(_then_end_mark(lines), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
@@ -75,6 +76,14 @@ def _rows(text: str, separator: str, source: str) -> Iterator[Row]:
     except csv.Error:
         pass
     raise GdvizError(f"{source}, line {line}: a quote is never closed, or a cell is far too long.")
+
+
+def _uncommented(line: str) -> str:
+    """NumPy writes its header as a comment. A comment with numbers is no header and no sample."""
+    if not line.startswith("#") or line.lower().startswith("#n/a"):
+        return line
+    words = line.lstrip("# ")
+    return "" if any(map(looks_numeric, words.split())) else words
 
 
 _END = "\uffff"

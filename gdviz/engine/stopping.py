@@ -5,6 +5,7 @@ from itertools import islice
 
 import numpy as np
 
+from gdviz import limits
 from gdviz.arrays import Floats, Mask
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import stability_margin
@@ -13,7 +14,6 @@ from gdviz.trace import Status
 
 _BLOWN_UP = 1e12
 """A loss this many times its natural size never comes back; a smaller rise may."""
-_OVERFLOWING = 1e290
 _LARGEST_BLOCK = 4096
 
 
@@ -40,7 +40,7 @@ def follow(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
             points = np.subtract.accumulate(np.vstack([values[-1][-1], block[:, 1]]))
             loss = problem.loss(points[1:])
             sizes = np.abs(np.column_stack([loss, points[1:], block[:, 0]]))
-            kept = _first(~(sizes < _OVERFLOWING).all(axis=1), size)
+            kept = _first(~(sizes < limits.OVERFLOWING).all(axis=1), size)
             if overflowed := kept < size:
                 if not kept:
                     break

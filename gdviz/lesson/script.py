@@ -80,6 +80,8 @@ def _setting_out(working: Working) -> Iterator[Beat]:
     scaled = " z is x measured in standard deviations from its mean." * (
         trace.settings.scale == "standard"
     )
+    if trace.settings.model == "polynomial":
+        scaled = f" The formula's inputs are the powers of {data.features[0]}.{scaled}"
     yield Beat(
         "The first guess",
         f"From {count(len(data), 'sample')}, we want a {shape} that predicts {data.target} from "
@@ -234,8 +236,7 @@ def _all_together(working: Working, row: int, free: list[int]) -> Iterator[Beat]
     yield Beat(
         chapter,
         f"Together they are a vector, the gradient. The parameters step against it, {order}, "
-        "and the "
-        f"{trace.problem.loss_name} goes from {figure(trace.loss[row], 5)} to "
+        f"and the {trace.problem.loss_name} goes from {figure(trace.loss[row], 5)} to "
         f"{figure(trace.loss[row + 1], 5)}.",
         Visual("residuals", before, after),
         [working.vector_rule(), *working.updates(row, shown)],

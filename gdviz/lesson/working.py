@@ -55,6 +55,13 @@ class Working:
                 rf"a_{{j}} = {word(self.problem.activation_name)}(w_{{j}} \times {x} + b_{{j}})",
                 rf"{_PREDICTED} = \sum w_{{{units}+j}} \times a_{{j}} + b_{{{units + 1}}}",
             ]
+            if self.problem.y_size != 1:
+                lines[1:] = [
+                    lines[1].replace(_PREDICTED, word("output")),
+                    rf"{_PREDICTED} = {word('mean of')}\ y + s_{{y}} \times {word('output')}",
+                    rf"s_{{y}} = {word('standard deviation of')}\ y = "
+                    rf"{number(self.problem.y_size)}",
+                ]
         elif self.is_line:
             lines = [rf"{_PREDICTED} = {word('slope')} \times {x} + {word('intercept')}"]
         else:

@@ -21,6 +21,12 @@ class Run:
     overshoot: float = 9
     """A diverging run is framed until its loss has grown this many times."""
 
+    @property
+    def goal(self) -> tuple[object, ...]:
+        """Equal for runs that have the same best fit."""
+        settings = self.trace.settings
+        return self.trace.parameters, settings.power, tuple(sorted((settings.fix or {}).items()))
+
     @cached_property
     def turns(self) -> list[Indices]:
         """The parameters that move together, in the order of their moves."""

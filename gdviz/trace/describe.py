@@ -60,7 +60,9 @@ def rates(trace: "Trace") -> str:
     used, names = trace.rates[trace.free], trace.parameters
     if len(set(used)) == 1:
         return f"rate {figure(used[0], 6)}"
-    first, last = names if len(names) == 2 else ("weights", names[-1])
+    first, last = (
+        names if len(names) == 2 else ("weights", "intercept" if "intercept" in names else "biases")
+    )
     return f"rates {figure(used[0], 6)} ({first}) and {figure(used[-1], 6)} ({last})"
 
 

@@ -21,7 +21,7 @@ _HEAD, _TAIL = 10, 5
 
 def columns(trace: "Trace") -> dict[str, Any]:
     problem = trace.problem
-    loss = problem.loss_name.lower().replace("-", "_")
+    loss = re.sub("[- ]", "_", problem.loss_name.lower())
     padding = np.full((1, len(trace.parameters)), np.nan)
     derivatives, steps = np.vstack([trace.derivatives, padding]), np.vstack([trace.steps, padding])
     names = [

@@ -64,3 +64,10 @@ def test_a_bad_manifest_builds_nothing(cli, manifest, old, new, message):
     manifest.write_text(MANIFEST.replace(old, new))
     assert message in cli(f"build {manifest}", 2).stderr
     assert len(list(Path("site").iterdir())) == 2
+
+
+def test_a_figure_may_replace_the_default_data_with_an_example(cli, manifest):
+    manifest.write_text(
+        '[defaults]\ndata = "data.csv"\n[[figure]]\noutput = "a.png"\nexample = "houses"'
+    )
+    assert states(cli(f"build {manifest}")) == ["built"]

@@ -130,6 +130,13 @@ def test_a_random_start_that_the_log_lacks(bug):
     assert gdviz.check(log, xs, ys, lr=0.05, loss="mse").mistakes == (BUGS[bug],)
 
 
+def test_a_nan_that_the_right_descent_would_not_give_is_wrong():
+    xs, ys = samples(4)
+    rows = [*student_loop(xs, ys, count=9), (np.nan, np.nan)]
+    verdict = gdviz.check(save(rows), xs, ys, lr=0.05, loss="mse")
+    assert (verdict.ok, verdict.first_wrong) == (False, 10)
+
+
 def test_it_does_not_guess():
     xs, ys = samples(4)
     rows = student_loop(xs, ys)

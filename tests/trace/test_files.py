@@ -142,3 +142,15 @@ def test_to_dict_feeds_a_frame(heights, library):
 def test_a_trace_is_read_only(heights):
     with pytest.raises(ValueError, match="read-only"):
         heights["slope"][0] = 1
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [
+        ({"loss": "half-mse"}, "half_mse"),
+        ({"model": "logistic"}, "log_loss"),
+        ({"power": 3}, "loss"),
+    ],
+)
+def test_the_loss_column_is_named_for_the_loss(options, name):
+    assert list(gdviz.descend([1, 2, 3], [0, 1, 0], iterations=1, **options).to_dict())[3] == name

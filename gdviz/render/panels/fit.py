@@ -136,8 +136,7 @@ class FitPanel(SamplesPanel):
 
     def _best_fit(self, axes: Axes, samples: Floats) -> list[Mark]:
         run, minimum, frame = self.runs[0], self.trace.minimum, axes.box
-        problems = {(each.trace.parameters, each.trace.settings.power) for each in self.runs}
-        if minimum is None or len(problems) > 1:
+        if minimum is None or len({each.goal for each in self.runs}) > 1:
             return []
         line = Line(
             self._curve(axes, run, minimum).points,

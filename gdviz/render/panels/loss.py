@@ -21,8 +21,8 @@ class LossPanel(HistoryPanel):
         super().__init__(stage)
         names = {run.trace.problem.loss_name for run in self.runs}
         name = names.pop() if len(names) == 1 else "each run's own loss"
-        models = {run.trace.parameters for run in self.runs}
-        minimum = None if names or len(models) > 1 else self.trace.minimum
+        goals = {run.goal for run in self.runs}
+        minimum = None if names or len(goals) > 1 else self.trace.minimum
         self._least = None if minimum is None else float(self.trace.problem.loss(minimum))
         self.axes = self.cell.axes(self.iteration_scale(), self._loss_scale())
         self._colours = [run.colour if stage.is_race else self.theme.error for run in self.runs]

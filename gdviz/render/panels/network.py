@@ -135,13 +135,17 @@ class NetworkPanel(Panel):
         return marks
 
     def _places(self) -> list[tuple[int, Floats, int]]:
-        """Where each parameter's value goes, and whether its derivative goes below or above it."""
+        """Where each parameter's value goes, and how many lines below it its derivative goes."""
         middle, places = self._output[1], []
         for link in self._links:
             hidden, end = (
                 (link.source, link.target) if link.is_output else (link.target, link.source)
             )
             side = 1 if hidden[1] > middle + 1 else -1
+            if abs(hidden[1] - middle) < 1:
+                # A level link has room only just above and just below itself.
+                places.append((link.parameter, (hidden + end) / 2 + np.array([0, -10]), 2))
+                continue
             slant = np.sign(end[0] - hidden[0]) * min(30, 0.6 * abs(hidden[1] - middle))
             places.append(
                 (link.parameter, (hidden + end) / 2 + np.array([slant * 0.6, 30 * side]), side)

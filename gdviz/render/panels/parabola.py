@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from gdviz import limits
 from gdviz.problems import Function
 from gdviz.render.axes import Axes
 from gdviz.render.labels import Label, clear_of
@@ -115,7 +116,7 @@ class ParabolaPanel(Panel):
         )
         final = Slice(problem, self.runs[0].framed_values[-1], self.parameter, self.trace.batch(0))
         curve = final.heights(x.spread(30))
-        curve = np.append(curve[np.abs(curve) < 1e290], heights[0])
+        curve = np.append(curve[np.abs(curve) < limits.OVERFLOWING], heights[0])
         low, high = min(heights + curve.tolist()), max(heights)
         if high - low < 0.05 * (curve.max() - low) or self.trace.settings.batch_size:
             high = max(high, float(np.median(curve)))

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.problems import Function, Problem, Regression
@@ -96,7 +97,7 @@ class Plane:
         points[...] = self.held
         points[..., self.pair[0]], points[..., self.pair[1]] = x, y
         loss = self._problem.loss(points)
-        return np.where(np.abs(loss) < 1e290, loss, np.nan)
+        return np.where(np.abs(loss) < limits.OVERFLOWING, loss, np.nan)
 
     def remarks(self, otherwise: str) -> list[str]:
         """What slice this is, in wordings from long to short."""
