@@ -31,9 +31,10 @@ class Framing:
         heights = np.array([self._range(runs, moment) for moment in moments])
         # An overshoot may leave the frame; it must not squash everything else.
         reach = np.ptp(heights[0]) or abs(heights[0, 0])
-        is_network = isinstance(runs[0].trace.problem, Network)
+        # A few samples can give up room to a network's hidden units; a cloud of them cannot.
+        has_units = isinstance(runs[0].trace.problem, Network) and len(data) <= 10
         heights = heights.clip(
-            *(heights[0] + np.array([-reach, reach]) * (3 if is_network else 0.5))
+            *(heights[0] + np.array([-reach, reach]) * (3 if has_units else 0.5))
         )
         lows, highs = (
             np.minimum.accumulate(heights[::-1, 0])[::-1],
