@@ -17,6 +17,13 @@ if TYPE_CHECKING:
 DEFAULT_OUTPUT = ("output/descent.gif",)
 
 
+def output_option(words: str) -> Callable[[Decorated], Decorated]:
+    path = click.Path(readable=False)
+    return option(
+        "-o", "--output", group="Output", multiple=True, type=path, metavar="OUT", help=words
+    )
+
+
 def picture_options(output_help: str) -> Callable[[Decorated], Decorated]:
     def decorate(function: Decorated) -> Decorated:
         function = declared(PictureOptions)(function)
@@ -31,15 +38,7 @@ def picture_options(output_help: str) -> Callable[[Decorated], Decorated]:
             f"{output_help} The extension picks the format: gif, mp4, webm, webp, html, png, "
             "svg or pdf. Repeat for several."
         )
-        return option(
-            "-o",
-            "--output",
-            group="Output",
-            multiple=True,
-            type=click.Path(readable=False),
-            metavar="OUT",
-            help=words,
-        )(function)
+        return output_option(words)(function)
 
     return decorate
 

@@ -6,20 +6,12 @@ import click
 import gdviz
 from gdviz.cli.command import Command, option
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import tell
+from gdviz.cli.output import output_option, tell
 from gdviz.files import refuse_replacing, refuse_unwritable
 
 
 @click.command(cls=Command)
-@option(
-    "-o",
-    "--output",
-    group="Output",
-    multiple=True,
-    type=click.Path(readable=False),
-    metavar="OUT",
-    help="Save as .json or .csv. Repeat for both.",
-)
+@output_option("Save as .json or .csv. Repeat for both.")
 @option(
     "--format",
     "style",

@@ -16,7 +16,7 @@ from gdviz.wording import rounded_down
 
 CRAWL = 1000
 """A run that needs more iterations than this is worth scaling."""
-_GENTLE, _BRISK = 0.15, 0.45
+_GENTLE, BRISK = 0.15, 0.45
 """Shares of the largest safe rate. At 0.5 the steepest direction would be done in one step."""
 _WORK = 1_000_000_000
 """About how many numbers a run of default length may work through."""
@@ -46,7 +46,7 @@ def as_plain(plan: Plan, share: float = _GENTLE) -> Plan:
 def _would_crawl(plan: Plan) -> bool:
     problem = plan.problem
     if isinstance(problem, LeastSquares):
-        return iterations_needed(as_plain(plan, _BRISK)) > CRAWL
+        return iterations_needed(as_plain(plan, BRISK)) > CRAWL
     if isinstance(problem, Regression):
         return bool(np.linalg.cond(problem.small_design[:, plan.free]) > 5)
     assert isinstance(problem, Network)
@@ -84,7 +84,7 @@ def _rate(plan: Plan) -> float:
         stiffness = 2 * ((size - 1) * typical + longest) / problem.divisor(np.arange(size))
         return float(0.2 * damping**2 / (stiffness or 1))
     slow = settings.optimizer == "gd" and iterations_needed(as_plain(plan)) > 2 * CRAWL
-    return damping * float(as_plain(plan, _BRISK if slow else _GENTLE).rates[0])
+    return damping * float(as_plain(plan, BRISK if slow else _GENTLE).rates[0])
 
 
 def _way_to_go(plan: Plan) -> float:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdviz import limits
-from gdviz.engine.defaults import CRAWL, as_plain
+from gdviz.engine.defaults import BRISK, CRAWL, as_plain
 from gdviz.engine.optimizers import RECIPES
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import iterations_needed, safe_margin, stability_margin
@@ -95,7 +95,7 @@ def _too_slow(plan: Plan, done: int, margin: float) -> str:
     about = float(f"{needed:.2g}")
     amount = f"about {about:,.0f}" if needed < 1e12 else "over a million million"
     length = f"it would need {amount} iterations"
-    best = iterations_needed(as_plain(plan, 0.45))
+    best = iterations_needed(as_plain(plan, BRISK))
     if margin < 1.05 and needed > 2 * best:
         return f"The rate is so near its limit that {length}; try {_rate_options(plan, safe / 2)}."
     if best > CRAWL and plan.settings.scale == "none" and _scaling_helps(plan, best):
@@ -104,7 +104,7 @@ def _too_slow(plan: Plan, done: int, margin: float) -> str:
             f"try --scale standard --lr {_scaled_rate(plan)}."
         )
     if safe > 10:
-        return f"The rate is small, so {length}; try {_rate_options(plan, safe * 0.45)}."
+        return f"The rate is small, so {length}; try {_rate_options(plan, safe * BRISK)}."
     option = "--max-iterations" if plan.settings.iterations is None else "--iterations"
     enough = rounded_down(1.2 * needed + 10, 2) if needed < limits.ITERATIONS / 2 else None
     remedy = f"{option} {enough:.0f}" if enough else "fewer features or a lower degree"

@@ -7,7 +7,7 @@ from PIL import GifImagePlugin, Image
 
 from gdviz.export.pacing import Pacer
 from gdviz.export.patches import PatchWriter
-from gdviz.export.screen import UNCHANGED, Fidelity, Patch
+from gdviz.export.screen import UNCHANGED, Patch
 from gdviz.export.writer import Job
 
 _LOOP_FOREVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
@@ -19,7 +19,7 @@ class GifWriter(PatchWriter):
 
     def __init__(self, job: Job) -> None:
         # Browsers stretch a delay under two hundredths to a tenth of a second.
-        super().__init__(job, Fidelity(47), Pacer(100 / job.film.fps, shortest=2, longest=0xFFFF))
+        super().__init__(job, Pacer(100 / job.film.fps, shortest=2, longest=0xFFFF))
 
     def header(self, file_size: int) -> bytes:
         film = self.job.film

@@ -6,7 +6,7 @@ from functools import partial
 
 from gdviz.export.film import Frame
 from gdviz.export.pacing import Pacer, Timed
-from gdviz.export.screen import Fidelity, Patch, Screen
+from gdviz.export.screen import Patch, Screen
 from gdviz.export.writer import Backlog, Job, Writer
 
 
@@ -14,9 +14,9 @@ class PatchWriter(Writer):
     align = 1
     trailer = b""
 
-    def __init__(self, job: Job, best: Fidelity, pacer: Pacer) -> None:
+    def __init__(self, job: Job, pacer: Pacer) -> None:
         super().__init__(job)
-        self.screen, self._pacer = Screen(job, best), pacer
+        self.screen, self._pacer = Screen(job), pacer
         self._backlog = Backlog()
         self._file = job.file.open("wb")
         self._file.write(self.header(0))

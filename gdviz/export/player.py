@@ -11,18 +11,18 @@ from string import Template
 from PIL import Image
 
 from gdviz.export.film import Frame
-from gdviz.export.screen import UNCHANGED, Fidelity, Patch, Screen
+from gdviz.export.screen import UNCHANGED, Patch, Screen
 from gdviz.export.writer import Backlog, Job, Writer
 
 
 class PlayerWriter(Writer):
     def __init__(self, job: Job) -> None:
         super().__init__(job)
-        self._screen = Screen(job, Fidelity(47))
+        self._screen = Screen(job)
         self._backlog = Backlog()
         film = job.film
-        page = Template(files(__package__).joinpath("player.html").read_text("utf-8"))
-        before, self._after = (Template(half) for half in page.template.split("$frames"))
+        page = files(__package__).joinpath("player.html").read_text("utf-8")
+        before, self._after = (Template(half) for half in page.split("$frames"))
         background = film.flat_colours[0]
         self._fields = {
             "title": html.escape(film.title),

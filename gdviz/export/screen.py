@@ -20,7 +20,7 @@ class Fidelity:
     """The most colours that it may have besides the film's flat ones."""
 
 
-THRIFTY = (Fidelity(44, 96), Fidelity(42, 48), Fidelity(39, 28), Fidelity(36, 16))
+_BY_THRIFT = (Fidelity(47), Fidelity(44, 96), Fidelity(42, 48), Fidelity(39, 28), Fidelity(36, 16))
 _SLACK_DECIBELS = 2.5
 
 
@@ -38,8 +38,8 @@ class Screen:
     it is final only after the last frame.
     """
 
-    def __init__(self, job: Job, best: Fidelity) -> None:
-        self._fidelity = (best, *THRIFTY)[job.thrift]
+    def __init__(self, job: Job) -> None:
+        self._fidelity = _BY_THRIFT[job.thrift]
         self.palette = Palette(job.film.flat_colours, self._fidelity.room)
         self.palette.extend(job.census(), self._fidelity.decibels)
         self._width, height = job.film.size

@@ -13,7 +13,7 @@ from PIL import Image
 from gdviz.arrays import Pixels
 from gdviz.export.pacing import Pacer
 from gdviz.export.patches import PatchWriter
-from gdviz.export.screen import Fidelity, Patch
+from gdviz.export.screen import Patch
 from gdviz.export.writer import Job
 
 _HAS_ALPHA, _IS_ANIMATED = 0x10, 0x02
@@ -24,9 +24,7 @@ class WebpWriter(PatchWriter):
 
     def __init__(self, job: Job) -> None:
         # Browsers stretch a delay of ten milliseconds or less to a tenth of a second.
-        super().__init__(
-            job, Fidelity(47), Pacer(1000 / job.film.fps, shortest=11, longest=0xFFFFFF)
-        )
+        super().__init__(job, Pacer(1000 / job.film.fps, shortest=11, longest=0xFFFFFF))
 
     def header(self, file_size: int) -> bytes:
         film = self.job.film

@@ -119,7 +119,7 @@ def _setting_out(working: Working) -> Iterator[Beat]:
 
 def _the_curve(working: Working, parameter: int) -> Iterator[Beat]:
     name, loss = working.name(parameter), working.problem.loss_name
-    start = working.seen_by(0, parameter)
+    start = working.trace.seen_by(0, parameter)
     yield Beat(
         "Trying slopes" if working.is_line and not parameter else "Trying values",
         f"Change only {name}, and plot the {loss} for each value tried. The points trace a curve, "
@@ -142,7 +142,7 @@ def _the_curve(working: Working, parameter: int) -> Iterator[Beat]:
 def _iteration(working: Working, row: int, worked: list[int], free: list[int]) -> Iterator[Beat]:
     trace, is_network = working.trace, isinstance(working.problem, Network)
     for order, parameter in enumerate(worked):
-        name, seen = working.name(parameter), working.seen_by(row, parameter)
+        name, seen = working.name(parameter), working.trace.seen_by(row, parameter)
         chapter = (
             "The chain rule" if not order else "A hidden weight" if is_network else "The intercept"
         )
@@ -200,7 +200,7 @@ def _terms_words(working: Working, row: int, worked: list[int], order: int) -> s
     words = f"Each sample gives one term, and {total} is the derivative for {name}."
     if not (order and working.is_line):
         return words
-    slope = figure(working.seen_by(row, 1)[0], 5)
+    slope = figure(working.trace.seen_by(row, 1)[0], 5)
     if working.trace.settings.is_sequential:
         return (
             f"{words} The updates are sequential, so these residuals already use the new slope, "

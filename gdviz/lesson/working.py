@@ -39,11 +39,6 @@ class Working:
             return name
         return f"the {name}" if name in ("slope", "intercept") else f"w{parameter + 1} ({name})"
 
-    def seen_by(self, row: int, parameter: int) -> Floats:
-        """The values at which an iteration worked out this parameter's derivative."""
-        values, moved = self.trace.values, parameter if self.trace.settings.is_sequential else 0
-        return np.append(values[row + 1, :moved], values[row, moved:])
-
     def residuals(self, values: Floats) -> Floats:
         return self.problem.data.y - self.problem.predict(values, self.problem.data.x)
 
@@ -114,7 +109,7 @@ class Working:
 
     def terms(self, row: int, parameter: int) -> list[Formula]:
         """One line a sample, and the trace's own derivative as their total."""
-        values = self.seen_by(row, parameter)
+        values = self.trace.seen_by(row, parameter)
         residuals, links = self.residuals(values), self._link_values(values, parameter)
         factors = [[-1 if self._is_halved else -2, residuals[n], *links[n]] for n in self.shown]
         lines = [f"{product(each)} = {number(np.prod(each))}" for each in factors]

@@ -11,7 +11,6 @@ from gdviz.render.theme import THEMES, Theme
 
 MARGIN, GAP = 20, 18
 _SMALLEST_LEGIBLE = 0.72
-_LEAST_WIDTH, _LEAST_HEIGHT = 500, 375
 
 
 @dataclass(frozen=True)
@@ -21,9 +20,7 @@ class Page:
     theme: Theme
 
     @classmethod
-    def of(
-        cls, options: PictureOptions, least: tuple[int, int] = (_LEAST_WIDTH, _LEAST_HEIGHT)
-    ) -> "Page":
+    def of(cls, options: PictureOptions, least: tuple[int, int]) -> "Page":
         """A larger picture scales the design. A small one is laid out afresh, to stay legible."""
         width, height = options.size
         scale = max(math.sqrt(width * height / (960 * 540)), _SMALLEST_LEGIBLE)

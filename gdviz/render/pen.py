@@ -20,9 +20,9 @@ class Pen:
         self._context.set_snap(False)
         self._context.set_joinstyle("round")
 
-    def snapped(self, value: float, width: float = 0) -> float:
+    def snapped(self, value: float, width: float) -> float:
         """The nearest place where a level line of this width has sharp edges."""
-        half = max(1, round(width * self._scale)) / 2 if width else 0
+        half = max(1, round(width * self._scale)) / 2
         return (round(value * self._scale - half) + half) / self._scale
 
     def crisp(self, width: float) -> float:

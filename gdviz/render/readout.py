@@ -24,8 +24,7 @@ class Readout:
         self._run, self._theme, trace = run, page.theme, run.trace
         inner = page.inner
         most = 2 if page.is_small else 5 if len(trace.parameters) <= 5 else 3
-        moved = np.ptp(trace.values[: run.framed], axis=0) / trace.problem.typical_sizes()
-        self._shown = sorted(np.argsort(-moved, kind="stable")[:most].tolist())
+        self._shown = sorted(np.argsort(-run.movement, kind="stable")[:most].tolist())
         self._line = 17 if page.is_small or len(self._shown) > 3 else 20
         self._loss_size = 24 if inner.width > 700 else 16
         self._right = inner.right - width_of(_WIDEST[2:], self._loss_size) - 14
@@ -153,13 +152,11 @@ class Readout:
         equation = Label(
             signed(trace.equation), left, 30, 14 if small else 16, theme.model, role="equation"
         )
-        lines = (
-            equation.wrapped(room, 1 if small else 2, 1.25) if 0.8 * equation.width > room else []
-        )
-        if lines:
+        if 0.8 * equation.width > room:
             equation.size = 13
             lines = equation.wrapped(room, 1 if small else 2 if room > 500 else 3, 1.25)
-        lines = lines or [equation.within(room, 0.8)]
+        else:
+            lines = [equation.within(room, 0.8)]
         remark = trace.diagnosis or (describe.distance(trace) + ".") * (
             trace.minimum is not None and not small
         )

@@ -77,6 +77,12 @@ class Run:
         beyond = heights > allowed * (heights[0] if trace.loss[-1] > least else heights[:10].max())
         return max(1, int(beyond.argmax())) if beyond.any() else len(heights)
 
+    @property
+    def movement(self) -> Floats:
+        """How far each parameter ranges while in view, in units of its own typical size."""
+        ranges: Floats = np.ptp(self.trace.values[: self.framed], axis=0)
+        return ranges / self.trace.problem.typical_sizes()
+
     @cached_property
     def half_way(self) -> int:
         """The row by which half of the journey is done, not counting its first few steps."""

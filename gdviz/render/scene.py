@@ -18,6 +18,7 @@ from gdviz.render.readout import Readout
 from gdviz.render.reel import Cue, Reel
 from gdviz.render.run import Run
 from gdviz.render.scoreboard import Scoreboard
+from gdviz.render.theme import THEMES
 from gdviz.render.timeline import Moment, Timeline
 from gdviz.trace import Trace, describe
 from gdviz.wording import one_line
@@ -37,7 +38,7 @@ class Scene(Reel):
     ) -> None:
         is_race = len(traces) > 1
         choices = options.panels or default_panels(traces)
-        theme = Page.of(options).theme
+        theme = THEMES[options.theme]
         theme = theme.for_race() if is_race else theme
         self.colours = theme.runs[: len(traces)]
         self.runs = [

@@ -45,10 +45,10 @@ def _first_fault(trace: Trace, result: dict[str, float]) -> str | None:
 
 
 def _is_derivative(trace: Trace, row: int) -> bool:
-    before, after, batch = trace.values[row], trace.values[row + 1], trace.batch(row)
+    batch = trace.batch(row)
     sequential = trace.settings.is_sequential and trace.stride == 1
-    for turn in range(len(before)) if sequential else [0]:
-        point = np.append(after[:turn], before[turn:])
+    for turn in range(len(trace.parameters)) if sequential else [0]:
+        point = trace.seen_by(row, turn)
         expected = trace.problem.gradient(point, batch)
         rounding = np.abs(trace.problem.gradient(point * (1 + 1e-9), batch) - expected)
         allowed = _SLACK * np.abs(expected) + rounding.max() + 1e-12 * np.abs(trace.derivatives[0])

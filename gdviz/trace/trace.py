@@ -85,6 +85,11 @@ class Trace:
         """The exact minimum, where one is known, in the units of `values`."""
         return self.problem.minimum(self.values[0 if self.status == "diverged" else -1], self.free)
 
+    def seen_by(self, iteration: int, parameter: int) -> Floats:
+        """The values at which an iteration worked out this parameter's derivative."""
+        moved = parameter if self.settings.is_sequential else 0
+        return np.append(self.values[iteration + 1, :moved], self.values[iteration, moved:])
+
     def batch(self, iteration: int) -> Indices | None:
         """The rows that an iteration used, or None for all of them."""
         size = self.settings.batch_size

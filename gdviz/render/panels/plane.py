@@ -34,10 +34,7 @@ class Plane:
             if pair[0] == pair[1]:
                 raise GdvizError("A contour or surface panel needs two different parameters.")
             return pair
-        moved = (
-            np.ptp(trace.values[: self.stage.runs[0].framed], axis=0)
-            / trace.problem.typical_sizes()
-        )
+        moved = self.stage.runs[0].movement
         if (~trace.problem.is_intercept & trace.free).sum() >= 2:
             moved[trace.problem.is_intercept] = -1
         return sorted(np.argsort(-moved, kind="stable")[:2].tolist())
