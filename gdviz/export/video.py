@@ -1,5 +1,6 @@
 """MP4 and WebM, through imageio and the ffmpeg that imageio-ffmpeg carries."""
 
+import os
 import subprocess
 from fractions import Fraction
 from functools import partial
@@ -11,6 +12,7 @@ import numpy as np
 
 from gdviz.export.film import Frame
 from gdviz.export.writer import Backlog, Job, Writer
+from gdviz.wording import one_line
 
 # Left alone, ffmpeg converts as BT.601 and says nothing, and players then shift the colours.
 _BT709 = (
@@ -19,7 +21,7 @@ _BT709 = (
     "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
 )
 _SAME_BYTES = "-fflags +bitexact -flags:v +bitexact"
-_STOPPED = "ffmpeg stopped before the video was complete. Check that the disk has room"
+_ONE_FRAME = "-v error -f rawvideo -pixel_format rgb24 -video_size 64x64 -i -"
 
 
 class VideoWriter(Writer):
@@ -52,7 +54,7 @@ class VideoWriter(Writer):
         self._backlog.finish()
         self._video.close()
         if not self._is_complete():
-            raise OSError(_STOPPED)
+            raise self._failure()
 
     def close(self) -> None:
         try:
@@ -64,7 +66,6 @@ class VideoWriter(Writer):
         return f"CRF {self.rate_factors[self.job.thrift]}"
 
     def _open(self) -> Any:
-        rate_factor = self.rate_factors[self.job.thrift]
         fps = Fraction(self.job.film.fps).limit_denominator(100_000)
         settings: dict[str, Any] = {
             "format": "FFMPEG",
@@ -84,16 +85,43 @@ class VideoWriter(Writer):
                 "-probesize",
                 "32",
             ],
-            "output_params": f"{_BT709} {_SAME_BYTES} {self.options} -crf {rate_factor}".split(),
+            "output_params": self._output_options(),
         }
         return imageio.get_writer(self.job.file, **settings)
+
+    def _output_options(self) -> list[str]:
+        rate_factor = self.rate_factors[self.job.thrift]
+        return f"{_BT709} {_SAME_BYTES} {self.options} -crf {rate_factor}".split()
+
+    def _failure(self) -> OSError:
+        """imageio discards ffmpeg's complaint, so hear it again on one frame that goes nowhere."""
+        command = [
+            self._ffmpeg,
+            *_ONE_FRAME.split(),
+            "-c:v",
+            self.codec,
+            *self._output_options(),
+            "-y",
+        ]
+        trial = subprocess.run(
+            [*command, os.devnull], input=bytes(64 * 64 * 3), capture_output=True
+        )
+        if not trial.returncode:
+            return OSError(
+                "ffmpeg stopped before the video was complete. Check that the disk has room"
+            )
+        complaint = trial.stderr.decode(errors="replace").strip().partition("\n")[0]
+        return OSError(
+            f"{self._ffmpeg} cannot use the {self.codec} encoder ({one_line(complaint):.200}). "
+            "Set IMAGEIO_FFMPEG_EXE to an ffmpeg that can, or write a .gif"
+        )
 
     def _send(self, pixels: Any) -> None:
         try:
             # Dropping alpha costs some time here, but ffmpeg then queues fewer and smaller frames.
             self._video.append_data(pixels[..., :3])
         except OSError as error:
-            raise OSError(_STOPPED) from error
+            raise self._failure() from error
 
     def _is_complete(self) -> bool:
         """Read the file back, without decoding it: imageio discards ffmpeg's exit status."""

@@ -1,6 +1,7 @@
 """Files are tested by decoding them."""
 
 import errno
+import os
 import re
 import subprocess
 import sys
@@ -205,3 +206,23 @@ def test_a_heavy_player_is_slimmed_unless_its_length_was_asked_for(monkeypatch):
     assert gdviz.animate(trace, panels="fit", duration=4).save("asked.html") == []
     assert "gave up" in gdviz.animate(trace, panels="fit").save("default.html")[0]
     assert Path("default.html").stat().st_size <= 80_000 < Path("asked.html").stat().st_size
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell script")
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+@pytest.mark.parametrize(
+    ("prelude", "cause"),
+    [
+        ('set -- $(echo "$@" | sed "s/lib[xv][^ ]*/absent/")', "cannot use the lib.* encoder"),
+        ("ulimit -f 1", "disk has room"),
+    ],
+    ids=["no encoder", "no room"],
+)
+def test_a_failing_ffmpeg_gets_its_true_cause(heights, monkeypatch, name, prelude, cause):
+    wrapper = Path("ffmpeg").absolute()
+    wrapper.write_text(f'#!/bin/sh\n{prelude}\nexec "{imageio_ffmpeg.get_ffmpeg_exe()}" "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(wrapper))
+    with pytest.raises(gdviz.GdvizError, match=cause):
+        gdviz.animate(heights, **SMALL).save(name)
+    assert list(Path().iterdir()) == [Path("ffmpeg")]
