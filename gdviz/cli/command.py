@@ -1,9 +1,6 @@
 """What every command shares: options made from their declarations, grouped help, plain errors."""
 
-import io
 import os
-import signal
-import sys
 import warnings
 from collections.abc import Callable
 from itertools import groupby
@@ -11,6 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
+from gdviz.cli import process
 from gdviz.errors import GdvizError, ReadingNote
 from gdviz.options import SWITCH, Options, flag
 
@@ -38,23 +36,29 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def main(self, *arguments: Any, **settings: Any) -> Any:
+        process.prepare_streams()
+        try:
+            # On Windows, click would expand a formula like x*x as a wildcard.
+            return super().main(*arguments, windows_expand_args=False, **settings)
+        except OSError as error:
+            process.exit_after(error)
+
     def invoke(self, ctx: click.Context) -> Any:
-        for stream in (sys.stdout, sys.stderr):
-            if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="replace")
         # Small products gain nothing from threads, and idle ones would spin on the encoder's core.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-        # Being told to stop is like Ctrl-C: the partial file must go.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        process.interrupt_on_signals()
         try:
             with warnings.catch_warnings(action="always", category=ReadingNote):
                 warnings.showwarning = lambda message, *_, **__: click.echo(message, err=True)
                 return super().invoke(ctx)
         except GdvizError as error:
             raise Refusal(str(error)) from None
+        except BrokenPipeError as error:
+            # click would exit 1, which here means that something differs.
+            process.exit_after(error)
         except KeyboardInterrupt:
-            click.echo("\nInterrupted.", err=True)
-            sys.exit(130)
+            process.exit_interrupted()
 
 
 class Grouped(click.Option):
