@@ -1,12 +1,15 @@
-"""Reading a file within the limits, and writing one so that a failure leaves the old whole."""
+"""Reading a file within the limits, and writing one so that nothing is lost."""
 
+import hashlib
 import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from gdviz import limits
 from gdviz.errors import GdvizError
@@ -14,21 +17,55 @@ from gdviz.errors import GdvizError
 PathLike = str | os.PathLike[str]
 
 
-def refuse_unwritable(path: PathLike) -> None:
-    """The faults that can be seen without touching the disk."""
-    target = os.path.realpath(Path(path).expanduser())
-    nearest = next(each for each in (Path(target), *Path(target).parents) if os.path.lexists(each))
-    if nearest == Path(target) and not nearest.is_file():
+def expanded(path: PathLike) -> Path:
+    # Path.expanduser raises on a name like ~$book.xlsx, which this leaves alone.
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def resolved(path: PathLike) -> Path:
+    """Where a name leads, through any ~, .. or link, whether or not the file exists."""
+    return Path(os.path.realpath(expanded(path)))
+
+
+@dataclass(frozen=True)
+class Input:
+    """Something that was read, and that no output may replace."""
+
+    path: Path | None
+    size: int = 0
+    digest: bytes = b""
+    """Standard input has no name, so its file is known by its content."""
+
+    @classmethod
+    def of(cls, path: PathLike, content: bytes = b"") -> Self:
+        if path == "-":
+            return cls(None, len(content), hashlib.sha256(content).digest())
+        return cls(resolved(path))
+
+    def is_at(self, path: PathLike) -> bool:
+        target = resolved(path)
+        try:
+            if self.path is not None:
+                return target.samefile(self.path)
+            if target.stat().st_size != self.size:
+                return False
+            return hashlib.sha256(target.read_bytes()).digest() == self.digest
+        except OSError:
+            return False
+
+
+def refuse_unwritable(path: PathLike, inputs: Iterable[Input] = ()) -> None:
+    """The faults that can be seen without writing anything."""
+    target = resolved(path)
+    nearest = next(each for each in (target, *target.parents) if os.path.lexists(each))
+    if nearest == target and not nearest.is_file():
         raise GdvizError(f"Cannot write {path}: it is a folder or a device, not a file.")
-    if nearest != Path(target) and not nearest.is_dir():
+    if nearest != target and not nearest.is_dir():
         raise GdvizError(f"Cannot write {path}: {nearest.name} is not a folder.")
+    if any(each.is_at(path) for each in inputs):
+        raise GdvizError(f"Cannot write {path}: it is the input. Choose another name.")
     if not os.access(nearest, os.W_OK):
         raise GdvizError(f"Cannot write {path}: {nearest.name} is read-only.")
-
-
-def refuse_replacing(source: PathLike | None, path: PathLike) -> None:
-    if source and Path(source).exists() and Path(path).exists() and Path(path).samefile(source):
-        raise GdvizError(f"Cannot write {path}: it is the input. Choose another name.")
 
 
 @contextmanager
@@ -37,7 +74,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
 
     Entering the block proves that the target can be written. Close the file before leaving it.
     """
-    target = Path(os.path.realpath(Path(path).expanduser()))
+    target = resolved(path)
     draft = target.with_name(f".gdviz-{secrets.token_hex(6)}{target.suffix}")
     try:
         refuse_unwritable(path)
@@ -61,8 +98,10 @@ def write_text(path: PathLike, text: str) -> None:
 
 def read_bytes(path: PathLike, limit: int = limits.FILE_BYTES) -> bytes:
     """A file's content, or standard input's for "-"."""
+    if path == "-" and sys.stdin is None:
+        raise GdvizError("Cannot read standard input: it is closed.")
     try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if path == "-" else expanded(path).open("rb") as file:
             size = 0 if path == "-" else os.fstat(file.fileno()).st_size
             content = b"" if size > limit else file.read(size or limit + 1)
     except OSError as error:

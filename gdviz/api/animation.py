@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from gdviz import export
 from gdviz.api.outputs import check_outputs
 from gdviz.errors import GdvizError
-from gdviz.files import PathLike, replacing
+from gdviz.files import Input, PathLike, replacing, resolved
 from gdviz.picture import STILLS, PictureOptions
 from gdviz.trace import Trace, load
 from gdviz.trace.race import check_race, race_labels
@@ -28,9 +28,12 @@ _PAGE_BYTES = 2_000_000
 
 class Animation:
     def __init__(
-        self, make_reel: Callable[[PictureOptions], "Reel"], options: PictureOptions
+        self,
+        make_reel: Callable[[PictureOptions], "Reel"],
+        options: PictureOptions,
+        inputs: Sequence[Input],
     ) -> None:
-        self._make_reel, self.options = make_reel, options
+        self._make_reel, self.options, self._inputs = make_reel, options, inputs
 
     @cached_property
     def reel(self) -> "Reel":
@@ -42,7 +45,7 @@ class Animation:
 
     def save(self, *paths: PathLike, progress: export.Progress | None = None) -> list[str]:
         """Write each path in the format of its extension, and return any notes for the user."""
-        targets = check_outputs(paths, self.options)
+        targets = check_outputs(paths, self.options, inputs=self._inputs)
         films = [path for path in targets if path.suffix.lower() not in STILLS]
         with ExitStack() as drafts:
             for path in targets:
@@ -63,7 +66,8 @@ class Animation:
         """A player stays light unless its size or length was asked for."""
         asked = ("size", "fps", "duration", "frames")
         is_default = all(getattr(self.options, n) == getattr(PictureOptions(), n) for n in asked)
-        return is_default and path.suffix.lower() == ".html" and path.stat().st_size > _PAGE_BYTES
+        is_page = path.suffix.lower() == ".html"
+        return is_default and is_page and resolved(path).stat().st_size > _PAGE_BYTES
 
     def _film(self, reel: "Reel") -> export.Film:
         from gdviz.render.canvas import film_of
@@ -127,4 +131,4 @@ def animate(
 
         return Scene(runs, names, options)
 
-    return Animation(make_reel, picture)
+    return Animation(make_reel, picture, [each for run in runs for each in run.inputs])

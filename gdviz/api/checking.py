@@ -10,6 +10,7 @@ from gdviz.checker import Verdict, judge, read_log
 from gdviz.data import DataOptions, Table, read_table, table_of
 from gdviz.engine.defaults import complete
 from gdviz.errors import GdvizError
+from gdviz.files import Input
 from gdviz.settings import RATES, Settings
 from gdviz.trace import Trace
 
@@ -20,8 +21,10 @@ def check(log: Any, data: Any = None, target: Any = None, /, **options: Any) -> 
     The log is a file, a data frame, a mapping of columns, a recorder or a trace; the data and the
     keywords are as for `descend`.
     """
+    inputs: tuple[Input, ...] = ()
     if isinstance(log, Recorder | Trace):
         trace = log.trace if isinstance(log, Recorder) else log
+        inputs = trace.inputs
         log = {name: trace[name] for name in trace.parameters}
         if data is None and trace.data and not options.keys() & {"example", "function"}:
             data, target = dict(zip(trace.data.features, trace.data.x.T, strict=True)), trace.data.y
@@ -35,12 +38,10 @@ def check(log: Any, data: Any = None, target: Any = None, /, **options: Any) -> 
     ):
         raise GdvizError("Give a rate for every parameter: --lr, or --lr-slope and --lr-intercept.")
     updates = (settings.update,) if "update" in given else ("simultaneous", "sequential")
-    return judge(
-        plan,
-        read_log(_table(log), plan.problem.parameters),
-        rates_known=rates_known,
-        updates=updates,
-    )
+    table = _table(log)
+    logged = read_log(table, plan.problem.parameters)
+    verdict = judge(plan, logged, rates_known=rates_known, updates=updates)
+    return replace(verdict, _inputs=(*inputs, *table.inputs))
 
 
 def _table(log: Any) -> Table:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any
 from gdviz.api.animation import Animation
 from gdviz.api.outputs import check_outputs
 from gdviz.export import Progress
-from gdviz.files import PathLike, replacing
+from gdviz.files import PathLike, replacing, resolved
+from gdviz.lesson.figures import free_path, own_figures, sealed, usual_name
 from gdviz.lesson.script import script
 from gdviz.lesson.text import as_markdown, as_text
 from gdviz.picture import LessonOptions, PictureOptions
 from gdviz.trace import Trace, describe, load
-from gdviz.wording import one_line
+from gdviz.wording import listed, one_line
 
 if TYPE_CHECKING:
     from gdviz.lesson.reel import LessonReel
@@ -22,7 +23,7 @@ class Lesson(Animation):
     """Saves like an animation, and also as `.md`; `print` gives its arithmetic."""
 
     def __init__(self, trace: Trace, steps: int, options: PictureOptions) -> None:
-        super().__init__(self._lesson_reel, options)
+        super().__init__(self._lesson_reel, options, trace.inputs)
         self._trace, self._steps, self._beats = trace, steps, script(trace, steps)
         self._title = one_line(describe.title(trace) if options.title is None else options.title)
 
@@ -30,33 +31,54 @@ class Lesson(Animation):
         return as_text(self._trace, self._beats, self._title)
 
     def save(self, *paths: PathLike, progress: Progress | None = None) -> list[str]:
-        targets = check_outputs(paths, self.options, [".md"])
-        others = [path for path in targets if path.suffix.lower() != ".md"]
+        targets = check_outputs(paths, self.options, [".md"], self._inputs)
+        documents = [path for path in targets if path.suffix.lower() == ".md"]
+        others = [path for path in targets if path not in documents]
+        taken = set(map(resolved, targets))
+        unused = {figure for path in documents for figure in own_figures(path)} - taken
+        notes = []
         with ExitStack() as drafts:
-            for path in targets:
-                if path not in others:
-                    self._write_document(path, drafts)
-            return super().save(*others, progress=progress) if others else []
+            for path in documents:
+                figures = [free_path(path, n + 1, taken) for n in range(len(self._beats) + 1)]
+                self._write_document(path, figures, drafts)
+                unused -= set(figures)
+                notes += _notes_on_names(path, figures)
+            if others:
+                notes += super().save(*others, progress=progress)
+        for figure in unused:
+            figure.unlink(missing_ok=True)
+        return notes
 
     def _lesson_reel(self, options: PictureOptions) -> "LessonReel":
         from gdviz.lesson.reel import LessonReel
 
         return LessonReel(self._trace, self._beats, self._steps, options)
 
-    def _write_document(self, path: Path, drafts: ExitStack) -> None:
+    def _write_document(self, path: Path, figures: list[Path], drafts: ExitStack) -> None:
         from gdviz.render.stills import still_bytes
 
         document = drafts.enter_context(replacing(path))
         reel = self._lesson_reel(self.options)
-        figures = [*map(reel.figure, range(len(self._beats))), (reel.still(None), reel.page)]
-        names = [f"{path.stem}-figure-{number:02}.png" for number in range(1, len(figures) + 1)]
-        for name, (drawing, page) in zip(names, figures, strict=True):
-            drafts.enter_context(replacing(path.with_name(name))).write_bytes(
-                still_bytes([drawing], page, "png")
-            )
+        pictures = [*map(reel.figure, range(len(self._beats))), (reel.still(None), reel.page)]
+        for figure, (drawing, page) in zip(figures, pictures, strict=True):
+            png = sealed(still_bytes([drawing], page, "png"), figure.name)
+            drafts.enter_context(replacing(figure)).write_bytes(png)
+        names = [figure.name for figure in figures]
         document.write_text(
             as_markdown(self._trace, self._beats, self._title, names), "utf-8", newline=""
         )
+
+
+def _notes_on_names(document: Path, figures: list[Path]) -> list[str]:
+    usual = [usual_name(document, number) for number in range(1, len(figures) + 1)]
+    kept = [name for name, figure in zip(usual, figures, strict=True) if name != figure.name]
+    if not kept:
+        return []
+    instead = [figure.name for figure in figures if figure.name not in usual]
+    return [
+        f"Left {listed(kept, most=3)} alone, as somebody else may have made or edited "
+        f"{'it' if len(kept) == 1 else 'them'}. The lesson uses {listed(instead, most=3)}."
+    ]
 
 
 def explain(trace: Trace | PathLike, *, steps: int | None = None, **options: Any) -> Lesson:

@@ -13,7 +13,7 @@ from gdviz.api.jobs import KEYS
 from gdviz.api.outputs import check_outputs
 from gdviz.data import DataOptions
 from gdviz.errors import GdvizError
-from gdviz.files import read_bytes
+from gdviz.files import Input, read_bytes, refuse_unwritable, resolved
 from gdviz.options import refuse_unknown
 from gdviz.picture import PictureOptions
 from gdviz.settings import Settings
@@ -29,6 +29,7 @@ class Figure:
     """By the name in the manifest."""
     options: dict[str, Any]
     fingerprint: str
+    inputs: list[Input]
 
 
 def read_manifest(path: Path) -> list[Figure]:
@@ -50,9 +51,12 @@ def read_manifest(path: Path) -> list[Figure]:
             figures.append(_figure(_underscored(entry), _underscored(defaults), path.parent))
         except GdvizError as error:
             raise GdvizError(f"{path}, figure {number}: {error}") from None
-    targets = [each.resolve() for figure in figures for each in figure.outputs.values()]
+    targets = [resolved(each) for figure in figures for each in figure.outputs.values()]
     for twice in (each for each in targets if targets.count(each) > 1):
         raise GdvizError(f"{path} writes {twice.name} more than once.")
+    inputs = {Input.of(path), *(each for figure in figures for each in figure.inputs)}
+    for target in targets:
+        refuse_unwritable(target, inputs)
     return figures
 
 
@@ -75,19 +79,23 @@ def _figure(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Fi
     check_outputs(list(outputs.values()), picture, [".md"] * (command == "explain"))
     if "vary" in options:
         options["vary"] = read_vary(options["vary"])
+    # The order of keys matters only in `vary`, where it is that of the words in each run's label.
+    ordered = options | {"vary": json.dumps(options.get("vary"), default=str)}
     digest = hashlib.sha256(
-        json.dumps([__version__, command, options], sort_keys=True, default=str).encode()
+        json.dumps([__version__, command, ordered], sort_keys=True, default=str).encode()
     )
+    inputs: list[Input] = []
     for key in _INPUTS:
         if key in options:
             paths = [folder.absolute() / name for name in _names(options[key], key)]
             if key == "data" and len(paths) > 1:
                 raise GdvizError("data must name one file.")
             options[key] = paths[0] if key == "data" else paths
+            inputs += map(Input.of, paths)
             for each in paths:
                 # Git may change line ends on checkout, and they do not change a picture.
                 digest.update(read_bytes(each).replace(b"\r\n", b"\n"))
-    return Figure(command, outputs, options, digest.hexdigest())
+    return Figure(command, outputs, options, digest.hexdigest(), inputs)
 
 
 def _names(value: Any, key: str) -> list[str]:

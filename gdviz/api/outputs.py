@@ -7,23 +7,26 @@ from urllib.parse import quote
 
 from gdviz.errors import GdvizError
 from gdviz.export import FORMATS
-from gdviz.files import PathLike, refuse_unwritable
+from gdviz.files import Input, PathLike, expanded, refuse_unwritable
 from gdviz.options import flag
 from gdviz.picture import STILLS, PictureOptions
 from gdviz.trace.tables import markdown_text
 
 
 def check_outputs(
-    paths: Sequence[PathLike], options: PictureOptions, also: Sequence[str] = ()
+    paths: Sequence[PathLike],
+    options: PictureOptions,
+    also: Sequence[str] = (),
+    inputs: Sequence[Input] = (),
 ) -> list[Path]:
-    targets = list(dict.fromkeys(Path(path).expanduser() for path in paths))
+    targets = list(dict.fromkeys(map(expanded, paths)))
     if not targets:
         raise GdvizError("Name a file to write, such as descent.gif.")
     known = (*FORMATS, *STILLS, *also)
     for path in targets:
         if path.suffix.lower() not in known:
             raise GdvizError(f"Cannot write {path}: end its name with one of {', '.join(known)}.")
-        refuse_unwritable(path)
+        refuse_unwritable(path, inputs)
     if options.at is not None and options.storyboard:
         raise GdvizError("Give --at or --storyboard, not both.")
     for name in ("at", "storyboard"):

@@ -14,6 +14,7 @@ from gdviz.engine.diagnosis import diagnose
 from gdviz.engine.plan import Plan
 from gdviz.engine.stopping import follow
 from gdviz.errors import GdvizError
+from gdviz.files import Input
 from gdviz.problems import LeastSquares
 from gdviz.trace import Trace
 from gdviz.wording import count, figure, listed
@@ -32,6 +33,7 @@ class Verdict:
     """The names of those that explain the whole log."""
     first_wrong: int | None = None
     """The iteration, as the log numbers it."""
+    _inputs: tuple[Input, ...] = ()
 
     def __str__(self) -> str:
         return self.message
@@ -41,6 +43,10 @@ class Verdict:
     @cached_property
     def traces(self) -> tuple[Trace, Trace]:
         """The logged path, and the right one at the same iterations."""
+        logged, right = self._paths()
+        return replace(logged, read_from=self._inputs), replace(right, read_from=self._inputs)
+
+    def _paths(self) -> tuple[Trace, Trace]:
         plan, log, origin = self._plan, self._log, self._origin
         gaps = np.diff(log.numbers)
         stride = int(np.median(gaps).round()) if len(set(gaps)) > 2 else int(gaps.max())

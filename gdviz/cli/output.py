@@ -9,6 +9,7 @@ import click
 
 from gdviz.cli.command import Decorated, declared, given, option
 from gdviz.errors import GdvizError
+from gdviz.files import resolved
 from gdviz.picture import PictureOptions
 
 if TYPE_CHECKING:
@@ -76,6 +77,6 @@ def write(animation: "Animation", outputs: Sequence[str], language: str | None) 
         notes = animation.save(*outputs, progress=advance)
     tell(notes)
     for path in map(Path, outputs):
-        tell([f"Wrote {path} ({path.expanduser().stat().st_size / 1000:,.0f} kB)."])
+        tell([f"Wrote {path} ({resolved(path).stat().st_size / 1000:,.0f} kB)."])
         if language:
             click.echo(snippet(language, path, animation.alt_text, animation.options))

@@ -7,7 +7,7 @@ import gdviz
 from gdviz.cli.command import Command, option
 from gdviz.cli.descent import descent_keywords, descent_options
 from gdviz.cli.output import output_option, tell
-from gdviz.files import refuse_replacing, refuse_unwritable
+from gdviz.files import refuse_unwritable
 
 
 @click.command(cls=Command)
@@ -34,8 +34,9 @@ def trace(data: str | None, output: tuple[str, ...], style: str | None, **option
     for path in output:
         format_for(path)
         refuse_unwritable(path)
-        refuse_replacing(data, path)
     run = gdviz.descend(data, **descent_keywords(options))
+    for path in output:
+        refuse_unwritable(path, run.inputs)
     for path in output:
         run.save(path)
         tell([f"Wrote {path}."])

@@ -7,6 +7,7 @@ import numpy as np
 from gdviz import limits
 from gdviz.arrays import Floats, read_only
 from gdviz.errors import GdvizError
+from gdviz.files import Input
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,8 @@ class Dataset:
     """Whether gdviz chose columns that the user did not name."""
     notes: tuple[str, ...] = ()
     """What the user should hear about the reading, such as rows left out."""
+    inputs: tuple[Input, ...] = ()
+    """The file that was read, if any."""
 
     def __post_init__(self) -> None:
         limits.refuse_above(limits.ROWS, len(self.y), "rows")

@@ -52,6 +52,7 @@ def select(table: Table, options: DataOptions, *, two_classes: bool = False) -> 
         classes=classes,
         guessed=options.y is None or not options.x,
         notes=tuple(notes),
+        inputs=table.inputs,
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from gdviz.errors import GdvizError
+from gdviz.files import Input
 from gdviz.reading import Key
 from gdviz.wording import listed
 
@@ -29,6 +30,7 @@ class Table:
     """Whether the first column only numbers the rows."""
     has_header: bool = True
     notes: tuple[str, ...] = ()
+    inputs: tuple[Input, ...] = ()
 
     def find(self, key: Key) -> int:
         """The position of a column: by its exact name, its name in any case, or its number."""

@@ -10,8 +10,11 @@ import numpy as np
 from gdviz.data import Dataset
 from gdviz.files import PathLike
 from gdviz.settings import Tolerances
-from gdviz.trace.loading import load
+from gdviz.trace.loading import load_with_result
 from gdviz.trace.trace import Trace
+
+_RELATIVE_TO_SIZE = 1e-12
+"""The default absolute tolerance, as a fraction of each quantity's size over the run."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +38,35 @@ def diff(
 ) -> Comparison:
     """Numbers agree when |a - b| <= atol + rtol * |b|."""
     tolerances = Tolerances.of({"rtol": rtol, "atol": atol})
-    # An edited number is what a diff is asked to find, so it is no reason to refuse the file.
-    first, second = (
-        each if isinstance(each, Trace) else load(each, verify=False) for each in (a, b)
-    )
-    with np.errstate(over="ignore"):
+    (first, first_result), (second, second_result) = _opened(a), _opened(b)
+    with np.errstate(all="ignore"):
         rows = list(_rows(first, second, tolerances))
-    return Comparison((*rows, *_facts(first, second, tolerances)))
+        results = list(_results(first_result, second_result, second, tolerances))
+    return Comparison((*rows, *results, *_facts(first, second, tolerances)))
+
+
+def _opened(trace: Trace | PathLike) -> tuple[Trace, dict[str, float]]:
+    if isinstance(trace, Trace):
+        return trace, trace.result
+    # An edited number is what a diff is asked to find, so it is no reason to refuse the file.
+    return load_with_result(trace, verify=False)
+
+
+def _results(
+    ours: dict[str, float], theirs: dict[str, float], trace: Trace, tolerances: Tolerances
+) -> Iterator[str]:
+    """The first that differs. `trace` is the one whose result is `theirs`."""
+    if list(ours) != list(theirs):
+        return
+    # Unscaling subtracts terms that may nearly cancel, so a result is only as exact as they are.
+    origin = trace.problem.to_data_units(np.zeros(len(theirs)))
+    terms = trace.problem.to_data_units(np.diag(np.abs(trace.values).max(axis=0))) - origin
+    sizes = np.abs(terms).sum(axis=0) + np.abs(origin)
+    for name, size in zip(theirs, sizes, strict=True):
+        atol = _RELATIVE_TO_SIZE * size if tolerances.atol is None else tolerances.atol
+        if abs(ours[name] - theirs[name]) > atol + tolerances.rtol * abs(theirs[name]):
+            yield f"Result {name}: {ours[name]!r} against {theirs[name]!r}."
+            return
 
 
 def _facts(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
@@ -68,6 +93,10 @@ def _data(a: Dataset, b: Dataset, tolerances: Tolerances) -> Iterator[str]:
     names = (*a.features, a.target)
     if names != (*b.features, b.target):
         yield f"Data columns: {names} against {(*b.features, b.target)}."
+    if a.classes != b.classes:
+        yield f"Class labels: {a.classes} against {b.classes}."
+    if set(a.dates) != set(b.dates):
+        yield f"Date columns: {a.dates} against {b.dates}."
     if a.x.shape != b.x.shape:
         yield f"Data shape: {a.x.shape} against {b.x.shape}."
         return
@@ -90,7 +119,8 @@ def _rows(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
     theirs = np.column_stack(list(b.to_dict().values())[1:])[:length]
     gaps = np.nan_to_num(np.abs(ours - theirs))
     sizes = np.nan_to_num(np.abs(theirs))
-    atol = 1e-12 * np.maximum.accumulate(sizes) if tolerances.atol is None else tolerances.atol
+    default = _RELATIVE_TO_SIZE * np.maximum.accumulate(sizes)
+    atol = default if tolerances.atol is None else tolerances.atol
     wrong = gaps > atol + tolerances.rtol * sizes
     if not wrong.any():
         return

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, get_args
 
 import numpy as np
@@ -11,7 +12,7 @@ from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
-from gdviz.files import PathLike, read_bytes
+from gdviz.files import Input, PathLike, read_bytes
 from gdviz.problems import Problem, build_problem
 from gdviz.settings import Settings
 from gdviz.trace.consistency import inconsistency
@@ -22,6 +23,11 @@ from gdviz.wording import one_line
 
 def load(path: PathLike, *, verify: bool = True) -> Trace:
     """Open a saved trace. With `verify`, its numbers must also agree with each other."""
+    return load_with_result(path, verify=verify)[0]
+
+
+def load_with_result(path: PathLike, *, verify: bool) -> tuple[Trace, dict[str, float]]:
+    """The trace, and the result that its file states, which an edit can part from its rows."""
     content = read_bytes(path, limits.TRACE_BYTES)
     try:
         file = json.loads(content)
@@ -33,7 +39,8 @@ def load(path: PathLike, *, verify: bool = True) -> Trace:
             raise GdvizError(f"{fault}. Was the file edited?")
     except GdvizError as error:
         raise GdvizError(f"{path}: {error}") from None
-    return trace
+    result = {name: float(file["result"][name]) for name in trace.parameters}
+    return replace(trace, read_from=(Input.of(path, content),)), result
 
 
 def _where(content: bytes) -> str:

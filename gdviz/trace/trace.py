@@ -11,7 +11,8 @@ import numpy as np
 from gdviz.arrays import Floats, Indices, Mask, read_only
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
-from gdviz.files import PathLike, replacing
+from gdviz.files import Input, PathLike, read_bytes, refuse_unwritable, replacing
+from gdviz.limits import TRACE_BYTES
 from gdviz.problems import Fit, Problem
 from gdviz.settings import Settings
 from gdviz.trace import describe, saving, tables
@@ -39,6 +40,8 @@ class Trace:
     """The settings that gdviz picked: rates, the scale or the columns."""
     stride: int = 1
     """Iterations from one row to the next: more than 1 only for a log that skips some."""
+    read_from: tuple[Input, ...] = ()
+    """The saved trace or the log that the rows came from, if any."""
 
     def __post_init__(self) -> None:
         for name in ("values", "loss", "derivatives", "steps"):
@@ -58,6 +61,11 @@ class Trace:
     @property
     def data(self) -> Dataset | None:
         return self.problem.data if isinstance(self.problem, Fit) else None
+
+    @property
+    def inputs(self) -> tuple[Input, ...]:
+        """The files behind this trace, which nothing made from it may replace."""
+        return (*self.read_from, *(self.data.inputs if self.data else ()))
 
     @property
     def result(self) -> dict[str, float]:
@@ -112,9 +120,13 @@ class Trace:
 
     def save(self, path: PathLike) -> None:
         """Write `.json`, which `gdviz.load` opens, or `.csv`."""
-        pieces = self.text(format_for(path))
+        format = format_for(path)
+        is_own_file = any(each.is_at(path) for each in self.read_from)
+        if is_own_file and read_bytes(path, TRACE_BYTES) == "".join(self.text(format)).encode():
+            return
+        refuse_unwritable(path, self.inputs)
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(pieces)
+            file.writelines(self.text(format))
 
     def __repr__(self) -> str:
         return f"<Trace: {describe.outcome(self)}; {self.equation}>"

@@ -38,7 +38,6 @@ def test_only_what_is_missing_or_stale_is_built(cli, manifest):
     assert states(cli(build)) == ["built"] * 3
     assert states(cli(check)) == states(cli(build)) == ["current"] * 3
     Path("site/data.csv").write_bytes(b"x,y\r\n1,2\r\n2,3\r\n4,4\r\n")
-    Path("site/race.gif").write_bytes(b"pixels from another machine")
     assert states(cli(check)) == ["current"] * 3
     Path("site/data.csv").write_text("x,y\n1,2\n2,3\n4,5\n")
     assert states(cli(check, 1)) == ["stale", "stale", "current"]
@@ -71,3 +70,63 @@ def test_a_figure_may_replace_the_default_data_with_an_example(cli, manifest):
         '[defaults]\ndata = "data.csv"\n[[figure]]\noutput = "a.png"\nexample = "houses"'
     )
     assert states(cli(f"build {manifest}")) == ["built"]
+
+
+@pytest.mark.parametrize("content", [b"", b"another picture"])
+def test_an_emptied_or_overwritten_output_is_stale(cli, manifest, content):
+    cli(f"build {manifest}")
+    Path("site/race.gif").write_bytes(content)
+    assert states(cli(f"build {manifest} --check", 1)) == ["current", "current", "stale"]
+    assert states(cli(f"build {manifest}")) == ["current", "current", "built"]
+
+
+def test_the_order_of_vary_matters_and_that_of_other_keys_does_not(cli):
+    def write(*lines):
+        Path("gdviz.toml").write_text("\n".join(["[[figure]]", 'output = "a.png"', *lines]))
+
+    rates, losses, size = "lr = [0.01, 0.02]", 'loss = ["mse", "mse"]', 'size = "320x180"'
+    write(size, f"vary = {{ {rates}, {losses} }}")
+    cli("build")
+    write(f"vary = {{ {rates}, {losses} }}", size)
+    assert states(cli("build --check")) == ["current"]
+    write(size, f"vary = {{ {losses}, {rates} }}")
+    assert states(cli("build --check", 1)) == ["stale"]
+
+
+def test_a_lesson_is_current_only_with_its_images_and_under_any_line_ends(cli, python):
+    Path("gdviz.toml").write_text(
+        '[[figure]]\ncommand = "explain"\nsize = "320x180"\nframes = 2\n'
+        'output = ["docs/a.md", "a.svg", "a.html"]\n'
+    )
+    cli("build")
+    for path in map(Path, ["gdviz.toml", "gdviz.lock", "docs/a.md", "a.svg", "a.html"]):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    program = (
+        "import sys, gdviz; print(*gdviz.build(check=True).values(), 'matplotlib' in sys.modules)"
+    )
+    assert python(program) == "current current current False"
+    image = Path("docs/a-figure-02.png")
+    for damage in (Path.unlink, lambda path: path.write_bytes(b"")):
+        damage(image)
+        assert states(cli("build --check", 1)) == ["stale", "current", "current"]
+        cli("build")
+        assert image.read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    "content",
+    ['{"nodes": {}, "version": 7}', "{}", "", "[]", "# by Cargo", '{"a.zip": "%s"}' % ("0" * 64)],
+)
+def test_the_lock_of_another_program_is_left_alone(cli, content):
+    Path("flake.toml").write_text('[[figure]]\noutput = "a.png"')
+    Path("flake.lock").write_text(content)
+    assert "flake.lock is not a lock that gdviz wrote" in cli("build flake.toml", 2).stderr
+    assert (Path("flake.lock").read_text(), Path("a.png").exists()) == (content, False)
+
+
+def test_a_lock_from_the_first_release_is_renewed(cli):
+    Path("gdviz.toml").write_text('[[figure]]\noutput = "a.png"\nsize = "320x180"')
+    Path("gdviz.lock").write_text('{"a.png": "%s"}' % ("0" * 64))
+    Path("a.png").touch()
+    assert states(cli("build")) == ["built"]
+    assert states(cli("build --check")) == ["current"]

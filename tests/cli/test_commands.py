@@ -1,14 +1,19 @@
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
 import time
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
+import click
 import pytest
 from PIL import Image
+
+from gdviz.cli import main
 
 GDVIZ = [sys.executable, "-m", "gdviz"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
@@ -81,12 +86,6 @@ def test_bad_usage_exits_2_with_its_cause_and_writes_nothing(cli, line, message)
     assert len(list(Path().rglob("*"))) == 2
 
 
-def test_an_output_never_replaces_an_input(cli):
-    Path("a.csv").write_text("a,b\n1,2\n3,5\n")
-    assert "is the input" in cli("trace a.csv -o ./a.csv", 2).stderr
-    assert Path("a.csv").read_text() == "a,b\n1,2\n3,5\n"
-
-
 @pytest.mark.parametrize(
     ("language", "name", "start"),
     [
@@ -152,9 +151,10 @@ def test_a_terminal_gets_a_progress_bar():
 
 
 @posix_only
-def test_ctrl_c_leaves_the_old_file_whole():
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_being_stopped_leaves_the_old_file_whole_and_no_draft(name):
     Path("a.gif").write_text("old")
-    restore = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    restore = partial(signal.signal, getattr(signal, name), signal.SIG_DFL)
     process = subprocess.Popen(
         [*GDVIZ, "animate", "--frames", "9000", "-o", "a.gif"],
         stderr=subprocess.PIPE,
@@ -164,6 +164,47 @@ def test_ctrl_c_leaves_the_old_file_whole():
         path.stat().st_size > 9000 for path in Path().iterdir()
     ):
         time.sleep(0.05)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(getattr(signal, name))
     assert (process.communicate()[1].strip(), process.returncode) == (b"Interrupted.", 130)
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"a.gif": "old"}
+
+
+@posix_only
+@pytest.mark.parametrize("line", ["trace", "trace --format json", "explain", "examples", "--help"])
+@pytest.mark.parametrize(
+    ("redirection", "cause"), [(">/dev/full", "No space left"), (">&-", "Bad file descriptor")]
+)
+def test_a_full_or_closed_standard_output_is_a_plain_error(line, redirection, cause):
+    if not Path("/dev/full").exists():
+        pytest.skip("needs /dev/full")
+    done = subprocess.run(
+        f"{shlex.join(GDVIZ)} {line} {redirection}", shell=True, capture_output=True, text=True
+    )
+    assert done.returncode == 2
+    assert done.stderr.startswith(f"Error: Cannot write to standard output: {cause}")
+    assert done.stderr.count("\n") == 1
+
+
+@posix_only
+def test_a_reader_that_leaves_is_no_error_and_no_difference():
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*GDVIZ, "trace"], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+@posix_only
+def test_a_picture_needs_no_standard_stream():
+    command = f"{shlex.join(GDVIZ)} animate --frames 2 -o a.gif <&- >&- 2>&-"
+    assert subprocess.run(command, shell=True).returncode == 0
+    with Image.open("a.gif") as image:
+        assert image.n_frames == 2
+
+
+def test_a_formula_is_no_wildcard_on_windows(monkeypatch, capsys):
+    Path("x.docx").touch()
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["gdviz", "trace", "--function", "x*x"])
+    main(standalone_mode=False)
+    assert "f(x) = x*x" in capsys.readouterr().err

@@ -56,3 +56,22 @@ def test_it_needs_neither_pytest_nor_matplotlib(python):
         "print({'pytest', 'matplotlib', 'click', 'pandas'} & set(sys.modules))"
     )
     assert python(program) == "set()"
+
+
+@pytest.mark.parametrize(
+    ("field", "key", "value", "report"),
+    [
+        ("result", "slope", 9, "Result slope: 9.0 against 1.09861"),
+        ("columns", "classes", ["b", "a"], "Class labels: ('b', 'a') against ('a', 'b')."),
+        ("columns", "dates", ["x"], "Date columns: ('x',) against ()."),
+    ],
+)
+def test_an_edit_outside_the_rows_is_found(field, key, value, report):
+    trace = gdviz.descend([0] * 4 + [2] * 4, list("aaab" + "abbb"), model="logistic")
+    file = json.loads("".join(trace.text("json"))) | {"diagnosis": "In other words."}
+    Path("a.json").write_text(json.dumps(file))
+    assert gdviz.diff("a.json", trace).same
+    file[field][key] = value
+    Path("a.json").write_text(json.dumps(file))
+    (difference,) = gdviz.diff("a.json", trace).differences
+    assert difference.startswith(report)
