@@ -34,5 +34,6 @@ def rounded_down(value: float, digits: int) -> float:
 
 def one_line(text: str) -> str:
     """Without control characters, which could move a terminal's cursor or break a page."""
-    kept = (" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text)
-    return " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
+    if not text.isprintable():
+        text = "".join(" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text)
+    return " ".join(unicodedata.normalize("NFC", text).split())

@@ -63,10 +63,9 @@ class Race:
     def remarks(self) -> list[str]:
         """What the runs share, and the diagnosis of each that has one."""
         diagnoses = zip(self.labels, (trace.diagnosis for trace in self.traces), strict=True)
-        columns = describe.chosen_columns(self.traces[0])
         return [
             self.method(),
-            *[columns] * bool(columns),
+            *describe.columns(self.traces[0]),
             *(f"{label}: {words}" for label, words in diagnoses if words),
         ]
 

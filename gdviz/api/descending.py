@@ -1,7 +1,9 @@
 """From whatever the user has to a trace."""
 
+import numbers
 import os
 import warnings
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -58,11 +60,12 @@ def dataset_for(
 
 def _holds_values(options: dict[str, Any]) -> bool:
     """Whether this is `descend(x=[...], y=[...])`, where x and y are not names of columns."""
-    return not isinstance(options.get("y"), str | int | None)
+    return not isinstance(options.get("y"), str | numbers.Integral | None)
 
 
 def _read(data: Any, target: Any, columns: dict[str, Any], settings: Settings) -> Dataset:
-    if isinstance(target, str):
+    is_table = isinstance(data, str | os.PathLike | Mapping) or hasattr(data, "columns")
+    if isinstance(target, str) or (is_table and isinstance(target, numbers.Integral)):
         target, columns = None, columns | {"y": target}
     options = DataOptions(**columns)
     if isinstance(data, str | os.PathLike):
@@ -75,7 +78,10 @@ def _read(data: Any, target: Any, columns: dict[str, Any], settings: Settings) -
         table, features = table_of(data, target), len(table_of(data).names)
         if len(table.names) > features + 1:
             raise GdvizError("y must be one column.")
-        options = replace(options, x=options.x or tuple(range(1, features + 1)), y=features + 1)
+        # From here on a number is a position, whatever labels the two parts came with.
+        positions = [table_of(data).find(key) for key in options.x] or range(features)
+        options = replace(options, x=tuple(n + 1 for n in positions), y=features + 1)
+        table = replace(table, integer_labels={})
     dataset = select(table, options, two_classes=settings.model == "logistic")
     for note in dataset.notes:
         warnings.warn(note, ReadingNote, stacklevel=5)

@@ -1,40 +1,79 @@
 """A `Table` from Python objects: lists, arrays, mappings, and pandas or polars frames."""
 
-from collections.abc import Mapping
-from typing import Any
+import datetime
+import numbers
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from gdviz.data.numbers import is_missing
 from gdviz.data.table import Column, Table, plain_names
 from gdviz.errors import GdvizError
 from gdviz.wording import one_line
 
 
+class _Series(NamedTuple):
+    label: Any
+    column: Column
+    order: tuple[str, ...] = ()
+
+
 def table_of(*parts: Any) -> Table:
     """The columns of every part, side by side. Unnamed ones are x, or x1, x2 and so on, then y."""
-    named = [each for part in parts for each in _named_columns(part)]
-    lengths = list(dict.fromkeys(len(column) for _, column in named))
+    series = [each for part in parts for each in _read(part)]
+    lengths = list(dict.fromkeys(len(each.column) for each in series))
     if len(lengths) > 1:
         raise GdvizError(f"The columns differ in length: {lengths[0]:,} and {lengths[1]:,} rows.")
     if not lengths or not lengths[0]:
         raise GdvizError("The data has no rows.")
-    plain = plain_names(len(named))
-    names = tuple(
-        one_line(name) or default for (name, _), default in zip(named, plain, strict=True)
+    labels = [each.label for each in series]
+    plain = plain_names(len(series))
+    return Table(
+        "the data",
+        tuple(_name(label, len(labels)) or name for label, name in zip(labels, plain, strict=True)),
+        [each.column for each in series],
+        range(1, lengths[0] + 1),
+        "row",
+        unnamed=frozenset(n for n, label in enumerate(labels) if label == ""),
+        integer_labels={int(label): n for n, label in enumerate(labels) if _is_integer(label)},
+        orders={n: each.order for n, each in enumerate(series) if each.order},
     )
-    columns = [column for _, column in named]
-    return Table("the data", names, columns, range(1, lengths[0] + 1), "row")
 
 
-def _named_columns(part: Any) -> list[tuple[str, Column]]:
-    if isinstance(part, Mapping) or hasattr(part, "columns"):
-        names = getattr(part, "columns", part)
-        return [(name if isinstance(name, str) else "", _column(part[name])) for name in names]
-    values = _array(part)
-    if values.ndim == 2:
-        return [("", _column(column)) for column in values.T]
-    name = getattr(part, "name", None)
-    return [(name if isinstance(name, str) else "", _column(values))]
+def _is_integer(label: Any) -> bool:
+    return isinstance(label, numbers.Integral) and not isinstance(label, bool)
+
+
+def _name(label: Any, width: int) -> str:
+    # A year is a name. The 0, 1, 2 that pandas gives an array's columns would read as numbers.
+    if label is None or (_is_integer(label) and 0 <= label <= width):
+        return ""
+    return one_line(" ".join(map(str, label)) if isinstance(label, tuple) else str(label))
+
+
+def _read(part: Any) -> list[_Series]:
+    try:
+        return [_Series(label, _column(each), _order(each)) for label, each in _labelled(part)]
+    except GdvizError:
+        raise
+    except Exception as error:
+        # Any library's object may come here, and each fails in its own way.
+        reason = one_line(str(error)).rstrip(".")
+        raise GdvizError(f"Cannot read a {type(part).__name__} as data: {reason:.200}.") from error
+
+
+def _labelled(part: Any) -> Iterator[tuple[Any, Any]]:
+    if isinstance(part, Mapping) or (hasattr(part, "items") and hasattr(part, "columns")):
+        yield from part.items()
+    elif names := getattr(part, "column_names", None) or getattr(part, "columns", None):
+        yield from ((name, part[name]) for name in names)
+    elif (values := _array(part)).dtype.names:
+        yield from ((name, values[name]) for name in values.dtype.names)
+    elif values.ndim == 2:
+        yield from ((None, column) for column in values.T)
+    else:
+        yield getattr(part, "name", None) or None, part
 
 
 def _array(values: Any) -> Any:
@@ -54,4 +93,20 @@ def _column(values: Any) -> Column:
         raise GdvizError(f"A column must be one sequence of values, not shape {array.shape}.")
     if array.dtype.kind in "biuf":
         return np.asarray(array, float)
-    return np.asarray(array) if array.dtype.kind == "M" else [str(cell) for cell in array]
+    if array.dtype.kind in "Mm":
+        # Months and years have no length in seconds until they are made days.
+        is_coarse = np.datetime_data(array.dtype)[0] in "YM"
+        return np.asarray(array, f"{array.dtype.kind}8[D]" if is_coarse else None)
+    cells = [cell.decode() if isinstance(cell, bytes) else str(cell) for cell in array]
+    filled = [each for each, cell in zip(array, cells, strict=True) if not is_missing(cell)]
+    if filled and all(isinstance(each, datetime.timedelta) for each in filled):
+        pairs = zip(array, cells, strict=True)
+        return np.array([None if is_missing(cell) else each for each, cell in pairs], "m8[us]")
+    return cells
+
+
+def _order(values: Any) -> tuple[str, ...]:
+    """The categories of an ordered pandas categorical, or of a polars enum."""
+    kind = getattr(values, "dtype", None)
+    is_ordered = getattr(kind, "ordered", False) or type(kind).__name__ == "Enum"
+    return tuple(map(str, kind.categories)) if kind is not None and is_ordered else ()

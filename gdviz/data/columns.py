@@ -1,4 +1,4 @@
-"""What one column of a table holds: numbers, dates or two labels."""
+"""What one column of a table holds: numbers, dates, truth values or labels."""
 
 import re
 from functools import partial
@@ -8,50 +8,100 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.data import dates
-from gdviz.data.numbers import CellError, is_missing, looks_numeric, marks_proved, read_numbers
+from gdviz.data.numbers import (
+    CellError,
+    is_missing,
+    looks_numeric,
+    marks_proved,
+    read_numbers,
+    which_numeric,
+)
 from gdviz.data.table import Column, Table
 from gdviz.errors import GdvizError
 from gdviz.reading import DataOptions
 from gdviz.wording import figure, listed, one_line
 
-Kind = Literal["numbers", "dates", "text"]
+Kind = Literal["numbers", "dates", "booleans", "text", "empty"]
 _SAMPLE = 200
+_BOOLEANS = {
+    **dict.fromkeys(["false", "falsch", "faux", "falso", "onwaar"], 0.0),
+    **dict.fromkeys(["true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"], 1.0),
+}
+"""As spreadsheets write them, in the language of their menus."""
 
 
 def kind_of(column: Column) -> Kind:
     """By majority, so that one mistyped cell gets an error and does not hide its column."""
     if not isinstance(column, list):
+        if np.isnan(column).all():
+            return "empty"
         return "dates" if column.dtype.kind == "M" else "numbers"
-    cells = _sample(column)
+    if not (cells := sample_of(column)):
+        return "empty"
     if 2 * sum(map(dates.looks_like_date, cells)) > len(cells):
         return "dates"
-    return "numbers" if cells and 2 * sum(map(looks_numeric, cells)) >= len(cells) else "text"
+    if 2 * sum(_key(cell) in _BOOLEANS for cell in cells) > len(cells):
+        return "booleans"
+    return "numbers" if 2 * sum(which_numeric(cells)) >= len(cells) else "text"
 
 
 def values_of(table: Table, index: int, options: DataOptions, notes: list[str]) -> Floats:
     """The column as floats, with NaN where a cell is missing."""
     column = table.columns[index]
     if not isinstance(column, list):
+        if column.dtype.kind == "m":
+            notes.append(f"Read the durations in {table.names[index]!r} as seconds.")
+            return np.asarray(column / np.timedelta64(1, "s"), float)
         is_dates = column.dtype.kind == "M"
         days = (column - np.datetime64(0, "s")) / np.timedelta64(1, "D") if is_dates else column
         return np.asarray(days, float)
     try:
-        if kind_of(column) == "dates":
+        if (kind := kind_of(column)) == "dates":
             return _days(column, options.date_order)
+        if kind == "booleans":
+            return _zeros_and_ones(column)
         return read_numbers(column, options.decimal, partial(_settle, table, notes))
     except CellError as error:
         row = column.index(error.cell)
+        first_cells = (str(each[0]) for each in table.columns)
+        could_be_names = (
+            row == 0
+            and bool(table.inputs)
+            and (not table.has_header or not any(map(looks_numeric, first_cells)))
+        )
         hint = " If this line names the columns, give its number as --header."
-        hint = hint if row == 0 and not table.has_header else ""
-        raise table.fault(index, row, error.problem + hint) from None
+        raise table.fault(index, row, error.problem + (hint if could_be_names else "")) from None
 
 
 def labels_of(column: Column) -> dict[str, str]:
     """The distinct labels in order, each under a key that ignores case and spaces."""
     if not isinstance(column, list):
-        return {figure(each, 15): figure(each, 15) for each in np.unique(column[column == column])}
+        numbers = np.unique(column[column == column]).astype(float)
+        return {figure(each, 15): figure(each, 15) for each in numbers}
     spellings = {_key(cell): one_line(cell) for cell in reversed(dict.fromkeys(column))}
-    return {key: spellings[key] for key in sorted(spellings) if not is_missing(key)}
+    if spellings.keys() & {"+", "-"} == {"+", "-"}:
+        keys = ["-", *sorted(key for key in spellings if not is_missing(key))]
+    else:
+        keys = sorted(key for key in spellings if not is_missing(key))
+    return {key: spellings[key] for key in keys}
+
+
+def levels_of(table: Table, index: int) -> tuple[str, ...]:
+    """The labels that count as 0, 1 and so on, for text that has two of them or an order."""
+    column = table.columns[index]
+    if kind_of(column) != "text":
+        return ()
+    if index in table.orders:
+        return table.orders[index]
+    labels = tuple(labels_of(column).values())
+    return labels if len(labels) == 2 and not any(map(looks_numeric, labels)) else ()
+
+
+def coded(column: Column, labels: tuple[str, ...]) -> Floats:
+    """Each cell's place among the labels; NaN if it is none of them."""
+    codes = {_key(label): float(code) for code, label in enumerate(labels)}
+    by_cell = {cell: codes.get(_key(cell), np.nan) for cell in set(column)}
+    return np.array([by_cell[cell] for cell in column])
 
 
 def classes_of(
@@ -61,33 +111,42 @@ def classes_of(
     column = table.columns[index]
     if kind_of(column) == "numbers":
         column = values_of(table, index, options, notes)
-    labels = labels_of(column)
+    labels = list(labels_of(column).values())
     if len(labels) != 2:
         raise GdvizError(
             f"Logistic regression needs two labels, and column {table.names[index]!r} has "
-            f"{len(labels):,}: {listed(list(labels.values()))}. Choose another with --y."
+            f"{len(labels):,}: {listed(labels)}. Choose another with --y."
         )
+    order = [_key(label).removesuffix(".0") for label in table.orders.get(index, ())]
+    low, high = labels
+    if {_key(low), _key(high)} <= set(order):
+        low, high = sorted(labels, key=lambda label: order.index(_key(label)))
     if isinstance(column, list):
-        codes = dict(zip(labels, (0.0, 1.0), strict=True))
-        coded = np.array([codes.get(_key(cell), np.nan) for cell in column])
-    else:
-        coded = np.where(np.isnan(column), np.nan, column == np.nanmax(column))
-    first, second = labels.values()
-    return coded, (first, second)
+        return coded(column, (low, high)), (low, high)
+    one = np.nanmax(column) if high == labels[1] else np.nanmin(column)
+    return np.where(np.isnan(column), np.nan, column == one), (low, high)
+
+
+def _zeros_and_ones(column: list[str]) -> Floats:
+    values = {cell: _BOOLEANS.get(_key(cell), np.nan) for cell in dict.fromkeys(column)}
+    for cell in (cell for cell in values if np.isnan(values[cell]) and not is_missing(cell)):
+        raise CellError(cell, "is neither true nor false.")
+    return np.array([values[cell] for cell in column])
 
 
 def _key(label: str) -> str:
-    return label.strip().casefold()
+    return one_line(label).casefold()
 
 
-def _sample(column: list[str]) -> list[str]:
+def sample_of(column: list[str]) -> list[str]:
+    """Cells from all along the column, none of them missing."""
     spread = [cell for cell in column[:: len(column) // _SAMPLE + 1] if not is_missing(cell)]
     return spread or [cell for cell in column if not is_missing(cell)][:_SAMPLE]
 
 
 def _settle(table: Table, notes: list[str], cell: str, digits: str) -> str:
     """The decimal mark for a column of cells like 1,234 or 1.234, going by the rest of the file."""
-    others = [cell for each in table.columns if isinstance(each, list) for cell in _sample(each)]
+    others = [cell for each in table.columns if isinstance(each, list) for cell in sample_of(each)]
     proved = marks_proved(others)
     grouped_by_points = any(re.search(r"\d\.\d{3}(,|\.\d{3})", other) for other in others)
     if len(proved) == 1 and ("," in digits or grouped_by_points):

@@ -1,6 +1,8 @@
 """The samples that a model is fitted to."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
@@ -8,6 +10,8 @@ from gdviz import limits
 from gdviz.arrays import Floats, read_only
 from gdviz.errors import GdvizError
 from gdviz.files import Input
+
+Reason = Literal["identifier", "index", "dates", "labels", "text", "mixed", "empty"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,8 +26,12 @@ class Dataset:
     """The features that are dates, held as days since 1970-01-01."""
     classes: tuple[str, str] | None = None
     """For classification, the labels that y's 0 and 1 stand for."""
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each feature that was text, the labels that its 0, 1 and so on stand for."""
     guessed: bool = False
     """Whether gdviz chose columns that the user did not name."""
+    left_out: tuple[tuple[str, Reason], ...] = ()
+    """The columns that it passed over in choosing, each with why."""
     notes: tuple[str, ...] = ()
     """What the user should hear about the reading, such as rows left out."""
     inputs: tuple[Input, ...] = ()

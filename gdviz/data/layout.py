@@ -1,20 +1,20 @@
-"""Finding the table among titles, units, empty rows and footnotes."""
+"""Finding the table among titles, units, empty rows, footnotes and boxes beside it."""
 
-import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from gdviz import limits
-from gdviz.data.numbers import CURRENCY, UNIT, is_missing, looks_numeric
-from gdviz.data.table import Row, Table, plain_names
+from gdviz.data.boxes import box_columns
+from gdviz.data.header import Head, number_positions
+from gdviz.data.numbers import is_missing, looks_numeric, typed
+from gdviz.data.table import Row, Table, filled_width, places, plain_names
 from gdviz.errors import GdvizError
 from gdviz.reading import DataOptions
 from gdviz.wording import count, one_line
 
 _HEAD = 300
-_UNITS = re.compile(rf"[(\[].*[)\]]|[-:]+|units?|{UNIT}|{CURRENCY}", re.IGNORECASE)
-_INDEX_NAMES = ("", "Unnamed: 0")
 
 
 def arrange(
@@ -26,37 +26,57 @@ def arrange(
     line_word: str = "line",
     notes: Sequence[str] = (),
 ) -> Table:
-    rows = (row for row in rows if "".join(row[1]).strip())
+    rows = _not_empty(rows)
     head = list(islice(rows, _HEAD + (options.header or 0)))
     if not head:
         raise GdvizError(f"{source} is empty.")
-    header, first = _split(head, source, options.header)
-    widths = [_width(cells) for _, cells in head[first:]]
+    values = number_positions(head)
+    wanted = options.x if options.y is None else (*options.x, options.y)
+    beside: list[int] = []
+    if separator != " " and (box := box_columns(head, values, wanted)):
+        head = list(_not_empty(_without(head, box, beside)))
+        rows = _not_empty(_without(rows, box, beside))
+        values = number_positions(head)
+    top = Head(head, values, source, separator)
+    header, first = top.split(options.header)
     names = [one_line(cell) for cell in header[1]] if header else []
     if header and separator != "," and _has_row_numbers(head[first:], len(names)):
         names.insert(0, "")
-    width = max(1, _width(names)) if header else max(sorted(set(widths))[::-1], key=widths.count)
-    # A header with trailing separators may leave its last columns unnamed.
-    width = max(width, min(len(names), max(widths)))
-    columns, lines, remarks = _columns(chain(head[first:], rows), width, source, separator)
-    skipped = first - bool(header) + remarks
-    left_out = [f"Skipped {count(skipped, line_word)} of titles, units or notes."] * bool(skipped)
-    plain = plain_names(width)
+    width = _table_width(names, head[first:])
+    body = _Body(width, source, separator, header[1] if header else [], 0 in top.numeric, beside)
+    body.read(chain(head[first:], rows))
+    notes = list(notes)
+    if skipped := first - bool(header) + body.remarks:
+        notes.append(f"Skipped {count(skipped, line_word)} of titles, units or notes.")
+    if beside:
+        where = places(line_word, sorted(set(beside)))
+        notes.append(f"Left out the cells beside the table, in {where}.")
+    names = names[:width] if header else [""] * width
+    stand_ins = [f"column {n + 1}" for n in range(width)] if header else plain_names(width)
     return Table(
         source,
-        tuple(name or f"column {n}" for n, name in enumerate(names[:width] or plain, 1)),
-        columns,
-        lines,
+        tuple(name or stand_in for name, stand_in in zip(names, stand_ins, strict=True)),
+        [body.cells[n::width] for n in range(width)],
+        body.lines,
         line_word,
         separator,
-        has_index=bool(header) and names[0] in _INDEX_NAMES and width > 2,
+        unnamed=frozenset(n for n, name in enumerate(names) if not name),
         has_header=bool(header),
-        notes=(*notes, *left_out),
+        notes=tuple(notes),
     )
 
 
-def _width(cells: list[str]) -> int:
-    return max((n for n, cell in enumerate(cells, 1) if cell.strip()), default=0)
+def _not_empty(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if "".join(row[1]).strip())
+
+
+def _without(rows: Iterable[Row], box: set[int], beside: list[int]) -> Iterator[Row]:
+    """Empty the box's cells, so that columns keep their numbers. `beside` gets their lines."""
+    for line, cells in rows:
+        kept = ["" if n in box else cell for n, cell in enumerate(cells)]
+        if kept != cells:
+            beside.append(line)
+        yield line, kept
 
 
 def _has_row_numbers(rows: list[Row], named: int) -> bool:
@@ -65,102 +85,64 @@ def _has_row_numbers(rows: list[Row], named: int) -> bool:
     return any(numbers == [str(n) for n in range(first, first + len(rows))] for first in (0, 1))
 
 
-def _split(head: list[Row], source: str, header_line: int | None) -> tuple[Row | None, int]:
-    """The header, and where in `head` the samples start."""
-    values = [
-        {n for n, cell in enumerate(cells) if looks_numeric(cell, dates=True)} for _, cells in head
-    ]
-    with_values = [row for row in values if row]
-    if not with_values:
-        raise GdvizError(f"{source} has no rows of numbers.")
-    # The later rows say which columns hold numbers: export details come first.
-    later = with_values[len(with_values) // 2 :]
-    numeric = {n for n in set().union(*later) if 2 * sum(n in row for row in later) >= len(later)}
-    numeric = numeric or later[-1]
-    lines = [line for line, _ in head]
-    if header_line:
-        if header_line not in lines[:-1]:
-            raise GdvizError(f"--header {header_line}: that line of {source} is empty or the last.")
-        at = lines.index(header_line)
-    else:
-        most = max(len(row & numeric) for row in values)
-        complete = next(n for n, row in enumerate(values) if len(row & numeric) >= min(most, 2))
-        found = None if header_line == 0 else _header(head, values, numeric, complete, source)
-        if found is None:
-            width = len(head[complete][1])
-            usable = (row & numeric and len(head[n][1]) >= width for n, row in enumerate(values))
-            return None, next(n for n, is_sample in enumerate(usable) if is_sample)
-        at = found
-    has_units = at + 2 < len(head) and not values[at + 1] and _has_text(head[at + 1][1], numeric)
-    return head[at], at + 1 + (has_units and _is_units(head[at + 1][1], numeric))
+def _table_width(names: list[str], samples: list[Row]) -> int:
+    widths = [filled_width(cells) for _, cells in samples]
+    if not names:
+        return max(sorted(set(widths), reverse=True), key=widths.count)
+    # A header with trailing separators may leave its last columns unnamed.
+    return max(1, filled_width(names), min(len(names), max(widths)))
 
 
-def _header(
-    head: list[Row], values: list[set[int]], numeric: set[int], complete: int, source: str
-) -> int | None:
-    """The last row of names above the first complete sample, unless it holds only units."""
-    line, cells = head[complete]
-    if not cells[0] and cells[1:] == [str(n) for n in range(len(cells) - 1)]:
-        return complete  # What pandas writes for unnamed columns.
-    candidates = [
-        n
-        for n, (_, names) in enumerate(head[:complete])
-        if not values[n] & numeric
-        and _has_text(names, numeric)
-        and sum(bool(name.strip()) for name in names) >= min(2, _width(cells) - (not names[0]))
-    ]
-    if not candidates:
-        years = [row for row in head[complete : complete + 2] if _has_years(row[1], numeric)]
-        if years == [head[complete]] and len(head) > complete + 1:
+@dataclass
+class _Body:
+    """Gathers the rows under the header, each made as wide as the table."""
+
+    width: int
+    source: str
+    separator: str | None
+    header: list[str]
+    starts_with_numbers: bool
+    beside: list[int]
+    """The lines that have cells beside the table."""
+    cells: list[str] = field(default_factory=list)
+    lines: "array[int]" = field(default_factory=lambda: array("q"))
+    remarks: int = 0
+
+    def read(self, rows: Iterable[Row]) -> None:
+        width, header, gathered = self.width, self.header, self.cells
+        for line, cells in rows:
+            if len(cells) != width or not cells[-1] or cells[0].startswith("# ") or cells == header:
+                if self._is_remark(cells):
+                    self.remarks += 1
+                    continue
+                cells = self._fitted(line, cells)
+                if not any(cells):
+                    continue
+            gathered += cells
+            self.lines.append(line)
+            if len(gathered) > limits.DATA_CELLS:
+                raise GdvizError(f"{self.source} is past the limit of {limits.DATA_CELLS:,} cells.")
+
+    def _is_remark(self, cells: list[str]) -> bool:
+        # Files that were joined repeat their header.
+        if cells[0].startswith("# ") or cells == self.header:
+            return True
+        if self.separator == " ":
+            return not any(map(looks_numeric, cells))
+        if filled_width(cells) != 1 or typed(cells[0]) or looks_numeric(cells[0], dates=True):
+            return False
+        # A spreadsheet pads a footnote with empty cells, like a name with no values.
+        return len(cells) != self.width or (self.starts_with_numbers and not is_missing(cells[0]))
+
+    def _fitted(self, line: int, cells: list[str]) -> list[str]:
+        is_wide = len(cells) > self.width and filled_width(cells) > self.width
+        # A stray separator pushes cells along but leaves no gap, and a workbook has none.
+        if is_wide and (self.separator is None or not cells[self.width].strip()):
+            self.beside.append(line)
+        elif is_wide or (self.separator == " " and len(cells) < self.width):
             raise GdvizError(
-                f"{source}, line {line}: these years could be column names (give --header {line}) "
-                "or a sample (--header 0)."
+                f"{self.source}, line {line}: {count(filled_width(cells), 'cell')} where the table "
+                f"has {self.width}. A separator inside a name or a number needs quotes round it; "
+                "--separator and --header settle the layout."
             )
-        return None
-    last = candidates[-1]
-    return last - 1 if last - 1 in candidates and _is_units(head[last][1], numeric) else last
-
-
-def _has_years(cells: list[str], numeric: set[int]) -> bool:
-    return sum(bool(re.fullmatch(r"(19|20)\d\d", cells[n])) for n in numeric if n < len(cells)) > 1
-
-
-def _has_text(cells: list[str], numeric: set[int]) -> bool:
-    return any(not is_missing(cells[n]) for n in numeric if n < len(cells))
-
-
-def _is_units(cells: list[str], numeric: set[int]) -> bool:
-    filled = [cells[n].strip() for n in numeric if n < len(cells) and cells[n].strip()]
-    return 2 * sum(bool(_UNITS.fullmatch(cell)) for cell in filled) >= len(filled)
-
-
-def _columns(
-    rows: Iterable[Row], width: int, source: str, separator: str | None
-) -> tuple[list[list[str]], Sequence[int], int]:
-    """The cells by column, each row's line, and how many lines were only remarks."""
-    cells_in_order: list[str] = []
-    lines = array("q")
-    remarks = 0
-    for line, cells in rows:
-        if len(cells) != width or cells[0].startswith("# "):
-            if _is_remark(cells, separator):
-                remarks += 1
-                continue
-            if _width(cells) > width or (separator == " " and len(cells) < width):
-                raise GdvizError(
-                    f"{source}, line {line}: {count(_width(cells), 'cell')} where the table has "
-                    f"{width}. A separator inside a name or a number needs quotes round it; "
-                    "--separator and --header settle the layout."
-                )
-            cells = (cells + [""] * width)[:width]
-        cells_in_order += cells
-        lines.append(line)
-        if len(cells_in_order) > limits.DATA_CELLS:
-            raise GdvizError(f"{source} is past the limit of {limits.DATA_CELLS:,} cells.")
-    return [cells_in_order[n::width] for n in range(width)], lines, remarks
-
-
-def _is_remark(cells: list[str], separator: str | None) -> bool:
-    if separator == " ":
-        return not any(map(looks_numeric, cells))
-    return cells[0].startswith("# ") or (_width(cells) == 1 and not looks_numeric(cells[0]))
+        return (cells + [""] * self.width)[: self.width]

@@ -1,24 +1,37 @@
-"""Numbers as people type them: decimal commas, thousands marks, signs and currencies."""
+"""Numbers as people type them: decimal commas, thousands marks, signs, currencies and units."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.data.dates import looks_like_date
 
-MISSING = frozenset(["", "?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none"])
+MISSING = frozenset(
+    ["", "?", "-", "--", "–", "—", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none"]
+)
 UNIT = (
     r"%|°[CF]?|[kcmμn]?m[23]?|[kmμ]?g|[mμn]?s|sec|min|h|hrs?|hours?|days?|years?|yrs?|lbs?|oz|in|"
     r"ft|sq ?ft|mi|mph|km/h|m/s2?|m?[lL]|k?Wh?|m?[VA]|k?[NJ]|[kh]?Pa|k?Hz|K"
 )
-CURRENCY = r"[A-Z]{0,2}\$|[¢-¥\u20a0-\u20c0]|USD|EUR|GBP|CHF|JPY|INR|kr|zł"
+"""Units that make a number of a single cell. Any other must be shared by its column."""
+_GARBLED_CURRENCY = "ŁЈ」ЂˆĄҐ・\x80"
+"""What £, € and ¥ become when one Windows encoding is taken for another."""
+CURRENCY = (
+    rf"[A-Z]{{0,2}}\$|[¢-¥฿\u20a0-\u20c0{_GARBLED_CURRENCY}]|(?:kr|Fr|Rs|Rp)\.?|zł|Kč|RM|R(?= )|"
+    "USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|NZD|CNY|RMB|HKD|SGD|KRW|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|RUB|TRY"
+)
+_ANY_UNIT = r"""/?(?:[^\W\d_]|[%"'$]|[^\x00-\x7f])[^,;|\t]{0,24}?"""
 _TYPED = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{CURRENCY})? ?(?P<inner>-)?"
-    r"(?P<digits>[.,]?\d(?:[\d.,' ]{0,40}\d)?\.?(?:[eE][-+]?\d+)?|inf(?:inity)?|Inf(?:inity)?)"
-    rf" ?(?P<after>{CURRENCY}|{UNIT})?(?P<trailing>-)?(?(open)\))"
+    rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{CURRENCY})? *(?P<inner>-)?"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]{0,40}\d)?(?:\.(?!-))?(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?$)"
+    # A price like 12.- has no cents, while 12- is negative.
+    rf"(?:[.,]--?)? *(?:(?P<after>{CURRENCY})|(?P<known>{UNIT})|(?P<other>{_ANY_UNIT}))?"
+    r"(?P<trailing>-)?(?(open)\))"
 )
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
 _SPELLINGS = {
@@ -36,17 +49,70 @@ class CellError(Exception):
         self.cell, self.problem = cell, problem
 
 
+class Typed(NamedTuple):
+    """The parts of a cell that holds a number."""
+
+    digits: str
+    is_negative: bool
+    currency: str
+    unit: str
+    is_unit_known: bool
+
+    @property
+    def marks(self) -> list[str]:
+        """The decimal marks that it can be read with."""
+        return [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(self.digits)]
+
+
+def typed(cell: str) -> Typed | None:
+    if not cell.isascii():
+        # Normalising would turn 10² into 102, and 1½ into 11/2.
+        if re.search(r"\d[²³¹⁰-⁹]|[¼-¾⅐-⅞]", cell):
+            return None
+        cell = re.sub("[−–]", "-", unicodedata.normalize("NFKC", cell)).replace("’", "'")
+    if not (parts := _TYPED.fullmatch(cell.strip())):
+        return None
+    is_negative = parts["sign"] == "-" or any(parts.group("open", "inner", "trailing"))
+    unit = parts["known"] or parts["other"] or ""
+    # One year and two years are in the same unit; one m and two ms are not.
+    unit = unit.removesuffix("s") if len(unit) > 2 else unit
+    currency = (parts["before"] or "") + (parts["after"] or "")
+    return Typed(parts["digits"], is_negative, currency, unit, not parts["other"])
+
+
 def is_missing(cell: str) -> bool:
     return cell.strip().lower() in MISSING
 
 
 def looks_numeric(cell: str, *, dates: bool = False) -> bool:
-    return bool(_typed(cell)) or (dates and looks_like_date(cell))
+    number = typed(cell)
+    return bool(number and number.is_unit_known) or (dates and looks_like_date(cell))
+
+
+def which_numeric(column: Sequence[str], *, dates: bool = False) -> list[bool]:
+    """For each cell, whether it is a number, counting those in a unit that the column shares."""
+    numbers = [typed(cell) for cell in column]
+    shared = _shared_unit(numbers)
+    return [
+        bool(number and (number.is_unit_known or number.unit == shared))
+        or (dates and looks_like_date(cell))
+        for cell, number in zip(column, numbers, strict=True)
+    ]
+
+
+def _shared_unit(cells: list[Typed | None]) -> str | None:
+    """A code such as 1Fam or 2Story also starts with a digit, but its column's endings vary."""
+    numbers = [number for number in cells if number]
+    for unit, uses in Counter(number.unit for number in numbers).most_common(1):
+        varies = len({number.digits for number in numbers if number.unit == unit}) > 1
+        if varies and len(numbers) - uses <= max(2, len(numbers) // 50):
+            return unit
+    return None
 
 
 def marks_proved(cells: Iterable[str]) -> set[str]:
     """The decimal marks that some cell can only be read with."""
-    fits = (_fitting(typed["digits"]) for typed in map(_typed, cells) if typed)
+    fits = (number.marks for number in map(typed, cells) if number and number.is_unit_known)
     return {marks[0] for marks in fits if len(marks) == 1}
 
 
@@ -60,9 +126,14 @@ def read_numbers(
             return plain
         if not any("." in cell for cell in cells):
             return plain
-    distinct = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
-    mark = _mark(distinct, decimal, settle)
-    values = dict(zip(distinct, _values(distinct, mark), strict=True))
+    numbers = {cell: _number(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
+    _refuse_mixed_units(numbers)
+    point, group = _MARKS[_mark(numbers, decimal, settle)]
+    to_plain = str.maketrans(point, ".", group + "' ")
+    values = {
+        cell: float(number.digits.translate(to_plain)) * (-1 if number.is_negative else 1)
+        for cell, number in numbers.items()
+    }
     return np.array([values.get(cell, np.nan) for cell in cells])
 
 
@@ -73,52 +144,34 @@ def _plain(cells: list[str]) -> Floats | None:
         return None
 
 
-def _typed(cell: str) -> re.Match[str] | None:
-    if not cell.isascii():
-        # Normalising would turn 10² into 102.
-        if re.search(r"\d[²³¹⁰-⁹]", cell):
-            return None
-        cell = re.sub("[−–]", "-", unicodedata.normalize("NFKC", cell)).replace("’", "'")
-    return _TYPED.fullmatch(cell.strip())
+def _number(cell: str) -> Typed:
+    if not (number := typed(cell)):
+        raise CellError(cell, "is not a number.")
+    return number
 
 
-def _fitting(digits: str) -> list[str]:
-    return [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(digits)]
-
-
-def _mark(cells: list[str], decimal: str | None, settle: Callable[[str, str], str]) -> str:
+def _mark(numbers: dict[str, Typed], decimal: str | None, settle: Callable[[str, str], str]) -> str:
     mark, reason, doubtful = decimal, f"--decimal {decimal}", None
-    for cell in cells:
-        typed = _typed(cell)
-        fitting = _fitting(typed["digits"]) if typed else []
-        if not typed or not fitting:
+    for cell, number in numbers.items():
+        if not (fitting := number.marks):
             raise CellError(cell, "is not a number.")
         if mark and mark not in fitting:
             raise CellError(cell, f"has a decimal {fitting[0]}, which disagrees with {reason}.")
         if not mark and len(fitting) == 1:
             mark, reason = fitting[0], repr(cell.strip())
-        if not doubtful and re.search("[.,]", typed["digits"]):
-            doubtful = cell, typed["digits"]
+        if not doubtful and re.search("[.,]", number.digits):
+            doubtful = cell, number.digits
     return mark or (settle(*doubtful) if doubtful else "point")
 
 
-def _values(cells: list[str], mark: str) -> Iterable[float]:
-    decimal, group = _MARKS[mark]
-    to_plain = str.maketrans(decimal, ".", group + "' ")
-    units: dict[str, str] = {}
-    for cell, typed in zip(cells, map(_typed, cells), strict=True):
-        assert typed
-        value = float(typed["digits"].translate(to_plain))
-        if value:
-            units.setdefault(typed["before"] or typed["after"] or "", cell)
-            _refuse_mixed(units, cell)
-        negative = typed["sign"] == "-" or typed["open"] or typed["inner"] or typed["trailing"]
-        yield -value if negative else value
-
-
-def _refuse_mixed(units: dict[str, str], cell: str) -> None:
+def _refuse_mixed_units(numbers: dict[str, Typed]) -> None:
     """A currency may be left off some cells; 5% beside 0.05, or 2 kg beside 300 g, is unclear."""
-    if len(units) > 1 and not (
-        len(units) == 2 and re.fullmatch(CURRENCY, max(units)) and "" in units
-    ):
-        raise CellError(cell, f"is not in the same unit as {next(iter(units.values())).strip()!r}.")
+    nonzero = {cell: number for cell, number in numbers.items() if number.digits.strip("0.,")}
+    units = {cell: number.unit for cell, number in nonzero.items()}
+    currencies = {cell: number.currency for cell, number in nonzero.items() if number.currency}
+    for by_cell in (units, currencies):
+        if len(uses := Counter(by_cell.values())) > 1:
+            usual = "" if 3 * uses[""] >= len(by_cell) else uses.most_common(1)[0][0]
+            example = next(cell for cell, unit in by_cell.items() if unit == usual)
+            odd = next(cell for cell, unit in by_cell.items() if unit != usual)
+            raise CellError(odd, f"is not a number in the same unit as {example.strip()!r}.")

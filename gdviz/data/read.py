@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from gdviz.data.layout import arrange
 from gdviz.data.table import Table
-from gdviz.data.text import text_rows
-from gdviz.data.workbook import is_workbook, sheet_rows
+from gdviz.data.text import text_table
+from gdviz.data.workbook import is_workbook, workbook_table
 from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, read_bytes
 from gdviz.reading import DataOptions
@@ -19,9 +18,7 @@ def read_table(path: PathLike, options: DataOptions) -> Table:
 
 def _table(content: bytes, source: str, options: DataOptions) -> Table:
     if is_workbook(content):
-        source, rows, notes = sheet_rows(content, source, options.sheet)
-        return arrange(rows, source, options, line_word="row", notes=notes)
+        return workbook_table(content, source, options)
     if options.sheet is not None:
         raise GdvizError(f"--sheet needs a workbook, and {source} is a text file.")
-    separator, rows = text_rows(content, source, options)
-    return arrange(rows, source, options, separator=separator)
+    return text_table(content, source, options)

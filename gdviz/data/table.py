@@ -1,8 +1,9 @@
 """Named columns whose cells have not been interpreted yet."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ from gdviz.wording import listed
 Row = tuple[int, list[str]]
 """A line number and that line's cells."""
 Column = list[str] | NDArray[Any]
-"""Text as typed, or an array that already holds numbers or dates."""
+"""Text as typed, or an array that already holds numbers, dates or durations."""
 
 
 @dataclass(frozen=True)
@@ -26,8 +27,13 @@ class Table:
     lines: Sequence[int]
     line_word: str = "line"
     separator: str | None = None
-    has_index: bool = False
-    """Whether the first column only numbers the rows."""
+    unnamed: frozenset[int] = frozenset()
+    """The columns whose names are only stand-ins."""
+    integer_labels: Mapping[int, int] = field(default_factory=dict)
+    """A frame's labels that are integers, each with its column's position."""
+    orders: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    """The categories of each ordered column, from the lowest."""
+    may_have_formulas: bool = False
     has_header: bool = True
     notes: tuple[str, ...] = ()
     inputs: tuple[Input, ...] = ()
@@ -43,8 +49,15 @@ class Table:
                 )
             if isinstance(key, str) and matches:
                 return matches[0]
-        if str(key).strip().isdecimal() and 1 <= int(key) <= len(self.names):
-            return int(key) - 1
+        number = int(key) if re.fullmatch(r"\s*-?\d{1,18}\s*", str(key)) else None
+        if number is not None and number in self.integer_labels:
+            return self.integer_labels[number]
+        # Where labels could pass for positions, a number never means both.
+        if any(0 <= label <= len(self.names) for label in self.integer_labels):
+            labels = listed([str(label) for label in self.integer_labels], most=60)
+            raise GdvizError(f"{self.source} has no column {key!r}. Its labels include {labels}.")
+        if number is not None and 1 <= number <= len(self.names):
+            return number - 1
         columns = listed([f"{n} {name!r}" for n, name in enumerate(self.names, 1)], most=60)
         raise GdvizError(f"{self.source} has no column {key!r}. Its columns are {columns}.")
 
@@ -55,11 +68,34 @@ class Table:
         ]
         return replace(self, columns=columns, lines=[self.lines[row] for row in rows])
 
+    def places(self, rows: Sequence[int]) -> str:
+        """Such as "lines 5 and 9"."""
+        return places(self.line_word, [self.lines[row] for row in rows])
+
+    def no_values(self, column: int) -> str:
+        message = f"Column {self.names[column]!r} of {self.source} has no values."
+        if self.may_have_formulas:
+            message += (
+                " If it holds formulas, they failed or were never calculated: open the file in a "
+                "spreadsheet program and save it."
+            )
+        return message
+
     def fault(self, column: int, row: int, problem: str) -> GdvizError:
         return GdvizError(
             f"{self.source}, {self.line_word} {self.lines[row]}, column {self.names[column]!r}: "
             f"{str(self.columns[column][row]).strip()!r:.60} {problem}"
         )
+
+
+def places(line_word: str, lines: Sequence[int]) -> str:
+    word = line_word if len(lines) == 1 else f"{line_word}s"
+    return f"{word} {listed([str(line) for line in lines], most=10)}"
+
+
+def filled_width(cells: list[str]) -> int:
+    """Up to the last cell that holds something."""
+    return next((n for n in range(len(cells), 0, -1) if cells[n - 1].strip()), 0)
 
 
 def _folded(name: str) -> str:

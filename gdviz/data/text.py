@@ -1,15 +1,19 @@
-"""Rows of cells from delimited text."""
+"""A table from delimited text."""
 
 import csv
 import io
-import re
+from collections import Counter
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from gdviz import limits
+from gdviz.data.layout import arrange
 from gdviz.data.numbers import looks_numeric
-from gdviz.data.table import Row
+from gdviz.data.separator import find_separator
+from gdviz.data.table import Row, Table
 from gdviz.errors import GdvizError
-from gdviz.reading import SEPARATORS, DataOptions
+from gdviz.options import flag
+from gdviz.reading import DataOptions
 
 # A header gives the detector a few letters to go on, so it hears only the likely answers.
 _SAVED_BY_SPREADSHEETS = (
@@ -17,27 +21,39 @@ _SAVED_BY_SPREADSHEETS = (
     *(f"cp{page}" for page in (1250, 1251, 1252, 1253, 1254, 1255, 1256, 932, 949)),
     "gb18030",
 )
-_SNIFFED_CHARACTERS = 20_000
-_SPACED_NUMBERS = re.compile(r"(^|\t) *-?[\d.]+( {2,}-?[\d.]+| -?\d*\.\d+)", re.MULTILINE)
 
 
-def text_rows(content: bytes, source: str, options: DataOptions) -> tuple[str, Iterator[Row]]:
-    """The separator, and the rows."""
-    text = _decoded(content, source, options.encoding)
-    limits.refuse_above(limits.ROWS, max(map(text.count, "\r\n")) - 1, f"rows in {source}")
-    separator = options.separator or _sniffed(text)
-    return separator, _rows(text, separator, source)
-
-
-def _decoded(content: bytes, source: str, encoding: str | None) -> str:
-    import chardet
-
-    everything = len(content) + 1
-    encoding = encoding or chardet.detect(
-        content, max_bytes=everything, include_encodings=_SAVED_BY_SPREADSHEETS
-    ).get("encoding")
+def text_table(content: bytes, source: str, options: DataOptions) -> Table:
+    encoding, notes = options.encoding or _guessed_encoding(content), []
     if encoding is None:
         raise GdvizError(f"{source} is not text or a workbook. If it is text, give --encoding.")
+    if not options.encoding and not encoding.lower().startswith(("ascii", "utf")):
+        notes.append(
+            f"Guessed that {source} is in {encoding}. If a name looks wrong, give its "
+            f"{flag('encoding')}, such as cp1252 for Western Europe and the Americas."
+        )
+    text = _decoded(content, source, encoding)
+    limits.refuse_above(limits.ROWS, max(map(text.count, "\r\n")) - 1, f"rows in {source}")
+    utf8 = text.encode()
+    separator = options.separator or find_separator(_lines(utf8))
+    rows = _rows(_lines(utf8), separator, source)
+    return arrange(rows, source, options, separator=separator, notes=notes)
+
+
+def _guessed_encoding(content: bytes) -> str | None:
+    import chardet
+
+    # Rows of numbers would drown the few letters that tell, so the detector hears only lines that
+    # are not ASCII, and just one of those that differ only in their numbers. UTF-16 stays whole.
+    lines = [content] if b"\0" in content else filterfalse(bytes.isascii, content.splitlines(True))
+    sample = b"".join({line.translate(None, b"0123456789.,-"): line for line in lines}.values())
+    guess = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=_SAVED_BY_SPREADSHEETS
+    )
+    return guess["encoding"]
+
+
+def _decoded(content: bytes, source: str, encoding: str) -> str:
     try:
         return content.decode(encoding).lstrip("\ufeff").replace("\0", "")
     except (LookupError, UnicodeError) as error:
@@ -46,23 +62,13 @@ def _decoded(content: bytes, source: str, encoding: str | None) -> str:
         ) from None
 
 
-def _sniffed(text: str) -> str:
-    from clevercsv import Detector
-
-    lines = text[:_SNIFFED_CHARACTERS].splitlines()
-    whole_lines = lines[:-1] if len(text) > _SNIFFED_CHARACTERS else lines
-    # A title or a comment could outvote a short table, so only lines with digits are heard.
-    heard = [line.strip(" ") for line in whole_lines if re.match(r"(?!# ).*\d", line)]
-    sample = "\n".join(heard[-50:])
-    dialect = Detector().detect(sample, delimiters=list(SEPARATORS.values())) if sample else None
-    separator = str(dialect.delimiter) if dialect and dialect.delimiter else ","
-    return " " if separator == "\t" and _SPACED_NUMBERS.search(sample) else separator
+def _lines(utf8: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(utf8), "utf-8")
 
 
-def _rows(text: str, separator: str, source: str) -> Iterator[Row]:
-    lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
+def _rows(lines: Iterator[str], separator: str, source: str) -> Iterator[Row]:
     if separator == " ":
-        lines = (_uncommented(line.replace("\t", " ").strip()) for line in lines)
+        lines = (_uncommented(line.replace("\t", " ").strip()) + "\n" for line in lines)
     reader = csv.reader(_then_end_mark(lines), delimiter=separator, skipinitialspace=True)
     line = 1
     try:
@@ -71,11 +77,24 @@ def _rows(text: str, separator: str, source: str) -> Iterator[Row]:
                 return
             if cells and cells[-1].endswith(_END):
                 break
+            if reader.line_num > line and _swallows_rows(cells, separator):
+                raise GdvizError(
+                    f"{source}, line {line}: a quote opens here and closes only on line "
+                    f"{reader.line_num}, which would make one cell of several rows. Remove it."
+                )
             yield line, cells
             line = reader.line_num + 1
     except csv.Error:
         pass
     raise GdvizError(f"{source}, line {line}: a quote is never closed, or a cell is far too long.")
+
+
+def _swallows_rows(cells: list[str], separator: str) -> bool:
+    """Whether a record of several lines is really several rows, and not one with a long remark."""
+    lines = [line.split(separator) for line in separator.join(cells).split("\n")]
+    whole = [line for line in lines if len(line) >= len(cells)]
+    numbers = Counter(n for line in whole for n, cell in enumerate(line) if looks_numeric(cell))
+    return max(numbers.values(), default=0) > 1
 
 
 def _uncommented(line: str) -> str:

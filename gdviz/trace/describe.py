@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from gdviz.arrays import Floats
+from gdviz.data.dataset import Reason
+from gdviz.options import flag
 from gdviz.problems import Function, Network
 from gdviz.wording import count, figure, listed
 
@@ -14,6 +17,15 @@ _OUTCOMES = {
     "not-converged": "Not converged after {}",
     "diverged": "Diverged; stopped after {}",
     "frozen": "Every parameter frozen after {}",
+}
+_REASONS: dict[Reason, str] = {
+    "identifier": "an identifier, not a measurement",
+    "index": "it only numbers the rows",
+    "dates": f"dates, which count only if named with {flag('x')}",
+    "labels": f"two labels, which count as 0 and 1 if named with {flag('x')}",
+    "text": "text",
+    "mixed": "codes, or a mix of numbers and text",
+    "empty": "no values",
 }
 _OPTIMIZERS = {"nesterov": "Nesterov", "adagrad": "Adagrad", "rmsprop": "RMSprop", "adam": "Adam"}
 
@@ -76,6 +88,8 @@ def distance(trace: "Trace") -> str:
     excess = trace.loss[-1] - least
     if excess <= 1e-14 * least:
         return f"{final}, the exact minimum"
+    if figure(trace.loss[-1], 7) == figure(least, 7):
+        return f"{final}, the exact minimum to the digits shown"
     return f"{final}, which is {figure(excess, 2)} above the exact minimum of {figure(least, 7)}"
 
 
@@ -83,14 +97,34 @@ def summary(trace: "Trace") -> str:
     chosen = " (chosen)" * any(name.startswith("lr") for name in trace.chosen)
     method = ", ".join(filter(None, [*conventions(trace), rates(trace) + chosen]))
     lines = [f"{outcome(trace)}: {method}.", trace.equation, distance(trace) + "."]
-    return "\n".join(filter(None, [*lines, chosen_columns(trace), trace.diagnosis]))
+    return "\n".join(filter(None, [*lines, *columns(trace), trace.diagnosis]))
 
 
-def chosen_columns(trace: "Trace") -> str:
-    if not (trace.data and "columns" in trace.chosen):
-        return ""
-    features = listed([repr(name) for name in trace.data.features], most=12)
-    return f"Fitted {trace.data.target!r} against {features}; --y and --x choose others."
+def columns(trace: "Trace") -> list[str]:
+    """Those that gdviz chose and left out, what labels count as, and a better model for them."""
+    if (data := trace.data) is None:
+        return []
+    lines = []
+    if "columns" in trace.chosen:
+        features = listed([repr(name) for name in data.features], most=12)
+        choosers = f"{flag('y')} and {flag('x')}"
+        lines.append(f"Fitted {data.target!r} against {features}; {choosers} choose others.")
+    for reason, words in _REASONS.items():
+        if names := [repr(name) for name, why in data.left_out if why == reason]:
+            lines.append(f"Left out {listed(names, most=len(names))}: {words}.")
+    for name, labels in data.levels.items():
+        codes = [f"{label!r} as {code}" for code, label in enumerate(labels)]
+        lines.append(f"Column {name!r} counts {listed(codes, most=len(codes))}.")
+    if trace.settings.model in ("linear", "polynomial") and _is_zero_or_one(data.y):
+        lines.append(
+            f"Column {data.target!r} holds only 0 and 1; {flag('model')} logistic predicts the "
+            "chance of a 1."
+        )
+    return lines
+
+
+def _is_zero_or_one(values: Floats) -> bool:
+    return bool(values.min() == 0 and values.max() == 1 and not (values % 1).any())
 
 
 def shared_conventions(traces: Sequence["Trace"]) -> list[str]:

@@ -95,6 +95,8 @@ def _data(a: Dataset, b: Dataset, tolerances: Tolerances) -> Iterator[str]:
         yield f"Data columns: {names} against {(*b.features, b.target)}."
     if a.classes != b.classes:
         yield f"Class labels: {a.classes} against {b.classes}."
+    if a.levels != b.levels:
+        yield f"Feature labels: {a.levels} against {b.levels}."
     if set(a.dates) != set(b.dates):
         yield f"Date columns: {a.dates} against {b.dates}."
     if a.x.shape != b.x.shape:

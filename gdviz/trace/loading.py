@@ -104,9 +104,14 @@ def _dataset(file: dict[str, Any]) -> Dataset | None:
         if columns["classes"] is not None:
             first, second = _texts(columns["classes"])
             classes = first, second
+    with _field("levels"):
+        levels = {
+            one_line(name): _texts(each)
+            for name, each in _typed(file.get("levels", {}), dict).items()
+        }
     with _field("data"):
         rows = _numbers(file["data"], (-1, len(features) + 1))
-        return Dataset(rows[:, :-1], rows[:, -1], features, target, dates, classes)
+        return Dataset(rows[:, :-1], rows[:, -1], features, target, dates, classes, levels)
 
 
 def _rows(file: dict[str, Any], problem: Problem) -> Iterator[Floats]:

@@ -34,6 +34,8 @@ def as_json(trace: "Trace") -> Iterator[str]:
         "stride": trace.stride,
         "columns": {name: getattr(data, name) for name in columns} if data else None,
     }
+    if data and data.levels:
+        head["levels"] = dict(data.levels)
     yield "{\n" + ",\n".join(f'"{name}": {_dumps(value)}' for name, value in head.items())
     samples = np.column_stack([data.x, data.y]) if data else np.empty((0, 0))
     yield from _rows("data", samples)

@@ -100,3 +100,70 @@ def test_bad_arrays(x, y, message):
 
 def test_standard_input(cli):
     assert "b = 2 × a + 1" in cli("trace -", input="a,b\n0,1\n1,3\n2,5\n").stderr
+
+
+def test_an_integer_that_is_a_label_means_that_label():
+    frame = pd.DataFrame(np.array([[9.0, 1, 2], [4, 2, 4], [7, 3, 6]]))
+    for trace in (
+        gdviz.descend(frame, x=1, y=2),
+        gdviz.descend(frame, x=frame.columns[1:2], y=np.int64(2)),
+        gdviz.descend(frame[[2, 1]], 2),
+        gdviz.descend(frame, frame[2], x=1),
+        gdviz.descend(frame[[1]], frame[2]),
+        gdviz.descend(frame.to_numpy(), x=2, y=3),
+    ):
+        assert (trace.data.x.tolist(), trace.data.y.tolist()) == ([[1], [2], [3]], [2, 4, 6])
+    with pytest.raises(gdviz.GdvizError, match=r"no column 3.*0, 1 and 2"):
+        gdviz.descend(frame, y=3)
+    years = frame.set_axis([2019, 2020, 2021], axis=1)
+    assert columns(gdviz.descend(years, x=2020, y=1)) == {"2020": [1, 2, 3], "2019": [9, 4, 7]}
+
+
+@pytest.mark.parametrize(
+    "ordered",
+    [
+        lambda cells, order: pd.Series(pd.Categorical(cells, order, ordered=True)),
+        lambda cells, order: pl.Series(cells, dtype=pl.Enum(order)),
+    ],
+    ids=["pandas", "polars"],
+)
+def test_an_ordered_categorical_keeps_its_order(ordered):
+    order = ["low", "mid", "high"]
+    risk = ordered(["low", "high", "low", "high"], order)
+    data = gdviz.descend([1, 2, 3, 4], risk, model="logistic").data
+    assert (data.classes, data.y.tolist()) == (("low", "high"), [0, 1, 0, 1])
+    trace = gdviz.descend(ordered(["high", "low", "mid"], order), [5, 1, 3])
+    assert trace.result == pytest.approx({"slope": 2, "intercept": 1}, abs=1e-4)
+    assert "'low' as 0, 'mid' as 1 and 'high' as 2" in trace.summary()
+
+
+@pytest.mark.parametrize("kind", [list, pd.Series, pl.Series, lambda x: np.array(x, "m8[ms]")])
+def test_durations_count_in_seconds(kind):
+    laps = kind([datetime.timedelta(minutes=1), None, datetime.timedelta(seconds=1.5)])
+    with pytest.warns(gdviz.ReadingNote) as heard:
+        assert gdviz.descend({"lap": laps, "y": [1, 2, 3]}).data.x.tolist() == [[60], [1.5]]
+    assert "'lap' as seconds" in str(heard[0].message)
+    assert gdviz.descend([1, 2, 3], laps).data.y.tolist() == [60, 1.5]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"x": [1j, 2j, 3 + 1j], "y": [1, 2, 3]},
+        {"x": [[1], [2, 3], [4]], "y": [1, 2, 3]},
+        pd.DataFrame({"x": [{}, {}, {}], "y": [1, 2, 3]}),
+        pd.DataFrame({"x": pd.interval_range(0, 3), "y": [1, 2, 3]}),
+        pl.DataFrame({"x": [[1], [2], [3]], "y": [1, 2, 3]}),
+        pd.DataFrame(),
+        np.zeros((2, 2, 2)),
+        (n for n in range(3)),
+        {1, 2, 3},
+        object(),
+        b"a,b",
+        pd.DataFrame,
+    ],
+    ids=lambda data: type(data).__name__,
+)
+def test_anything_else_is_a_gdviz_error(data):
+    with pytest.raises(gdviz.GdvizError):
+        gdviz.descend(data)

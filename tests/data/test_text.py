@@ -54,6 +54,22 @@ SAME = {
     "thousands spaces": "size;price\n1,5;1\u00a0200\n2,25;2\u202f500,5\n-4;3 900\n",
     "currency and percent": "size,price\n1.5%,$1200\n2.25%,$2500.50\n-4%,$3900\n",
     "accounting minus": CLEAN.replace("-4", "(4)"),
+    "padded footnote": CLEAN + "Source: the land registry,\n",
+    "joined files": CLEAN.replace("2500.5\n", "2500.5\nsize,price\n"),
+    "title with a comma": "House prices, Berlin\n" + CLEAN,
+    "title over spaces": "House prices\n" + CLEAN.replace(",", " "),
+    "aligned by tabs": "size\tprice\n1.5\t\t1200\n2.25\t2500.5\n-4\t\t3900\n",
+    "rooms": "flat no\tsize\tprice\nA 101\t1.5\t1200\nB 102\t2.25\t2500.5\nC 7\t-4\t3900",
+    "addresses": "at,size,price\n10210 A St,1.5,1200\n21 B Rd,2.25,2500.5\n7 C Way,-4,3900\n",
+    "any unit": "size,price\n1.5 acres,1200 $/mo\n2.25 acres,2500.5 $/mo\n-4 acres,3900 $/mo",
+    "no cents": "size;price\n1.5;Fr. 1'200.-\n2.25;Fr. 2'500.50\n-4;Fr. 3'900.–\n",
+    "pounds in cp1252": "size,price\n1.5,£1200\n2.25,£2500.5\n-4,£3900\n".encode("cp1252"),
+    "yen in cp1252": "size,price\n1.5,¥1200\n2.25,¥2500.5\n-4,3900\n".encode("cp1252"),
+    "box of results": "size,price,,Fit,\n1.5,1200,,slope,2\n2.25,2500.5,,R2,0.9\n-4,3900,,,\n",
+    "box that touches": "size,price,slope,2\n1.5,1200,intercept,7\n2.25,2500.5,,\n-4,3900,,\n",
+    "box on the left": "rate,0.1,,size,price\n,,,1.5,1200\n,,,2.25,2500.5\n,,,-4,3900\n",
+    "spacer column": CLEAN.replace(",", ",,"),
+    "empty notes": CLEAN.replace("\n", ",\n").replace("price,", "price,Notes"),
     "typeset minus": CLEAN.replace("-4", "−4"),
 }
 
@@ -77,10 +93,41 @@ def test_a_windows_encoding_is_detected_and_can_be_named():
     assert read("рост;вес\n1;2\n3;4".encode("koi8-r"), encoding="koi8-r").target == "вес"
 
 
+@pytest.mark.parametrize("sign", ["", " €"])
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [("Größe;Höhe", "cp1252"), ("durée;température", "cp1252"), ("площадь;цена", "cp1251")],
+)
+def test_a_long_file_does_not_drown_its_encoding(header, encoding, sign):
+    data = read((header + "".join(f"\n{n};{n % 7}{sign}" for n in range(2000))).encode(encoding))
+    assert [*data.features, data.target] == header.split(";")
+    assert "Guessed" in data.notes[0] and "--encoding" in data.notes[0]
+
+
+def test_unicode_is_no_guess():
+    assert [read("é,y\n1,2\n3,5".encode(each)).notes for each in ("utf-8", "utf-16")] == [(), ()]
+
+
+EUROPEAN = ["{0},{1}", "{0},{1} €", "€ {0},{1}", "{2},{1}", "{3},{1} €", "{0},{1}%", "{0},{1} kg"]
+
+
+@pytest.mark.parametrize("header", ["Werbung;Umsatz\n", "Werbung, netto;Umsatz, netto\n", ""])
+@pytest.mark.parametrize("x", EUROPEAN)
+def test_decimal_commas_never_pass_for_separators(header, x):
+    def spelled(pattern, number):
+        whole, cents = divmod(number, 100)
+        return pattern.format(whole, cents, *(f"{whole:,}".replace(",", mark) for mark in ". "))
+
+    rows = [(112050, 381020), (225075, 214909010), (9931020, 182090)]
+    for y in EUROPEAN:
+        lines = [f"{spelled(x, a)};{spelled(y, b)}" for a, b in rows]
+        assert samples(read(header + "\n".join(lines))) == [[a / 100, b / 100] for a, b in rows]
+
+
 def test_missing_values_are_left_out_and_counted():
-    data = read(CLEAN + "NA,1\n2,?\n,3\n#N/A,4\n")
+    data = read(CLEAN + "NA,1\n2,?\n,3\n#N/A,4\n-,5\n")
     assert samples(data) == SAMPLES
-    assert data.notes == ("Left out 4 rows with a missing value (the first is line 5).",)
+    assert data.notes == ("Left out 5 rows with a missing value (the first is line 5).",)
 
 
 REFUSED = [
@@ -97,6 +144,14 @@ REFUSED = [
     ('x,y,name\n1,2,"open\n3,4,b\n5,6,c\n', "quote is never closed"),
     ("day,y\n01/02/2024,1\n03/04/2024,2\n", "--date-order dmy or --date-order mdy"),
     ("country,2019,2020\nA,1,2\nB,3,4\n", "--header 1"),
+    ('n\tx\ty\nA\t1\t2\n"B\t2\t4\nC 5"\t3\t6\nD\t4\t8\n', "line 3: a quote opens here.*line 4"),
+    ('x,y,note\n1,2,a\n2,4,"\n3,6,"\n4,8,b\n', "line 3: a quote opens here"),
+    ("n,x,y\nA,-,-\nB,tbd,tbd\nC,4,7\nD,9,1\nE,7,2\n", "line 3.*'tbd'"),
+    ("n,x,y\nB,soon,later\nC,4,7\nD,9,1\n", "line 2.*'later'.*--header"),
+    ("x,y\npending,unknown\n4,7\n9,1\n", "line 2.*'unknown'"),
+    ("x,y\n1,$5m\n2,$900\n3,$40\n", "line 2.*same unit"),
+    ("x,y\n1,$5\n2,£9\n3,$4\n", "line 3.*same unit"),
+    ("x,y\n1,1½\n2,2½\n3,4½\n", "'1½' is not a number"),
     ("x\n1\n2\n", "two columns"),
     ("x,y\n", "no rows of numbers"),
     ("", "empty"),

@@ -1,0 +1,80 @@
+"""The statistics that people put among their rows, by the labels that they give them."""
+
+import re
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gdviz.arrays import Floats
+
+
+class Trust(IntEnum):
+    """Where a label makes a summary of a row whose numbers cannot be confirmed."""
+
+    NOWHERE = 0
+    AT_AN_EDGE = 1
+    ANYWHERE = 2
+
+
+class Statistic(NamedTuple):
+    labels: str
+    values: Callable[[Floats], list[Any]]
+    """Those that it may have for a column, as conventions differ."""
+    trust: Trust = Trust.NOWHERE
+
+
+def _deviations(x: Floats) -> list[Any]:
+    return [x.std(), x.std(ddof=1)]
+
+
+OVERALL = Statistic("all|overall", lambda x: [x.sum(), x.mean()])
+_STATISTICS = (
+    Statistic(
+        "(grand |sub-? ?|sous-)?totals?|sum|(zwischen|gesamt)?summe|(ins)?gesamt|total[ei]|totaal|"
+        "somm[ae]|suma|razem|合计|总计|小计|合計|小計|합계|итого|всего",
+        lambda x: [x.sum()],
+        Trust.ANYWHERE,
+    ),
+    Statistic(
+        "means?|averages?|avg|mittelwert|durchschnitt|moyenne|promedio|gemiddelde|平均|среднее",
+        lambda x: [x.mean()],
+        Trust.AT_AN_EDGE,
+    ),
+    Statistic("m[eé]dian[ae]?", lambda x: [np.median(x)], Trust.AT_AN_EDGE),
+    Statistic(
+        r"(st(andar)?d?|s)\.?[ _]?dev(iation)?(\.?[sp])?|standardabweichung|[eé]cart[- ]type",
+        _deviations,
+        Trust.AT_AN_EDGE,
+    ),
+    Statistic("m[eé]dia|ave?", lambda x: [x.mean()]),
+    Statistic(r"s\.?d|std|σ", _deviations),
+    Statistic("var(iance)?", lambda x: [x.var(), x.var(ddof=1)]),
+    Statistic(r"sem?|st(andar)?d\.? ?err(or)?", lambda x: [x.std(ddof=1) / np.sqrt(len(x))]),
+    Statistic("min(imum)?|lowest|smallest", lambda x: [x.min()]),
+    Statistic("max(imum)?|highest|largest", lambda x: [x.max()]),
+    Statistic("range", lambda x: [np.ptp(x)]),
+    Statistic("count|n|anzahl", lambda x: [len(x)]),
+    Statistic("(25|50|75)%|q[13]|iqr|mode", lambda x: []),
+    OVERALL,
+)
+_ANY = "|".join(f"(?P<_{n}>{each.labels})" for n, each in enumerate(_STATISTICS))
+_ALONE = re.compile(rf"\W*(?:{_ANY})\W*(\(.*\))?", re.IGNORECASE)
+_AMONG_WORDS = re.compile(rf"(?<![\w.'’-])(?:{_ANY})(?![\w-])", re.IGNORECASE)
+
+
+def statistic_named(label: str) -> Statistic | None:
+    """For a bare label, such as "Total:" or "Mean (kg)"."""
+    return _statistic(_ALONE.fullmatch(label))
+
+
+def statistic_mentioned(label: str) -> Statistic | None:
+    """For one such as "North total", or "Total Recall"."""
+    return _statistic(_AMONG_WORDS.search(label))
+
+
+def _statistic(match: re.Match[str] | None) -> Statistic | None:
+    if match is None:
+        return None
+    return next(each for n, each in enumerate(_STATISTICS) if match[f"_{n}"])
