@@ -27,9 +27,9 @@ def recorded_trace(problem: Problem, settings: Settings, values: Floats, stride:
         derivatives = np.reshape([problem.gradient(row) for row in values[:-1]], values[1:].shape)
         free = problem.free(settings.fix)
         minimum = problem.minimum(values[0], free)
-        status: Status = (
-            "converged" if problem.has_arrived(values[-2:], minimum, free)[-1] else "not-converged"
-        )
+        has_arrived = problem.has_arrived(values[-2:], minimum, free)[-1]
+        is_minimum = has_arrived and not problem.dead_end(values[-1], free, has_stopped=True)
+    status: Status = "converged" if is_minimum else "not-converged"
     diagnosis = ""
     if kept < len(finite) or (loss[-1] == loss.max() and loss[-1] > 100 * abs(loss[0])):
         status = "diverged"

@@ -10,12 +10,13 @@ from gdviz.checker.log import Log
 from gdviz.checker.matching import Origin, first_mismatch, fitting_origin, origins, step_before
 from gdviz.checker.mistakes import Reading, mistakes
 from gdviz.checker.recorded import recorded_trace
-from gdviz.engine.diagnosis import diagnose
+from gdviz.engine.diagnosis import diagnose, judged
 from gdviz.engine.plan import Plan
 from gdviz.engine.stopping import follow
 from gdviz.errors import GdvizError
 from gdviz.files import Input
 from gdviz.problems import LeastSquares
+from gdviz.text.diagnosis import in_words
 from gdviz.trace import Trace
 from gdviz.wording import count, figure, listed
 
@@ -61,7 +62,7 @@ class Verdict:
         rows = follow(replace(plan, start=origin.values), length, exactly=True)
         logged = recorded_trace(plan.problem, plan.settings, theirs, stride)
         if stride == 1 and not lead:
-            return logged, Trace(plan.problem, plan.settings, **vars(rows))
+            return logged, rows.as_trace(plan)
         right = rows.values[min(lead, len(rows.values) - 1) :: stride]
         return logged, recorded_trace(plan.problem, plan.settings, right, stride)
 
@@ -161,10 +162,11 @@ def _matched(plan: Plan, log: Log, origin: Origin, message: str) -> Verdict:
     if last <= first and not log.overflowed:
         return Verdict(True, message, plan, log, origin)
     own = replace(plan, start=origin.values)
-    rows = follow(own, int(log.numbers[-1]) + 100)
+    rows = judged(own, follow(own, int(log.numbers[-1]) + 100))
     if rows.status == "diverged":
         message += f"\nThe arithmetic is right but the {plan.problem.loss_name} diverges. "
-        return Verdict(True, message + diagnose(own, rows), plan, log, origin)
+        message += in_words(diagnose(own, rows, own.settings))
+        return Verdict(True, message, plan, log, origin)
     if not log.overflowed:
         return Verdict(True, message, plan, log, origin)
     wrong = int(2 * log.numbers[-1] - log.numbers[-2]) + (0 if log.is_numbered else origin.lead)

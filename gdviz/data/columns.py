@@ -67,7 +67,10 @@ def values_of(table: Table, index: int, options: DataOptions, notes: list[str]) 
         could_be_names = (
             row == 0
             and bool(table.inputs)
-            and (not table.has_header or not any(map(looks_numeric, first_cells)))
+            and (
+                not table.has_header
+                or not any(looks_numeric(cell, dates=True) for cell in first_cells)
+            )
         )
         hint = " If this line names the columns, give its number as --header."
         raise table.fault(index, row, error.problem + (hint if could_be_names else "")) from None

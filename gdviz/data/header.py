@@ -103,8 +103,13 @@ class Head:
 
     def _is_units(self, row: int) -> bool:
         texts = self._texts(row)
-        units = sum(bool(_UNITS.fullmatch(text)) for text in texts)
-        return not self._values[row] and bool(texts) and 2 * units >= len(texts)
+        units = [text for text in texts if _UNITS.fullmatch(text)]
+        # A word such as "day" is as often a name, so it needs a majority; "kg" needs only half.
+        has_symbol = any(len(unit) < 3 or not unit.isalpha() for unit in units)
+        is_mostly_units = 2 * len(units) > len(texts) or (
+            has_symbol and 2 * len(units) == len(texts)
+        )
+        return is_mostly_units and not self._values[row]
 
     def _refuse_years(self, row: int) -> None:
         def has_years(row: int) -> bool:

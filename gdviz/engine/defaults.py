@@ -10,7 +10,7 @@ from gdviz.engine.optimizers import RECIPES, constants_of
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import iterations_needed, safe_margin
 from gdviz.engine.stopping import follow
-from gdviz.problems import Fit, LeastSquares, Logistic, Network, Regression
+from gdviz.problems import LeastSquares, Logistic, Network, Regression
 from gdviz.settings import Settings
 from gdviz.wording import rounded_down
 
@@ -47,11 +47,7 @@ def _would_crawl(plan: Plan) -> bool:
     problem = plan.problem
     if isinstance(problem, LeastSquares):
         return iterations_needed(as_plain(plan, BRISK)) > CRAWL
-    if isinstance(problem, Regression):
-        return bool(np.linalg.cond(problem.small_design[:, plan.free]) > 5)
-    assert isinstance(problem, Network)
-    columns = np.column_stack([problem.data.x, problem.data.y])
-    return bool(np.abs(columns).max() > 4 or columns.std(axis=0).min() < 0.25)
+    return problem.needs_scaling(plan.free)
 
 
 def with_rates(plan: Plan) -> Plan:
@@ -100,7 +96,9 @@ def _way_to_go(plan: Plan) -> float:
 
 def _rate_by_trial(plan: Plan, rate: float) -> float:
     """With no formula for the limit: halve the rate until a short run goes calmly downhill."""
-    length = int(np.clip(_WORK / 50 / _cost(plan), 20, 400))
+    if not np.isfinite(plan.problem.gradient(plan.start)).all():
+        return rate
+    length = int(np.clip(_WORK / 50 / cost_of(plan), 20, 400))
     shaky = plan.settings.optimizer != "gd" or plan.settings.batch_size
     for _ in range(60):
         rows = follow(plan.with_settings(lr=rate, tolerance=None, stop="together"), length)
@@ -128,14 +126,14 @@ def default_length(plan: Plan, rate_was_chosen: bool) -> int:
         most = 10_000
     # These never come to rest, so a long run would show nothing more.
     never_settles = isinstance(problem, Regression) and plan.minimum is None
-    if never_settles or settings.optimizer == "rmsprop":
+    if never_settles or not RECIPES[settings.optimizer].settles:
         most = 1000
-    if settings.batch_size and isinstance(problem, Fit) and settings.batch_size < len(problem.data):
+    if settings.batch_size and problem.data and plan.has_batches:
         most = int(np.clip(10 * len(problem.data) / settings.batch_size, 300, 3000))
-    return min(most, max(200, _WORK // _cost(plan)), limits.TRACE_CELLS // width)
+    return min(most, max(200, _WORK // cost_of(plan)), limits.TRACE_CELLS // width)
 
 
-def _cost(plan: Plan) -> int:
+def cost_of(plan: Plan) -> int:
     """Of one iteration. Even the smallest gradient costs as much as a few hundred numbers."""
     # Least squares only multiplies and adds, which is quicker than exponentials and powers.
     numbers = plan.problem.cost // (5 if isinstance(plan.problem, LeastSquares) else 1)

@@ -1,155 +1,189 @@
-"""Why a run ended as it did and what to try, in a sentence or two."""
+"""Why a run ended as it did."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from gdviz import limits
-from gdviz.engine.defaults import BRISK, CRAWL, as_plain
+from gdviz.arrays import Floats
+from gdviz.engine.advice import Adviser
+from gdviz.engine.defaults import BRISK, CRAWL, as_plain, cost_of
 from gdviz.engine.optimizers import RECIPES
 from gdviz.engine.plan import Plan
-from gdviz.engine.stability import iterations_needed, safe_margin, stability_margin
-from gdviz.engine.stopping import Rows
-from gdviz.problems import Function, LeastSquares, Logistic, PowerLoss, Regression
-from gdviz.wording import count, figure, rounded_down
+from gdviz.engine.stability import (
+    has_exact_forecast,
+    iterations_needed,
+    safe_margin,
+    stability_margin,
+)
+from gdviz.engine.stopping import Rows, follow
+from gdviz.findings import Diagnosis, Finding
+from gdviz.settings import Settings
+
+_LOOK_AHEAD, _LOOK_AHEAD_WORK = 1500, 30_000_000
+"""The most iterations, and the most numbers, spent on seeing where a rising loss leads."""
+_SPIKE = 1e4
+"""A loss this many times its natural size has blown up, even if it comes back."""
+_ROUNDING = 1e-12
 
 
-def diagnose(plan: Plan, rows: Rows) -> str:
-    if isinstance(plan.problem, Logistic) and plan.minimum is None:
-        return (
-            "A boundary separates the two labels, so there is no minimum: the loss keeps falling "
-            "as the weights grow for ever. The boundary is still usable; its steepness is not."
-        )
+def judged(plan: Plan, rows: Rows) -> Rows:
+    """The rows, marked diverged if they stop before a rising loss has had time to blow up."""
+    loss = rows.loss
+    is_rising = loss[-1] > (loss[0] if plan.has_batches else loss.min())
+    if rows.status != "not-converged" or not is_rising or stability_margin(plan) is not None:
+        return rows
+    length = min(_LOOK_AHEAD, _LOOK_AHEAD_WORK // cost_of(plan))
+    ahead = follow(plan, length) if length > len(loss) else rows
+    recovers = ahead.loss[len(loss) :].min(initial=np.inf) <= loss.min()
+    blows_up = ahead.status == "diverged" and ahead.loss[-1] >= loss[-1]
+    if not recovers and (blows_up or _grows_steadily(ahead.loss)):
+        return replace(rows, status="diverged")
+    return rows
+
+
+def _grows_steadily(loss: Floats) -> bool:
+    """Without slowing, as it would on the way up to a cycle."""
+    if len(loss) < 16:
+        return False
+    quarter = len(loss) // 8
+    quarters = loss[-4 * quarter :].reshape(4, quarter)
+    highs, lows = np.diff(quarters.max(axis=1)), np.diff(quarters.min(axis=1))
+    is_rising = (lows > _ROUNDING * abs(loss[-1])).all() and highs[0] > 0
+    return bool(is_rising and (highs[1:] >= 0.999 * highs[:-1]).all())
+
+
+def diagnose(plan: Plan, rows: Rows, given: Settings) -> Diagnosis:
+    """`given` are the user's own settings, to which any advice is to be added."""
     with np.errstate(all="ignore"):
+        adviser = Adviser(plan, rows, given)
         if rows.status == "diverged":
-            return _diverged(plan, rows)
-        ending = _unfinished(plan, rows) if rows.status == "not-converged" else _stopped(plan, rows)
-        return " ".join(filter(None, [ending, _no_unique_answer(plan)]))
+            finding = _why_diverged(plan, rows)
+            return Diagnosis(finding, adviser.advice_for(finding))
+        if rows.dead_end:
+            cause: Finding | None = _dead_end(plan, rows, rows.dead_end)
+        elif rows.status == "not-converged":
+            cause = _why_unfinished(plan, rows, adviser)
+        else:
+            cause = _why_stopped(plan, rows)
+        flaw = plan.problem.flaw(plan.minimum, plan.free)
+        if cause is None or (plan.lacks_minimum and cause.code in ("falling", "stalled")):
+            return Diagnosis(remark=flaw)
+        return Diagnosis(cause, adviser.advice_for(cause), flaw)
 
 
-def _rate_options(plan: Plan, factor: float) -> str:
-    rates = [figure(rounded_down(rate * factor, 2)) for rate in plan.rates[plan.free][[0, -1]]]
-    return (
-        f"--lr {rates[0]}"
-        if len(set(rates)) == 1
-        else "--lr-slope {} --lr-intercept {}".format(*rates)
-    )
-
-
-def _diverged(plan: Plan, rows: Rows) -> str:
+def _why_diverged(plan: Plan, rows: Rows) -> Finding:
     margin, rates = stability_margin(plan), plan.rates[plan.free]
     if margin is not None and margin < 1:
-        limit = (
-            f"the largest stable rate here is {figure(margin * rates[0], 6)}"
-            if len(set(rates)) == 1
-            else f"both rates must shrink by a factor of more than {figure(1 / margin, 6)}"
-        )
-        remedy = _rate_options(plan, (safe_margin(plan) or margin) / 2)
-        return f"Each step overshoots further: {limit}. Try {remedy}."
-    if isinstance(plan.problem, Function) and abs(rows.loss[-1]) < 1e6 * (1 + abs(rows.loss[0])):
-        smaller = _rate_options(plan, 0.1)
-        return f"The next step leaves the region where the function is defined. Try {smaller}."
-    if rows.loss[-1] < min(0, rows.loss[0]):
-        return "The function has no lowest point in this direction, so the descent falls for ever."
-    return f"The steps overshoot and the loss grows without limit. Try {_rate_options(plan, 0.1)}."
+        if len(set(rates)) == 1:
+            return Finding("unstable", {"limit": float(margin * rates[0])})
+        return Finding("unstable-rates", {"factor": 1 / margin})
+    if plan.problem.is_bounded_below:
+        return Finding("overshoots")
+    if abs(rows.loss[-1]) > _SPIKE * plan.natural_loss:
+        return Finding("unbounded" if rows.loss[-1] < 0 else "overshoots")
+    # The rows end before the step that went wrong, so take it again.
+    derivatives, step = next(islice(plan.iterate(), len(rows.steps), None))
+    if not np.isfinite(derivatives).all():
+        return Finding("no-derivative")
+    following = plan.problem.loss(rows.values[-1] - step)
+    if np.isnan(following):
+        return Finding("undefined")
+    return Finding("unbounded" if following < -limits.OVERFLOWING else "overshoots")
 
 
-def _unfinished(plan: Plan, rows: Rows) -> str:
-    settings, problem = plan.settings, plan.problem
-    if settings.batch_size:
-        return (
-            "Each batch pulls its own way, so the path jitters round the minimum and never rests. "
-            "A smaller --lr or a larger --batch-size narrows the jitter."
-            if _is_jittering(rows)
-            else "The loss is still falling. Try more --iterations or a larger --lr."
-        )
+def _dead_end(plan: Plan, rows: Rows, code: str) -> Finding:
+    if code == "dead-units" and (peak := _spike(plan, rows)):
+        return Finding("killed-units", {"peak": peak})
+    return Finding(code)
+
+
+def _spike(plan: Plan, rows: Rows) -> float | None:
+    peak = float(rows.loss.max())
+    return peak if peak > _SPIKE * plan.natural_loss else None
+
+
+def _why_stopped(plan: Plan, rows: Rows) -> Finding | None:
+    if plan.problem.is_far(rows.values[-1], plan.minimum):
+        return Finding("stopped-early")
+    # Without a known minimum to vouch for the end, the way there matters.
+    peak = _spike(plan, rows) if plan.minimum is None and plan.problem.is_bounded_below else None
+    return Finding("spike", {"peak": peak}) if peak else None
+
+
+def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
     margin = stability_margin(plan)
     if margin is not None and margin < 1:
-        return _diverged(plan, rows)
-    if isinstance(problem, LeastSquares) and settings.optimizer == "gd":
-        return _too_slow(plan, len(rows.steps), margin or 1)
-    if isinstance(problem, PowerLoss) and problem.power < 2 and _is_jittering(rows):
-        return (
-            "Below power 2 the derivative stays steep close to the minimum, so steps keep hopping "
-            "across it. A smaller --lr makes the hops smaller."
-        )
-    if _is_jittering(rows):
-        adaptive = RECIPES[settings.optimizer].stride
-        cause = (
-            "This optimizer keeps its steps near the size of the rate, so it" if adaptive else "It"
-        )
-        return f"{cause} hops about without settling. Try {_rate_options(plan, 0.3)}."
-    return "The loss is still falling. A larger --max-iterations or --iterations takes it further."
-
-
-def _is_jittering(rows: Rows) -> bool:
-    late = rows.loss[-(len(rows.loss) // 4 + 2) :]
+        return _why_diverged(plan, rows)
+    count = len(rows.loss) // 4 + 2
+    late, points = rows.loss[-count:], rows.values[-count:]
+    is_level = len(late) > 1 and np.ptp(late) <= _ROUNDING * abs(late[0])
+    if is_level and late[-1] <= plan.natural_loss and _swings(points):
+        return Finding("cycle")
+    if has_exact_forecast(plan):
+        return _why_slow(plan, len(rows.steps), margin or 1, adviser)
+    if needed := adviser.iterations_to_finish():
+        return Finding("on-its-way", {"needed": needed})
+    if len(late) == 1:
+        return None
+    if _falls_for_ever(plan, points):
+        return Finding("unbounded")
+    if min(np.median(late), late[-1]) > rows.loss[0]:
+        return Finding("above-start")
+    if not np.ptp(late):
+        return Finding("stalled")
     rises = np.maximum(np.diff(late), 0).sum()
-    return bool(rises > 0.5 * abs(late[0] - late[-1]) and rises > 1e-12 * abs(late[0]))
+    if late[-1] < late[0] and rises <= max(0.5 * (late[0] - late[-1]), _ROUNDING * abs(late[0])):
+        return Finding("falling")
+    if plan.has_batches:
+        return _why_jittering(plan, points)
+    if (np.diff(late) >= 0).all():
+        return Finding("rising")
+    if not plan.problem.is_smooth:
+        return Finding("hops-at-corner")
+    return Finding("hops-at-rate" if RECIPES[plan.settings.optimizer].stride else "hops")
 
 
-def _too_slow(plan: Plan, done: int, margin: float) -> str:
-    needed, safe = iterations_needed(plan), safe_margin(plan) or 1
+def _swings(points: Floats) -> bool:
+    """Whether the last step, no mere rounding, undid the one before or is the only one."""
+    steps = np.diff(points[-3:], axis=0)
+    is_real = np.abs(steps[-1]).max() > 1e-4 * np.abs(points[-1]).max()
+    return bool(is_real and (len(steps) == 1 or steps[-1] @ steps[-2] < 0))
+
+
+def _falls_for_ever(plan: Plan, points: Floats) -> bool:
+    """Along the way that the run was heading, however far one looks."""
+    heading = points[-1] - points[0]
+    if plan.problem.is_bounded_below or not heading.any():
+        return False
+    distances = np.append(0, np.geomspace(1e-3, 1e12, 200)) * max(1, np.abs(points[-1]).max())
+    loss = plan.problem.loss(points[-1] + np.outer(distances, heading / np.abs(heading).max()))
+    return bool(loss[-1] < loss[0] and (loss[1:] <= loss[:-1]).all())
+
+
+def _why_jittering(plan: Plan, points: Floats) -> Finding:
+    if plan.minimum is None:
+        return Finding("jitters")
+    # Along each axis of the cloud of late points, the minimum must be within the cloud's reach.
+    centre = points.mean(axis=0)
+    axes = np.linalg.svd(points - centre, full_matrices=False)[2]
+    reach = np.ptp(points @ axes.T, axis=0) + _ROUNDING * np.abs(centre).max()
+    is_near = (np.abs((plan.minimum - centre) @ axes.T) <= reach).all()
+    return Finding("jitters-at-minimum" if is_near else "jitters-short")
+
+
+def _why_slow(plan: Plan, done: int, margin: float, adviser: Adviser) -> Finding:
+    needed, best = iterations_needed(plan), iterations_needed(as_plain(plan, BRISK))
     if needed <= done:
-        return "Rounding keeps the steps from getting any closer; try --scale standard."
-    about = float(f"{needed:.2g}")
-    amount = f"about {about:,.0f}" if needed < 1e12 else "over a million million"
-    length = f"it would need {amount} iterations"
-    best = iterations_needed(as_plain(plan, BRISK))
+        return Finding("rounding")
+    scaled = adviser.scaled_plan if best > CRAWL else None
     if margin < 1.05 and needed > 2 * best:
-        return f"The rate is so near its limit that {length}; try {_rate_options(plan, safe / 2)}."
-    if best > CRAWL and plan.settings.scale == "none" and _scaling_helps(plan, best):
-        return (
-            f"The features' scales make a long, narrow valley, so {length}; "
-            f"try --scale standard --lr {_scaled_rate(plan)}."
-        )
-    if safe > 10:
-        return f"The rate is small, so {length}; try {_rate_options(plan, safe * BRISK)}."
-    option = "--max-iterations" if plan.settings.iterations is None else "--iterations"
-    enough = rounded_down(1.2 * needed + 10, 2) if needed < limits.ITERATIONS / 2 else None
-    remedy = f"{option} {enough:.0f}" if enough else "fewer features or a lower degree"
-    cause = "Some features nearly repeat each other, so" if best > CRAWL else "It is on its way:"
-    return f"{cause} {length}; try {remedy}."
-
-
-def _scaled(plan: Plan) -> Plan:
-    assert isinstance(plan.problem, LeastSquares)
-    return as_plain(Plan.of(plan.problem.data, replace(plan.settings, scale="standard")), 0.3)
-
-
-def _scaling_helps(plan: Plan, needed_raw: float) -> bool:
-    return iterations_needed(_scaled(plan)) < needed_raw / 2
-
-
-def _scaled_rate(plan: Plan) -> str:
-    return figure(rounded_down(_scaled(plan).rates[0], 1))
-
-
-def _stopped(plan: Plan, rows: Rows) -> str:
-    problem, final = plan.problem, rows.values[-1]
-    if isinstance(problem, Function):
-        if np.linalg.eigvalsh(problem.curvature_at(final, plan.free)).min() < -1e-6:
-            return "The ground is flat here, but it is a saddle or a peak. Try another --start."
-        return ""
-    if not isinstance(problem, Regression) or plan.minimum is None:
-        return ""
-    rule = "--stop separately" if rows.status == "frozen" else "--tolerance"
-    is_far = problem.gap(final, plan.minimum) > 0.05 * problem.spread
-    return f"The derivatives are small, yet the minimum is far off; drop {rule}." if is_far else ""
-
-
-def _no_unique_answer(plan: Plan) -> str:
-    problem = plan.problem
-    if not isinstance(problem, Regression) or problem.has_one_minimum(plan.free):
-        return ""
-    data = problem.data
-    constant = [name for name, x in zip(data.features, data.x.T, strict=True) if not np.ptp(x)]
-    if len(data) < plan.free.sum():
-        cause = f"{count(len(data), 'row')} cannot settle {plan.free.sum()} parameters"
-    elif constant:
-        cause = f"{constant[0]} never changes"
-    elif problem.basis.degree > 1:
-        cause = "the powers of x cannot be told apart on these rows"
+        code = "near-limit"
+    elif scaled and iterations_needed(as_plain(scaled, BRISK)) < best / 2:
+        code = "narrow-valley"
+    elif (safe_margin(plan) or 1) > 10:
+        code = "small-rate"
     else:
-        cause = "some features are combinations of others"
-    return f"There is no unique answer: {cause}."
+        code = "collinear" if best > CRAWL else "on-its-way"
+    return Finding(code, {"needed": needed})

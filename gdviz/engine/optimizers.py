@@ -68,6 +68,12 @@ class Recipe(NamedTuple):
     defaults: dict[str, float]
     stride: float | None = None
     """For one that sets its own step length: the default rate, as a share of the way to go."""
+    settles: bool = True
+    """Whether its steps shrink to nothing at a minimum."""
+
+    @property
+    def is_plain(self) -> bool:
+        return self.rule is plain
 
 
 RECIPES = {
@@ -75,7 +81,7 @@ RECIPES = {
     "momentum": Recipe(heavy_ball, {"momentum": 0.9}),
     "nesterov": Recipe(nesterov, {"momentum": 0.9}),
     "adagrad": Recipe(adagrad, {"epsilon": 1e-10}, 0.3),
-    "rmsprop": Recipe(rmsprop, {"decay": 0.99, "epsilon": 1e-8}, 0.01),
+    "rmsprop": Recipe(rmsprop, {"decay": 0.99, "epsilon": 1e-8}, 0.01, settles=False),
     "adam": Recipe(adam, {"momentum": 0.9, "decay": 0.999, "epsilon": 1e-8}, 0.05),
 }
 

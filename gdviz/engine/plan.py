@@ -48,6 +48,27 @@ class Plan:
     def rates(self) -> Floats:
         return rates_of(self.problem, self.settings)
 
+    @cached_property
+    def natural_loss(self) -> float:
+        """The size of the loss round the start, which itself could be at a loss of zero."""
+        sizes = self.problem.typical_sizes()
+        nearby = np.abs(self.problem.loss(self.start + np.outer([0, 1, -1], sizes)))
+        # So could that whole diagonal be, as for x - y. The slope then gives the size.
+        with np.errstate(all="ignore"):
+            by_slope = 1e-3 * np.abs(self.problem.gradient(self.start)) @ sizes
+        found = np.append(nearby, by_slope)
+        return float(found[np.isfinite(found)].max()) or 1.0
+
+    @property
+    def has_batches(self) -> bool:
+        data, size = self.problem.data, self.settings.batch_size
+        return data is not None and size is not None and size < len(data)
+
+    @property
+    def lacks_minimum(self) -> bool:
+        """Whether it is known that there is none, and not just unknown where it is."""
+        return self.minimum is None and self.problem.finds_any_minimum
+
     def iterate(self, gradient: Gradient | None = None) -> Iterator[tuple[Floats, Floats]]:
         settings = self.settings
         return descend(

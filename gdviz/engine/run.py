@@ -1,12 +1,15 @@
 """From data and settings to a trace."""
 
+from dataclasses import replace
+
 from gdviz import limits
 from gdviz.data import Dataset
 from gdviz.engine.defaults import complete, default_length
-from gdviz.engine.diagnosis import diagnose
+from gdviz.engine.diagnosis import diagnose, judged
 from gdviz.engine.stopping import follow
 from gdviz.errors import GdvizError
 from gdviz.settings import RATES, Settings
+from gdviz.text.diagnosis import in_words
 from gdviz.trace import Trace
 
 
@@ -22,14 +25,11 @@ def run(data: Dataset | None, settings: Settings) -> Trace:
     if most is None:
         most = default_length(plan, "lr" in chosen)
     limits.refuse_above(limits.TRACE_CELLS, most * len(plan.start), "iterations × parameters")
-    rows = follow(plan, most, exactly=settings.iterations is not None)
-    return Trace(
-        plan.problem,
-        plan.settings,
-        **vars(rows),
-        diagnosis=diagnose(plan, rows),
-        chosen=(*chosen, *["columns"] * bool(data and data.guessed)),
-    )
+    rows = judged(plan, follow(plan, most, exactly=settings.iterations is not None))
+    if data and data.guessed:
+        chosen.append("columns")
+    diagnosis = in_words(diagnose(plan, rows, settings))
+    return replace(rows.as_trace(plan), diagnosis=diagnosis, chosen=tuple(chosen))
 
 
 def _refuse_contradictions(settings: Settings) -> None:

@@ -69,6 +69,13 @@ def change_per_iteration(curvature: Floats, rates: Floats, *, sequential: bool) 
     return change
 
 
+def has_exact_forecast(plan: Plan) -> bool:
+    """Whether `iterations_needed` holds for this plan."""
+    settings = plan.settings
+    is_plain = RECIPES[settings.optimizer].is_plain and settings.stop == "together"
+    return is_plain and plan.problem.curvature is not None and not settings.batch_size
+
+
 def iterations_needed(plan: Plan) -> float:
     """For plain descent on least squares to meet its stop rule; infinity if it never does."""
     problem, minimum, tolerance = plan.problem, plan.minimum, plan.settings.tolerance

@@ -9,8 +9,7 @@ from gdviz import limits
 from gdviz.arrays import Floats, Mask
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import stability_margin
-from gdviz.problems import Logistic
-from gdviz.trace import Status
+from gdviz.trace import Status, Trace
 
 _BLOWN_UP = 1e12
 """A loss this many times its natural size never comes back; a smaller rise may."""
@@ -24,6 +23,12 @@ class Rows:
     derivatives: Floats
     steps: Floats
     status: Status
+    dead_end: str | None = None
+    """The problem's code for a place that the run cannot leave, and that is no minimum."""
+
+    def as_trace(self, plan: Plan) -> Trace:
+        arrays = self.values, self.loss, self.derivatives, self.steps
+        return Trace(plan.problem, plan.settings, self.status, *arrays)
 
 
 def follow(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
@@ -55,8 +60,11 @@ def follow(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
                 overflowed = False
                 break
     loss, block = np.concatenate(losses), np.concatenate(moves)
-    status = "diverged" if overflowed else judge.status(loss, met)
-    return Rows(np.concatenate(values), loss, block[:, 0], block[:, 1], status)
+    status, dead_end = "diverged" if overflowed else judge.status(loss, met), None
+    if status != "diverged":
+        dead_end = problem.dead_end(values[-1][-1], plan.free, has_stopped=met)
+        status = "not-converged" if dead_end else status
+    return Rows(np.concatenate(values), loss, block[:, 0], block[:, 1], status, dead_end)
 
 
 def _first(mask: Mask, otherwise: int) -> int:
@@ -67,9 +75,7 @@ class _Judge:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._frozen = ~plan.free
-        # The start alone could be at a loss of zero.
-        nearby = plan.start + np.outer([0, 1, -1], plan.problem.typical_sizes())
-        self._ceiling = _BLOWN_UP * float(np.nanmax(np.abs(plan.problem.loss(nearby))))
+        self._ceiling = _BLOWN_UP * plan.natural_loss
 
     def blown_up(self, loss: Floats) -> Mask:
         return np.abs(loss) > self._ceiling
@@ -91,7 +97,7 @@ class _Judge:
 
     def status(self, loss: Floats, met: bool) -> Status:
         plan = self._plan
-        if isinstance(plan.problem, Logistic) and plan.minimum is None:
+        if plan.lacks_minimum:
             return "not-converged"
         if met:
             return "frozen" if plan.settings.stop == "separately" else "converged"

@@ -6,6 +6,7 @@ import numpy as np
 
 from gdviz.arrays import Floats, Mask
 from gdviz.data import Dataset
+from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
 from gdviz.problems.problem import CLOSE_ENOUGH
 from gdviz.problems.regression import ROUNDING, SINGULAR, Regression
@@ -43,7 +44,7 @@ class PowerLoss(Curved):
 
     def __init__(self, data: Dataset, convention: str, basis: Basis, power: float) -> None:
         super().__init__(data, convention, basis)
-        self.power = power
+        self.power, self.is_smooth = power, power >= 2
         total = {"ssr": "sum", "mse": "mean", "half-mse": "half the mean"}[convention]
         self.loss_words = f"{total} of |residual|^{power:g}"
         self.loss_name = f"{'Σ' if convention == 'ssr' else total + ' '}|r|^{power:g}"
@@ -66,6 +67,8 @@ class PowerLoss(Curved):
 
 class Logistic(Curved):
     """The mean log loss of the probability that y is 1."""
+
+    finds_any_minimum = True
 
     def __init__(self, data: Dataset, basis: Basis) -> None:
         super().__init__(data, "mse", basis)
@@ -95,6 +98,9 @@ class Logistic(Curved):
         columns, _ = self._conditioned(self.design, free)
         rank = np.linalg.matrix_rank(columns, SINGULAR)
         return best if np.linalg.matrix_rank(columns * doubt[:, None], SINGULAR) == rank else None
+
+    def flaw(self, minimum: Floats | None, free: Mask) -> Finding | None:
+        return Finding("separable") if minimum is None else super().flaw(minimum, free)
 
     def equation(self, values: Floats) -> str:
         label = self.data.classes[1] if self.data.classes else "1"

@@ -19,6 +19,10 @@ class Landscape:
     """Two corners of the region that shows its character."""
 
 
+_VISIBLE_GAP = 0.1
+_RADII = np.array([1e-4, 1e-3, 1e-2, 1e-1])
+_ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+_COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _HIMMELBLAU_MINIMA = (
     (3.0, 2.0),
     (-2.805118086952745, 3.131312518250573),
@@ -90,6 +94,30 @@ class Function(Problem):
         if np.isfinite(points[-1]).all() and is_flat(points[-1]):
             arrived[next(row for row, point in enumerate(points) if is_flat(point)) :] = True
         return arrived
+
+    def is_far(self, values: Floats, minimum: Floats | None) -> bool:
+        # A run may end at another minimum than the one nearest to its start.
+        gaps = [np.abs(values - each).max() for each in self.landscape.minima]
+        return minimum is not None and bool(min(gaps) > _VISIBLE_GAP)
+
+    def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
+        """Second derivatives cannot tell x^3 from x^4 at 0, so this looks round the point."""
+        if not has_stopped:
+            return None
+        # The Hessian's own directions find a way down that is too narrow for the compass.
+        axes = np.linalg.eigh(self.curvature_at(values, free))[1].T
+        directions = np.vstack([axes, -axes, _COMPASS] if free.sum() == 2 else [axes, -axes])
+        here, slope = float(self.loss(values)), np.linalg.norm(self.gradient(values)[free])
+        rounding, is_level = 1e-14 * abs(here), True
+        for radius in _RADII * max(1, np.abs(values).max()):
+            rises = self.loss(values + radius * directions @ self._directions[free]) - here
+            # No convex bowl falls faster than its slope here says.
+            if (rises < -2 * slope * radius - rounding).any():
+                return "no-minimum"
+            if not (rises <= rounding).any():
+                return None
+            is_level &= bool((np.abs(rises) <= rounding).all())
+        return "plateau" if is_level else None
 
     def default_start(self, seed: int) -> Floats:
         return np.array(self.landscape.start[: len(self.parameters)], float)

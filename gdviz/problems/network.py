@@ -12,6 +12,9 @@ from gdviz.problems.curved import sigmoid
 from gdviz.problems.problem import CLOSE_ENOUGH, Fit, chosen
 from gdviz.wording import figure
 
+_DEAD = 1e-3
+"""A unit whose activation is no steeper than this on any row has stopped learning."""
+
 
 class Activation(NamedTuple):
     value: Callable[[Floats], Floats]
@@ -101,6 +104,18 @@ class Network(Fit):
             steepest = np.abs(self.gradient(points[row])[free]).max()
             arrived[row] |= steepest <= 0.01 * CLOSE_ENOUGH * size
         return arrived
+
+    def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
+        if not (np.ptp(self.data.y) and np.ptp(self.data.x, axis=0).any()):
+            return None
+        sums, _, predicted = self.forward(values, self.inputs)
+        is_flat = self.activation.derivative(sums).max() <= _DEAD
+        return "dead-units" if is_flat and np.ptp(predicted) <= _DEAD * self.spread else None
+
+    def needs_scaling(self, free: Mask) -> bool:
+        """Random starting weights suit columns of about unit size."""
+        columns = np.column_stack([self.data.x, self.data.y])
+        return bool(np.abs(columns).max() > 4 or columns.std(axis=0).min() < 0.25)
 
     def default_start(self, seed: int) -> Floats:
         """Random, because hidden units that start alike stay alike."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
+from gdviz.findings import Finding
 from gdviz.options import refuse_unknown
 
 CLOSE_ENOUGH = 1e-6
@@ -27,6 +28,12 @@ class Problem(ABC):
     """The matrix of second derivatives, where it is the same everywhere."""
     cost = 1
     """About how many numbers one evaluation of the loss works through."""
+    data: Dataset | None = None
+    is_bounded_below = False
+    is_smooth = True
+    """Whether the derivative fades gently towards the minimum."""
+    finds_any_minimum = False
+    """Whether None from `minimum` proves that there is none."""
 
     @abstractmethod
     def _loss(self, points: Floats, rows: Indices | None) -> Floats: ...
@@ -53,6 +60,22 @@ class Problem(ABC):
     @abstractmethod
     def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
         """For each point, whether the descent is over, by a rule that is free of units."""
+
+    def is_far(self, values: Floats, minimum: Floats | None) -> bool:
+        """Whether a known minimum is visibly elsewhere."""
+        return False
+
+    def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
+        """The code of a finding, if descent cannot leave this point though it is no minimum."""
+        return None
+
+    def flaw(self, minimum: Floats | None, free: Mask) -> Finding | None:
+        """Why there is no single minimum to find, if that is so."""
+        return None
+
+    def needs_scaling(self, free: Mask) -> bool:
+        """Whether descent would go much better on z-scores of the data."""
+        return False
 
     def default_start(self, seed: int) -> Floats:
         return np.zeros(len(self.parameters))
@@ -84,6 +107,9 @@ class Problem(ABC):
 
 class Fit(Problem):
     """A problem with data: the loss is the sum of one term a row, divided by `divisor`."""
+
+    data: Dataset
+    is_bounded_below = True
 
     def __init__(self, data: Dataset, convention: str) -> None:
         self.data = data

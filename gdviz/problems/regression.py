@@ -7,12 +7,16 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
+from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
 from gdviz.problems.problem import CLOSE_ENOUGH, Fit, chosen
 from gdviz.wording import figure
 
 SINGULAR = 1e-12
 ROUNDING = 64 * np.finfo(float).eps
+_VISIBLE_GAP = 0.05
+"""As a fraction of the spread of y."""
+_ILL_CONDITIONED = 5
 
 
 class Regression(Fit):
@@ -48,6 +52,23 @@ class Regression(Fit):
             return np.zeros(len(points), bool)
         rounding = ROUNDING * np.abs(self.data.y).max()
         return self.gap(points, minimum) <= max(CLOSE_ENOUGH * self.spread, rounding)
+
+    def is_far(self, values: Floats, minimum: Floats | None) -> bool:
+        return minimum is not None and bool(self.gap(values, minimum) > _VISIBLE_GAP * self.spread)
+
+    def flaw(self, minimum: Floats | None, free: Mask) -> Finding | None:
+        if self.has_one_minimum(free):
+            return None
+        data = self.data
+        if len(data) < free.sum():
+            return Finding("too-few-rows", {"rows": len(data), "parameters": int(free.sum())})
+        for name, column in zip(data.features, data.x.T, strict=True):
+            if not np.ptp(column):
+                return Finding("constant-feature", {"feature": name})
+        return Finding("dependent-powers" if self.basis.degree > 1 else "dependent-features")
+
+    def needs_scaling(self, free: Mask) -> bool:
+        return bool(np.linalg.cond(self.small_design[:, free]) > _ILL_CONDITIONED)
 
     def gap(self, points: Floats, other: Floats) -> Floats:
         """A bound on how far any row's score differs between the points and `other`."""

@@ -13,7 +13,7 @@ from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, read_bytes, refuse_unwritable, replacing
 from gdviz.limits import TRACE_BYTES
-from gdviz.problems import Fit, Problem
+from gdviz.problems import Problem
 from gdviz.settings import Settings
 from gdviz.trace import describe, saving, tables
 from gdviz.trace.batches import batch_rows
@@ -60,7 +60,7 @@ class Trace:
 
     @property
     def data(self) -> Dataset | None:
-        return self.problem.data if isinstance(self.problem, Fit) else None
+        return self.problem.data
 
     @property
     def inputs(self) -> tuple[Input, ...]:

@@ -87,6 +87,11 @@ def test_a_file_without_names_keeps_its_first_sample(before):
     assert samples(read(before + "\n".join(rows))) == SAMPLES
 
 
+def test_a_name_that_is_also_a_unit_stays_a_name():
+    assert read("Details,Values\nday,sold\n1,5\n2,7\n").target == "sold"
+    assert read("time,mass\nday,kg\n1,5\n2,7\n").target == "mass"
+
+
 def test_a_windows_encoding_is_detected_and_can_be_named():
     content = "Größe [cm];Gewicht [kg]\n165;65\n182;80\n177;77\n".encode("cp1252")
     assert read(content).features == ("Größe [cm]",)

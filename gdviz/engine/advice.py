@@ -1,0 +1,263 @@
+"""Changes that might cure a run. Each is tried, within a budget, before it is offered."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gdviz import limits
+from gdviz.arrays import Floats
+from gdviz.engine.defaults import BRISK, CRAWL, as_plain, cost_of, default_length, with_rates
+from gdviz.engine.optimizers import RECIPES
+from gdviz.engine.plan import Plan
+from gdviz.engine.stability import has_exact_forecast, iterations_needed, safe_margin
+from gdviz.engine.stopping import Rows, follow
+from gdviz.errors import GdvizError
+from gdviz.findings import Advice, Finding
+from gdviz.settings import RATES, Settings
+from gdviz.wording import rounded_down
+
+_ITERATIONS_IN_ALL, _WORK_IN_ALL = 10_000, 150_000_000
+"""The budget for all trials together. A run that was costlier may spend as much again."""
+_LONGEST_TRIAL = 3000
+_RESTLESS_TRIAL = 300, 1000
+"""The shortest and longest for a run that never converges, and so always takes its full length."""
+_OTHER_RATES = (3, 0.3, 0.1)
+"""Multiples of the rate that gdviz would choose, for when that one fails."""
+
+Changes = dict[str, Any]
+
+
+class _Trial(NamedTuple):
+    advice: Advice
+    iterations: float
+    """To converge; infinite if the run only came to a good loss."""
+
+
+class Adviser:
+    def __init__(self, plan: Plan, rows: Rows, given: Settings) -> None:
+        self._plan, self._rows, self._given = plan, rows, given
+        affordable = max(_WORK_IN_ALL // cost_of(plan), len(rows.steps))
+        self._budget = min(_ITERATIONS_IN_ALL, affordable)
+        self._longest = min(_LONGEST_TRIAL, self._budget // 2)
+
+    def advice_for(self, cause: Finding) -> Advice | None:
+        """The first cure that is quick, or else the best that was found."""
+        if cause.code in ("on-its-way", "collinear") and self._longer:
+            return self._longer.advice
+        trials = []
+        for plan, changes in self._candidates(cause):
+            if trial := self._try(plan, changes):
+                trials.append(trial)
+                if trial.iterations <= CRAWL or (trial.advice.loss is not None and len(trials) > 1):
+                    break
+        best = min(trials, key=lambda each: (each.iterations, each.advice.loss), default=None)
+        return best.advice if best else None
+
+    def iterations_to_finish(self) -> float | None:
+        """For a run that was only cut short."""
+        return self._longer.iterations if self._longer else None
+
+    @cached_property
+    def scaled_plan(self) -> Plan | None:
+        """The same problem on z-scores, if it is not that already and can be."""
+        if self._plan.settings.scale == "none" and self._plan.problem.data is not None:
+            with suppress(GdvizError):
+                return self._replanned({"scale": "standard"})
+        return None
+
+    @cached_property
+    def _longer(self) -> _Trial | None:
+        plan = self._plan
+        has_room = has_exact_forecast(plan) or len(self._rows.steps) < self._longest
+        return self._try(plan, {}) if has_room and _comes_to_rest(plan) else None
+
+    def _candidates(self, cause: Finding) -> Iterator[tuple[Plan, Changes]]:
+        if cause.code == "stopped-early":
+            return self._stricter_rules()
+        if cause.code in ("no-minimum", "plateau", "no-derivative"):
+            return self._other_starts()
+        return self._other_rates() if self._could_do_better(cause) else iter(())
+
+    def _could_do_better(self, cause: Finding) -> bool:
+        plan, rows = self._plan, self._rows
+        if cause.code == "unbounded":
+            return False
+        if rows.status == "diverged" or rows.dead_end or cause.code in ("above-start", "stalled"):
+            return True
+        if not (self._given.has_rate or self._is_badly_scaled() or cause.code == "hops"):
+            return False  # gdviz chose, and would only choose the same again.
+        if _comes_to_rest(plan):
+            return True
+        return plan.minimum is None or not self._is_good(rows.loss[-1])
+
+    def _stricter_rules(self) -> Iterator[tuple[Plan, Changes]]:
+        settings = self._plan.settings
+        together = {"stop": "together"} if settings.stop == "separately" else {}
+        if together:
+            yield self._plan.with_settings(**together), together
+        for factor in (1e-2, 1e-4, 1e-6) if settings.tolerance else ():
+            changes = together | {"tolerance": rounded_down(factor * (settings.tolerance or 0), 1)}
+            yield self._plan.with_settings(**changes), changes
+
+    def _other_starts(self) -> Iterator[tuple[Plan, Changes]]:
+        plan, end = self._plan, self._rows.values[-1]
+        for sign in (1, -1):
+            nudged = end + sign * 0.3 * np.maximum(1, np.abs(end))
+            values = zip(plan.problem.parameters, nudged, plan.free, strict=True)
+            start = {name: float(f"{value:.2g}") for name, value, is_free in values if is_free}
+            with suppress(GdvizError):
+                moved = self._replanned({"start": start})
+                yield moved if self._given.has_rate else _at_chosen_rate(moved), {"start": start}
+
+    def _other_rates(self) -> Iterator[tuple[Plan, Changes]]:
+        plans = [self._plan]
+        if self._is_badly_scaled() and self.scaled_plan:
+            plans.insert(0, self.scaled_plan)
+        rates = []
+        for plan in plans:
+            rates.append(self._first_rates(plan))
+            yield from self._at_rates(plan, rates[-1])
+        for factor in () if has_exact_forecast(self._plan) else _OTHER_RATES:
+            yield from self._at_rates(plans[0], factor * rates[0])
+
+    def _is_badly_scaled(self) -> bool:
+        if self._plan.settings.scale != "none":
+            return False
+        if has_exact_forecast(self._plan):
+            return iterations_needed(as_plain(self._plan, BRISK)) > CRAWL
+        return self._plan.problem.needs_scaling(self._plan.free)
+
+    def _first_rates(self, plan: Plan) -> Floats:
+        """For the weights and the intercepts. Rates that differ keep their ratio where they can."""
+        if has_exact_forecast(plan):
+            if plan is not self._plan:
+                plan = plan.with_settings(lr=1, lr_slope=None, lr_intercept=None)
+            return plan.rates[[0, -1]] * BRISK * (safe_margin(plan) or 1)
+        return _at_chosen_rate(plan).rates[[0, -1]]
+
+    def _at_rates(self, plan: Plan, rates: Floats) -> Iterator[tuple[Plan, Changes]]:
+        if not (np.isfinite(rates).all() and (rates > 0).all()):
+            return
+        for_weights, for_intercepts = (rounded_down(rate, 2) for rate in rates)
+        given = self._given
+        changes: Changes = {"lr": for_weights}
+        if given.lr_slope or given.lr_intercept:
+            changes = {"lr_slope": for_weights, "lr_intercept": for_intercepts}
+        changed = plan.with_settings(**dict.fromkeys(RATES) | changes)
+        # Any given rate turns automatic scaling off, so the advice has to ask for it.
+        if plan.settings.scale == "standard" and given.scale != "standard":
+            changes = {"scale": "standard"} | changes
+        if plan is not self._plan or not np.array_equal(changed.rates, plan.rates):
+            yield changed, changes
+
+    def _replanned(self, changes: Changes) -> Plan:
+        return Plan.of(self._plan.problem.data, replace(self._plan.settings, **changes))
+
+    def _try(self, plan: Plan, changes: Changes) -> _Trial | None:
+        if has_exact_forecast(plan) and iterations_needed(plan) > self._longest:
+            return self._by_forecast(plan, changes)
+        allowed, is_restless = self._allowed(plan, changes), not _comes_to_rest(plan)
+        length = self._longest
+        if is_restless:
+            length = min(length, int(np.clip(allowed, *_RESTLESS_TRIAL)))
+        if not (rows := self._run(plan, length)):
+            return None
+        if _has_converged(plan, rows):
+            return self._converging(plan, changes, len(rows.steps))
+        is_whole = rows.status == "not-converged" and len(rows.steps) == length
+        if not (is_restless and is_whole and not rows.dead_end and self._is_better(rows)):
+            return None
+        if length != allowed:
+            changes = changes | {self._length_option: length}
+        return _Trial(Advice(changes, float(rows.loss[-1])), np.inf)
+
+    @property
+    def _length_option(self) -> str:
+        return "max_iterations" if self._given.iterations is None else "iterations"
+
+    def _allowed(self, plan: Plan, changes: Changes) -> int:
+        """How many iterations the user's command would take at most, with these changes."""
+        given: int | None = getattr(self._given, self._length_option)
+        if given is not None:
+            return given
+        has_rate = self._given.has_rate or changes.keys() & set(RATES)
+        return default_length(plan, rate_was_chosen=not has_rate)
+
+    def _with_room(self, plan: Plan, changes: Changes, needed: float) -> Changes:
+        """Adds a higher limit on iterations, if it takes one. A forecast can be out by a few."""
+        if 1.02 * needed + 2 <= self._allowed(plan, changes):
+            return changes
+        return changes | {self._length_option: _generous(needed)}
+
+    def _by_forecast(self, plan: Plan, changes: Changes) -> _Trial | None:
+        needed = iterations_needed(plan)
+        most = min(limits.ITERATIONS, limits.TRACE_CELLS // len(plan.start))
+        if needed > most or _generous(needed) > most or not self._can_get_there(plan):
+            return None
+        return _Trial(Advice(self._with_room(plan, changes, needed)), needed)
+
+    def _converging(self, plan: Plan, changes: Changes, needed: int) -> _Trial | None:
+        roomy = self._with_room(plan, changes, needed)
+        if self._given.iterations is None or has_exact_forecast(plan):
+            return _Trial(Advice(roomy), needed)
+        # An exact count goes on past the minimum, which some optimizers then leave.
+        for each in (roomy, changes | {"iterations": needed}):
+            if self._ends_there(plan, each.get("iterations", self._given.iterations)):
+                return _Trial(Advice(each), needed)
+        return None
+
+    def _ends_there(self, plan: Plan, iterations: int) -> bool:
+        rows = self._run(plan, iterations, exactly=True)
+        return rows is not None and _has_converged(plan, rows)
+
+    def _can_get_there(self, plan: Plan) -> bool:
+        """Whether, for a run too long to try, steps stay above rounding all the way."""
+        assert plan.minimum is not None
+        lost = np.finfo(float).eps * np.abs(plan.minimum) * np.sqrt(iterations_needed(plan))
+        near = (plan.minimum + lost)[None]
+        if plan.settings.tolerance is not None:
+            return bool(np.abs(plan.problem.gradient(near[0])).max() < plan.settings.tolerance)
+        return bool(plan.problem.has_arrived(near, plan.minimum, plan.free)[0])
+
+    def _run(self, plan: Plan, length: int, *, exactly: bool = False) -> Rows | None:
+        if not 0 < length <= self._budget:
+            return None
+        rows = follow(plan, length, exactly=exactly)
+        self._budget -= len(rows.steps)
+        return rows
+
+    def _is_good(self, loss: float) -> bool:
+        assert self._plan.minimum is not None
+        least = float(self._plan.problem.loss(self._plan.minimum))
+        return bool(loss - least <= max(0.1 * abs(least), 1e-4 * (self._rows.loss[0] - least)))
+
+    def _is_better(self, rows: Rows) -> bool:
+        """For a run that never converges: near the minimum or, if none is known, clearly lower."""
+        loss = float(rows.loss[-1])
+        if self._plan.minimum is not None:
+            return self._is_good(loss)
+        if not self._plan.problem.is_bounded_below:
+            return False
+        return bool(loss < 0.8 * min(self._rows.loss[-1], self._rows.loss[0], rows.loss[0]))
+
+
+def _comes_to_rest(plan: Plan) -> bool:
+    has_goal = plan.minimum is not None or plan.problem.data is None
+    return has_goal and not plan.has_batches and RECIPES[plan.settings.optimizer].settles
+
+
+def _at_chosen_rate(plan: Plan) -> Plan:
+    return with_rates(plan.with_settings(**dict.fromkeys(RATES)))
+
+
+def _has_converged(plan: Plan, rows: Rows) -> bool:
+    has_stopped = rows.status in ("converged", "frozen")
+    return has_stopped and not plan.problem.is_far(rows.values[-1], plan.minimum)
+
+
+def _generous(needed: float) -> int:
+    return int(rounded_down(1.2 * needed + 10, 2))

@@ -1,0 +1,1 @@
+"""The words that gdviz shows, by key."""
