@@ -43,7 +43,7 @@ class DataOptions(Options):
         Kind(_COLUMN, "COL", _read_keys, repeats=True),
         "Data",
         "A feature column, by name in any letter case or by number from 1. Repeat for several. "
-        "Default: every numeric column but y.",
+        "Default: every numeric column but y and any identifiers.",
     )
     y: Key | None = option(
         None,
@@ -55,7 +55,8 @@ class DataOptions(Options):
         None,
         text("NAME"),
         "Data",
-        "A workbook's sheet, by name or by number from 1. Default: the first with numbers.",
+        "A workbook's sheet, by name or by number from 1. Default: the first visible one with "
+        "numbers.",
     )
     encoding: str | None = option(
         None,
@@ -92,5 +93,6 @@ class DataOptions(Options):
         None,
         choice("drop", "keep"),
         "Data",
-        "Whether a row labelled Total, Sum or Average is left out or is a sample.",
+        "Whether summary rows, such as totals, subtotals, means and counts, are left out or are "
+        "samples.",
     )

@@ -30,5 +30,6 @@ def main() -> None:
       gdviz COMMAND --help                a command's options, with examples
 
     Exit status: 0 when done, even if the run diverged; 1 when diff, check or build --check finds
-    a difference; 2 for bad usage or input.
+    a difference; 2 for bad usage or input, or output that cannot be written; 130 if interrupted;
+    141 if the reader of a pipe has gone.
     """

@@ -48,9 +48,8 @@ def _reading(lines: list[str], top: list[str], separator: str) -> _Reading:
     # A sample takes two numbers, and a line of names of the same width is further evidence.
     score = sum(sum(row) * min(2, len(row)) for row in numbers) if width > 1 else 0
     has_header = any(_are_names(_cells(line, separator), width) for line in top)
-    is_regular = len(numbers) >= 0.9 * len(rows) and 2 * sum(len(r) > 1 for r in numbers) > len(
-        rows
-    )
+    samples = sum(len(row) > 1 for row in numbers)
+    is_regular = len(numbers) >= 0.9 * len(rows) and 2 * samples > len(rows)
     return _Reading(2 * score if has_header else score, is_regular)
 
 

@@ -60,11 +60,10 @@ def _labels(table: Table) -> dict[int, _Label]:
             if row not in labels or label.statistic.trust > labels[row].statistic.trust:
                 labels[row] = label
     last, first_column = len(table.lines) - 1, table.columns[0]
-    if isinstance(first_column, list) and last > 2 and first_column.count("") == 1:
-        # A footer is sometimes the one row with no name.
-        labels |= (
-            {} if last in labels or first_column[last] else {last: _Label(0, "", OVERALL, False)}
-        )
+    # A footer is sometimes the one row with no name.
+    has_one_gap = isinstance(first_column, list) and first_column.count("") == 1
+    if has_one_gap and last > 2 and not first_column[last]:
+        labels.setdefault(last, _Label(0, "", OVERALL, is_bare=False))
     return {
         row: labels[row]
         for row in sorted(labels)
@@ -157,9 +156,8 @@ class _Search:
             for neighbour in self._plain[max(0, after - 1) : after + 1]:
                 at = bisect(self._labelled, neighbour)
                 start = self._labelled[at - 1] + 1 if at else 0
-                yield np.arange(
-                    start, self._labelled[at] if at < len(self._labelled) else self._length
-                )
+                stop = self._labelled[at] if at < len(self._labelled) else self._length
+                yield np.arange(start, stop)
         if after == 0 or row >= self._footer:
             yield self._plain
             # With any sample whose name only sounds like a statistic.

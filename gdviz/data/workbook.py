@@ -2,8 +2,7 @@
 
 import io
 from dataclasses import replace
-from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from gdviz import limits
 from gdviz.data.extent import ods_extents, xlsx_extent
@@ -14,9 +13,6 @@ from gdviz.errors import GdvizError
 from gdviz.options import flag
 from gdviz.reading import DataOptions
 from gdviz.wording import count, listed
-
-if TYPE_CHECKING:
-    pass
 
 _ROWS_JUDGED = 300
 
@@ -79,9 +75,8 @@ class _Book:
         hidden = [each.name for each in sheets if each.visible != SheetVisibleEnum.Visible]
         best, most = None, 0
         for sheet in (self._load(name) for name in self.names if name not in hidden):
-            counts = list(
-                map(len, number_positions(list(map(_as_text, islice(sheet.rows, _ROWS_JUDGED)))))
-            )
+            top = [_as_text(row) for row in sheet.rows[:_ROWS_JUDGED]]
+            counts = [len(positions) for positions in number_positions(top)]
             if sum(each > 1 for each in counts) > 1:
                 return sheet
             if sum(counts) > most:

@@ -90,6 +90,8 @@ def distance(trace: "Trace") -> str:
         return f"{final}, the exact minimum"
     if figure(trace.loss[-1], 7) == figure(least, 7):
         return f"{final}, the exact minimum to the digits shown"
+    if 0 <= least < 0.01 * excess:
+        return f"{final}; the exact minimum is {figure(least, 7)}"
     return f"{final}, which is {figure(excess, 2)} above the exact minimum of {figure(least, 7)}"
 
 

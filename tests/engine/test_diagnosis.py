@@ -182,3 +182,10 @@ def test_batches_jitter_round_the_minimum_only_if_they_are_there():
 
 def test_a_gap_below_the_digits_shown_is_not_spelled_out():
     assert "the exact minimum to the digits shown." in gdviz.descend(*FLATS).summary()
+
+
+def test_a_gap_that_is_the_whole_loss_is_not_said_twice():
+    assert (
+        "SSR 56; the exact minimum is 0."
+        in gdviz.descend([1, 2, 3], [2, 4, 6], iterations=0).summary()
+    )
