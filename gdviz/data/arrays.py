@@ -38,7 +38,15 @@ def table_of(*parts: Any) -> Table:
         unnamed=frozenset(n for n, label in enumerate(labels) if label == ""),
         integer_labels={int(label): n for n, label in enumerate(labels) if _is_integer(label)},
         orders={n: each.order for n, each in enumerate(series) if each.order},
+        row_labels=_row_labels(parts[0]),
     )
+
+
+def _row_labels(part: Any) -> list[str]:
+    index: Any = getattr(part, "index", None)
+    if getattr(getattr(index, "dtype", None), "kind", None) != "O":
+        return []
+    return [" ".join(map(str, each)) if isinstance(each, tuple) else str(each) for each in index]
 
 
 def _is_integer(label: Any) -> bool:

@@ -14,6 +14,8 @@ _RESULT = re.compile(
     r"learning rate|results?)\b.*|[abcmr] ?[=:]",
     re.IGNORECASE,
 )
+_IN_STEP = 0.9
+"""Columns past an empty one still belong to the table if they share this much of its rows."""
 
 
 class _Column(NamedTuple):
@@ -37,7 +39,10 @@ def box_columns(rows: list[Row], values: list[set[int]], wanted: Collection[Key]
     others = [block for block in blocks if not _lists_results(columns[block.start : block.stop])]
     if len(blocks) < 2 or not others:
         return set()
-    table = max(others, key=lambda block: sum(len(columns[n].numbers) for n in block))
+    # The data is typed first, so it is on the left, even if the working beside it is longer.
+    whole_tables = (block for block in others if _is_table(columns[block.start : block.stop]))
+    largest = max(others, key=lambda block: sum(len(columns[n].numbers) for n in block))
+    table = next(whole_tables, largest)
     samples = set().union(*(columns[n].numbers for n in table))
     keys = {str(key).casefold() for key in wanted}
 
@@ -47,9 +52,11 @@ def box_columns(rows: list[Row], values: list[set[int]], wanted: Collection[Key]
             return False
         beside = samples & set().union(*(columns[n].filled for n in block))
         is_short = 2 * len(beside) <= len(samples)
-        return (
-            is_short or block not in others or _is_list(columns[block.start : block.stop], samples)
-        )
+        own = [column for column in columns[block.start : block.stop] if column.filled]
+        rows = set().union(*(column.numbers for column in own))
+        is_out_of_step = len(rows & samples) < _IN_STEP * len(rows | samples)
+        is_another_table = len(own) > 1 and bool(rows) and is_out_of_step
+        return is_short or is_another_table or block not in others or _is_list(own, samples)
 
     return {n for block in filter(is_box, blocks) for n in block if columns[n].filled}
 
@@ -66,7 +73,20 @@ def _blocks(columns: list[_Column]) -> list[range]:
 
 def _starts_box(columns: list[_Column], n: int) -> bool:
     pair = columns[n : n + 2]
-    return n >= 2 and (_lists_results(pair) or _is_list(pair, columns[n - 1].numbers))
+    samples = columns[n - 1].numbers
+    return n >= 2 and (
+        _lists_results(pair) or _is_list(pair, samples) or _is_one_result(columns[n:], samples)
+    )
+
+
+def _is_table(block: list[_Column]) -> bool:
+    return sum(len(column.numbers) >= 3 for column in block) >= 2
+
+
+def _is_one_result(rest: list[_Column], samples: set[int]) -> bool:
+    """A single row of numbers at the top, such as a slope and an intercept under their names."""
+    rows = set().union(*(column.numbers for column in rest))
+    return len(samples) >= 4 and rows == {min(samples)} and bool(rest[0].numbers)
 
 
 def _has_labels_and_values(block: list[_Column]) -> bool:

@@ -19,9 +19,12 @@ _REMARKS = re.compile(
 )
 _ALMOST_A_NUMBER = re.compile(
     r"(?i:(about|approx|around|ca?|circa|over|under)\.? ?)?\W{0,3}\d[\W\d]*"
-    r"([^\W\d]{1,12}\W*|([^\W\d]{1,4}[\W\d]*){1,3})?|([^\W\d]{1,3}\.? )\d[\d., ]*"
+    r"(?![A-Z][a-z]+ [A-Z])([^\W\d]{1,12}\W*|([^\W\d]{1,4}[\W\d]*){1,3})?"
+    r"|([^\W\d]{1,3}\.? )\d[\d., ]*|\D{1,8}\d+\.\d+\W?|#{3,}|#[A-Z/0]+[!?]"
 )
-"""Such as 1.2k, <5, 10-20, 1h 30m or Ksh 40, but not an address."""
+"""Such as 1.2k, <5, 10-20, 1h 30m, Ksh 40, tensor(1.2) or ####, but not an address."""
+_PREFIXED = re.compile(r"([^\W\d]{1,3})([1-9][\d,.]{2,})")
+_CLASS = re.compile(r"\d\d?([A-F])")
 _FEWEST_NUMBERS = 0.25
 """The fraction of such cells from which a column looks meant to hold numbers."""
 _CODE = re.compile(r"[A-Z].*\d.*")
@@ -41,6 +44,8 @@ def choose(table: Table, options: DataOptions, *, two_classes: bool) -> Choice:
     if features and target is not None:
         return Choice(features, target, {})
     reasons = {n: each for n, each in _reasons(table).items() if n not in (*features, target)}
+    if not features:
+        _refuse_rows_for_columns(table, reasons)
     if target is None:
         target = (_labels_target if two_classes else _numbers_target)(table, reasons)
     others = {n: reason for n, reason in reasons.items() if n != target}
@@ -66,7 +71,7 @@ def _reasons(table: Table) -> dict[int, Reason | None]:
             return "identifier"
         if kind == "text":
             assert isinstance(column, list)
-            if _fraction_like_numbers(column) >= _FEWEST_NUMBERS:
+            if _fraction_like_numbers(column) >= _FEWEST_NUMBERS or _is_money(column):
                 return "mixed"
             is_pair = len(labels_of(sample_of(column))) <= 2 and len(labels_of(column)) == 2
             return "labels" if is_pair else "text"
@@ -75,6 +80,16 @@ def _reasons(table: Table) -> dict[int, Reason | None]:
         return "mixed" if kind == "numbers" and _holds_codes(column) else None
 
     return {n: reason(n) for n in present}
+
+
+def _refuse_rows_for_columns(table: Table, reasons: dict[int, Reason | None]) -> None:
+    rows = len(table.lines)
+    is_wide = 2 <= rows <= 3 and len(table.names) > rows + 2
+    if is_wide and not table.has_header and reasons.get(0) in ("text", "labels"):
+        raise GdvizError(
+            f"{table.source} seems to have a variable in each row, and gdviz needs one in each "
+            f"column. Transpose it or, if the rows are samples, name the columns with {flag('x')}."
+        )
 
 
 def _numbers_target(table: Table, reasons: dict[int, Reason | None]) -> int | None:
@@ -111,10 +126,11 @@ def _has_two_labels(column: Column) -> bool:
 
 
 def _last_resort(table: Table, reasons: dict[int, Reason | None]) -> list[int]:
-    """With no other feature, a date will do, and so will a count that may be a real 1, 2, 3."""
+    """With no other feature, ordered labels or a date will do, and so will a plain 1, 2, 3."""
     may_be_real = len(reasons) == 1 or not table.has_header
     usable = ("dates", "index") if may_be_real else ("dates",)
-    return [n for wanted in usable for n, reason in reasons.items() if reason == wanted][:1]
+    found = [n for wanted in usable for n, reason in reasons.items() if reason == wanted]
+    return [*(n for n in reasons if n in table.orders), *found][:1]
 
 
 def _holds_codes(column: Column, *, strictly: bool = False) -> bool:
@@ -122,9 +138,12 @@ def _holds_codes(column: Column, *, strictly: bool = False) -> bool:
 
     With `strictly`, they must also start with a capital and hold a digit, like PC 17599.
     """
-    if not isinstance(column, list):
+    if not isinstance(column, list) or _is_money(column):
         return False
     cells = sample_of(column)
+    classes = [found[1] for cell in cells if (found := _CLASS.fullmatch(cell.strip()))]
+    if len(classes) == len(cells) and len(set(classes)) > 1:
+        return True  # Such as 7A and 7B.
     odd = [cell.strip() for cell, ok in zip(cells, which_numeric(cells), strict=True) if not ok]
     # 1.0k and 1.4k are one kind of fault; 12A, 14B and C7 are three.
     varieties = {re.sub(r"^[\W\d]+", "", cell) for cell in odd}
@@ -134,6 +153,16 @@ def _holds_codes(column: Column, *, strictly: bool = False) -> bool:
     prefixes = {re.sub(r"[\d.,]", "", cell) for cell in like_codes}
     is_one_currency = len(prefixes) == 1 and min(prefixes).endswith(" ")
     return not strictly or (2 * len(like_codes) > len(odd) and not is_one_currency)
+
+
+def _is_money(column: list[str]) -> bool:
+    """R500 and R620 may be rand. Codes such as S001, Q1 or P101, P102 are short or close."""
+    cells = sample_of(column)
+    parts = [found for cell in cells if (found := _PREFIXED.fullmatch(cell.strip()))]
+    if len(parts) < 0.8 * len(cells) or len({found[1] for found in parts}) != 1:
+        return False
+    amounts = [int(re.sub(r"\D", "", found[2])[:18]) for found in parts]
+    return max(amounts) - min(amounts) > 2 * len(column)
 
 
 def _fraction_like_numbers(column: list[str]) -> float:
@@ -169,4 +198,5 @@ def _too_few_columns(
         except GdvizError as fault:
             return GdvizError(f"{message} {fault}")
     names = listed([repr(name) for name in table.names])
-    return GdvizError(f"{message} It was read as {names}; if that is wrong, give --separator.")
+    remedy = f"; if that is wrong, give {flag('separator')}" if table.separator else ""
+    return GdvizError(f"{message} It was read as {names}{remedy}.")

@@ -1,6 +1,7 @@
 """What one column of a table holds: numbers, dates, truth values or labels."""
 
 import re
+from contextlib import suppress
 from functools import partial
 from typing import Literal
 
@@ -14,6 +15,7 @@ from gdviz.data.numbers import (
     looks_numeric,
     marks_proved,
     read_numbers,
+    typed,
     which_numeric,
 )
 from gdviz.data.table import Column, Table
@@ -60,7 +62,7 @@ def values_of(table: Table, index: int, options: DataOptions, notes: list[str]) 
             return _days(column, options.date_order)
         if kind == "booleans":
             return _zeros_and_ones(column)
-        return read_numbers(column, options.decimal, partial(_settle, table, notes))
+        values = read_numbers(column, options.decimal, partial(_settle, table, column, notes))
     except CellError as error:
         row = column.index(error.cell)
         first_cells = (str(each[0]) for each in table.columns)
@@ -74,6 +76,22 @@ def values_of(table: Table, index: int, options: DataOptions, notes: list[str]) 
         )
         hint = " If this line names the columns, give its number as --header."
         raise table.fault(index, row, error.problem + (hint if could_be_names else "")) from None
+    for row in np.flatnonzero(np.isfinite(values))[:1]:
+        if not looks_numeric(column[row]):
+            notes.append(
+                f"Read {one_line(column[row])!r} in {table.names[index]!r} as "
+                f"{figure(values[row], 15)}, taking the rest for the column's unit."
+            )
+    return values
+
+
+def numeric_columns(table: Table, options: DataOptions) -> Floats:
+    """Those that read as numbers, side by side, after one of NaN in case there is none."""
+    columns = [np.full(len(table.lines), np.nan)]
+    for n in (n for n, column in enumerate(table.columns) if kind_of(column) == "numbers"):
+        with suppress(GdvizError):
+            columns.append(values_of(table, n, options, []))
+    return np.column_stack(columns)
 
 
 def labels_of(column: Column) -> dict[str, str]:
@@ -147,7 +165,7 @@ def sample_of(column: list[str]) -> list[str]:
     return spread or [cell for cell in column if not is_missing(cell)][:_SAMPLE]
 
 
-def _settle(table: Table, notes: list[str], cell: str, digits: str) -> str:
+def _settle(table: Table, column: list[str], notes: list[str], cell: str, digits: str) -> str:
     """The decimal mark for a column of cells like 1,234 or 1.234, going by the rest of the file."""
     others = [cell for each in table.columns if isinstance(each, list) for cell in sample_of(each)]
     proved = marks_proved(others)
@@ -158,7 +176,11 @@ def _settle(table: Table, notes: list[str], cell: str, digits: str) -> str:
         return mark
     # A comma-separated file has to quote a decimal comma, so a bare point there is a decimal.
     suspect = "comma" in proved and (table.separator != "," or grouped_by_points)
-    suspect |= "point" not in proved and (table.separator == ";" or "€" in cell)
+    suspect |= "point" not in proved and (
+        table.separator == ";"
+        or "€" in cell
+        or (table.separator not in (None, ",") and _mixes_whole_and_pointed(column))
+    )
     if "." in digits and not suspect:
         return "point"
     small, large = digits.replace(",", "."), re.sub("[.,]", "", digits)
@@ -166,6 +188,16 @@ def _settle(table: Table, notes: list[str], cell: str, digits: str) -> str:
     raise CellError(
         cell, f"could mean {small} (give --decimal {for_small}) or {large} (--decimal {for_large})."
     )
+
+
+def _mixes_whole_and_pointed(column: list[str]) -> bool:
+    """As in 950 and 1.200. Decimals would be written 950.000 and 1.200, or 950 and 1.2."""
+    digits = [number.digits for number in map(typed, sample_of(column)) if number]
+    pointed = [each for each in digits if re.fullmatch(r"\d+\.\d{3}", each)]
+    whole = [int(each) for each in digits if re.fullmatch(r"[1-9]\d{0,2}", each)]
+    if not (whole and pointed):
+        return False
+    return any(each.endswith("0") for each in pointed) or min(whole) > max(map(float, pointed))
 
 
 def _days(column: list[str], order: str | None) -> Floats:

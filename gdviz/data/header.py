@@ -75,7 +75,7 @@ class Head:
             return complete  # What pandas writes for unnamed columns.
         candidates = [n for n in range(complete) if self._could_be_names(n, filled_width(sample))]
         if not candidates:
-            self._refuse_years(complete)
+            self._refuse_numbers_for_names(complete)
             return None
         candidates = [n for n in candidates if not (n - 1 in candidates and self._is_units(n))]
         most = max(map(self._count_of_names, candidates))
@@ -111,16 +111,27 @@ class Head:
         )
         return is_mostly_units and not self._values[row]
 
-    def _refuse_years(self, row: int) -> None:
-        def has_years(row: int) -> bool:
-            return sum(bool(re.fullmatch(r"(19|20)\d\d", text)) for text in self._texts(row)) > 1
-
-        if row + 1 < len(self._rows) and has_years(row) and not has_years(row + 1):
+    def _refuse_numbers_for_names(self, row: int) -> None:
+        if row + 1 == len(self._rows):
+            return
+        are_years = self._has_years(row) and not self._has_years(row + 1)
+        if are_years or self._numbers_the_columns(row):
             line = self._rows[row][0]
             raise GdvizError(
-                f"{self._source}, line {line}: these years could be column names "
-                f"(give --header {line}) or a sample (--header 0)."
+                f"{self._source}, line {line}: these {'years' if are_years else 'numbers'} could "
+                f"be column names (give --header {line}) or a sample (--header 0)."
             )
+
+    def _has_years(self, row: int) -> bool:
+        return sum(bool(re.fullmatch(r"(19|20)\d\d", text)) for text in self._texts(row)) > 1
+
+    def _numbers_the_columns(self, row: int) -> bool:
+        """As pandas does. A first sample of 0, 1 is common, but not above nothing but decimals."""
+        cells = self._cells(row)
+        if len(cells) < 2 or cells != [str(n) for n in range(len(cells))]:
+            return False
+        below = (text for n in range(row + 1, len(self._rows)) for text in self._texts(n))
+        return len(cells) > 3 or all("." in text for text in below)
 
     def _cells(self, row: int) -> list[str]:
         return self._rows[row][1]

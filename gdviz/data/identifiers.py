@@ -19,7 +19,7 @@ _SERIAL = re.compile(
     rf"no|nr|[#№]|n[°º]|({_THING}) ?(no|nr|num|number|code|#)|serial|roll|row ?names?|code"
 )
 """These identify if no value comes twice."""
-_COUNTER = re.compile(rf"index|idx|number|num|level 0|{_THING}")
+_COUNTER = re.compile(rf"index|idx|s/?n|instant|number|num|level 0|{_THING}")
 """These identify only if they count the rows: an index may also be of prices."""
 _NAMED_BY_A_LIBRARY = re.compile(r"Unnamed: \d+(\.\d+)?|\.\.\.\d+|_c0")
 _ROWS_JUDGED = 10_000

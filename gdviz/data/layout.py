@@ -15,6 +15,7 @@ from gdviz.reading import DataOptions
 from gdviz.wording import count, one_line
 
 _HEAD = 300
+_REMARKS = ("# ", "Source:", "Sources:", "Quelle:", "Note:", "Notes:")
 
 
 def arrange(
@@ -111,7 +112,8 @@ class _Body:
     def read(self, rows: Iterable[Row]) -> None:
         width, header, gathered = self.width, self.header, self.cells
         for line, cells in rows:
-            if len(cells) != width or not cells[-1] or cells[0].startswith("# ") or cells == header:
+            is_whole = len(cells) == width and cells[-1]
+            if not is_whole or cells[0].startswith(_REMARKS) or cells == header:
                 if self._is_remark(cells):
                     self.remarks += 1
                     continue
@@ -125,7 +127,7 @@ class _Body:
 
     def _is_remark(self, cells: list[str]) -> bool:
         # Files that were joined repeat their header.
-        if cells[0].startswith("# ") or cells == self.header:
+        if cells[0].startswith(_REMARKS) or cells == self.header:
             return True
         if self.separator == " ":
             return not any(map(looks_numeric, cells))

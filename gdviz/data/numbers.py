@@ -24,19 +24,30 @@ _GARBLED_CURRENCY = "ŁЈ」ЂˆĄҐ・\x80"
 CURRENCY = (
     rf"[A-Z]{{0,2}}\$|[¢-¥฿\u20a0-\u20c0{_GARBLED_CURRENCY}]|(?:kr|Fr|Rs|Rp)\.?|zł|Kč|RM|R(?= )|"
     "USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|NZD|CNY|RMB|HKD|SGD|KRW|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR|RUB|TRY"
+    r"|AED|SAR|ILS|EGP|NGN|KES|PKR|PHP|IDR|MYR|THB|VND|HUF|RON|UAH|ARS|CLP|COP|PEN|S/\.?"
 )
 _ANY_UNIT = r"""/?(?:[^\W\d_]|[%"'$]|[^\x00-\x7f])[^,;|\t]{0,24}?"""
 _TYPED = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-+])? ?(?P<before>{CURRENCY})? *(?P<inner>-)?"
+    rf"(?P<open>\()?(?P<sign>[-+])? ?(?:(?P<before>{CURRENCY})|(?P<symbol>[^\x00-\x7f]))? *"
+    r"(?P<inner>-)?"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]{0,40}\d)?(?:\.(?!-))?(?:[eE][-+]?\d+)?|[iI]nf(?:inity)?$)"
     # A price like 12.- has no cents, while 12- is negative.
     rf"(?:[.,]--?)? *(?:(?P<after>{CURRENCY})|(?P<known>{UNIT})|(?P<other>{_ANY_UNIT}))?"
     r"(?P<trailing>-)?(?(open)\))"
 )
+_NOT_A_UNIT = re.compile(
+    r"[x×·] ?\d|(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(uary|ruary|ch|il|e|y|ust)?\b|"
+    r"(septem|octo|novem|decem)ber",
+    re.IGNORECASE,
+)
+"""What follows the digits in 1.2×10^3, 2x4 or 1 March."""
+_IN_ACCOUNTS = re.compile(rf"(?P<before>{CURRENCY})? *(?P<amount>\(.*\)|-) *(?P<after>{CURRENCY})?")
+"""Excel's Accounting format: $ (300.00) is negative, and $ - is zero."""
+_INDIAN_GROUPS = {"point": r"(,\d\d)+,\d{3}|", "comma": ""}
 _MARKS = {"point": (".", ","), "comma": (",", ".")}
 _SPELLINGS = {
     name: re.compile(
-        rf"([1-9]\d{{0,2}}((,\d\d)+,\d{{3}}|([{group}' ]\d{{3}})+)|\d*)"
+        rf"([1-9]\d{{0,2}}({_INDIAN_GROUPS[name]}([{group}' ]\d{{3}})+)|\d*)"
         rf"([{decimal}]\d*)?([eE][-+]?\d+)?|[iI]nf.*"
     )
     for name, (decimal, group) in _MARKS.items()
@@ -70,14 +81,30 @@ def typed(cell: str) -> Typed | None:
         if re.search(r"\d[²³¹⁰-⁹]|[¼-¾⅐-⅞]", cell):
             return None
         cell = re.sub("[−–]", "-", unicodedata.normalize("NFKC", cell)).replace("’", "'")
-    if not (parts := _TYPED.fullmatch(cell.strip())):
+    cell = cell.strip()
+    if not (parts := _TYPED.fullmatch(cell) or _TYPED.fullmatch(_without_accounting(cell))):
+        return None
+    if parts["other"] and _NOT_A_UNIT.match(parts["other"]):
         return None
     is_negative = parts["sign"] == "-" or any(parts.group("open", "inner", "trailing"))
-    unit = parts["known"] or parts["other"] or ""
-    # One year and two years are in the same unit; one m and two ms are not.
-    unit = unit.removesuffix("s") if len(unit) > 2 else unit
+    # A strange symbol in front may be a currency sign in the wrong encoding.
+    unit = (parts["symbol"] or "") + (parts["known"] or parts["other"] or "")
     currency = (parts["before"] or "") + (parts["after"] or "")
-    return Typed(parts["digits"], is_negative, currency, unit, not parts["other"])
+    is_known = not (parts["other"] or parts["symbol"])
+    return Typed(parts["digits"], is_negative, currency, _unit_key(unit), is_known)
+
+
+def _without_accounting(cell: str) -> str:
+    parts = _IN_ACCOUNTS.fullmatch(cell)
+    if not parts or not (currency := parts["before"] or parts["after"]):
+        return ""
+    return f"{currency}0" if parts["amount"] == "-" else f"({currency}{parts['amount'][1:]}"
+
+
+def _unit_key(unit: str) -> str:
+    """Year and years are one unit, and so are Kg and kg; m and ms are not, nor mW and MW."""
+    unit = unit.removesuffix("s") if len(unit) > 2 else unit
+    return unit.lower() if len(unit) > 1 and unit[0] not in "mM" else unit
 
 
 def is_missing(cell: str) -> bool:
@@ -174,4 +201,6 @@ def _refuse_mixed_units(numbers: dict[str, Typed]) -> None:
             usual = "" if 3 * uses[""] >= len(by_cell) else uses.most_common(1)[0][0]
             example = next(cell for cell, unit in by_cell.items() if unit == usual)
             odd = next(cell for cell, unit in by_cell.items() if unit != usual)
+            if not (usual or numbers[odd].is_unit_known):
+                raise CellError(odd, "is not a number.")
             raise CellError(odd, f"is not a number in the same unit as {example.strip()!r}.")

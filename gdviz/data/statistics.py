@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -23,17 +24,25 @@ class Statistic(NamedTuple):
     values: Callable[[Floats], list[Any]]
     """Those that it may have for a column, as conventions differ."""
     trust: Trust = Trust.NOWHERE
+    comes_once: bool = False
+    """Whether the label, when repeated, is a category instead: M for male."""
+
+    def gives(self, shown: float, column: Floats) -> bool:
+        """Whether `shown` is this statistic of the column, as far as its digits go."""
+        last_place = min(0, int(Decimal(repr(shown)).normalize().as_tuple().exponent))
+        slack = 0.5 * 10.0**last_place + 1e-9 * abs(shown)
+        return any(abs(shown - exact) <= slack for exact in self.values(column))
 
 
 def _deviations(x: Floats) -> list[Any]:
     return [x.std(), x.std(ddof=1)]
 
 
-OVERALL = Statistic("all|overall", lambda x: [x.sum(), x.mean()])
-_STATISTICS = (
+STATISTICS = (
     Statistic(
         "(grand |sub-? ?|sous-)?totals?|sum|(zwischen|gesamt)?summe|(ins)?gesamt|total[ei]|totaal|"
-        "somm[ae]|suma|razem|合计|总计|小计|合計|小計|합계|итого|всего",
+        "(gesamt|teil)?ergebnis|(?-i:Σ)|∑|somm[ae]|suma|razem|"
+        "合计|总计|小计|合計|小計|합계|итого|всего",
         lambda x: [x.sum()],
         Trust.ANYWHERE,
     ),
@@ -49,6 +58,7 @@ _STATISTICS = (
         Trust.AT_AN_EDGE,
     ),
     Statistic("m[eé]dia|ave?", lambda x: [x.mean()]),
+    Statistic("m", lambda x: [x.mean()], comes_once=True),
     Statistic(r"s\.?d|std|σ", _deviations),
     Statistic("var(iance)?", lambda x: [x.var(), x.var(ddof=1)]),
     Statistic(r"sem?|st(andar)?d\.? ?err(or)?", lambda x: [x.std(ddof=1) / np.sqrt(len(x))]),
@@ -57,9 +67,10 @@ _STATISTICS = (
     Statistic("range", lambda x: [np.ptp(x)]),
     Statistic("count|n|anzahl", lambda x: [len(x)]),
     Statistic("(25|50|75)%|q[13]|iqr|mode", lambda x: []),
-    OVERALL,
+    Statistic("correl(ation)?|slope|intercept|r[2²]|skew(ness)?|kurtosis|cv", lambda x: []),
+    Statistic("all|overall", lambda x: [x.sum(), x.mean()]),
 )
-_ANY = "|".join(f"(?P<_{n}>{each.labels})" for n, each in enumerate(_STATISTICS))
+_ANY = "|".join(f"(?P<_{n}>{each.labels})" for n, each in enumerate(STATISTICS))
 _ALONE = re.compile(rf"\W*(?:{_ANY})\W*(\(.*\))?", re.IGNORECASE)
 _AMONG_WORDS = re.compile(rf"(?<![\w.'’-])(?:{_ANY})(?![\w-])", re.IGNORECASE)
 
@@ -77,4 +88,4 @@ def statistic_mentioned(label: str) -> Statistic | None:
 def _statistic(match: re.Match[str] | None) -> Statistic | None:
     if match is None:
         return None
-    return next(each for n, each in enumerate(_STATISTICS) if match[f"_{n}"])
+    return next(each for n, each in enumerate(STATISTICS) if match[f"_{n}"])

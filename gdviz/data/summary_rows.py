@@ -7,19 +7,18 @@ only where the row's numbers are that statistic of other rows.
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
-from decimal import Decimal
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
-from gdviz.data.columns import kind_of, values_of
+from gdviz.data.columns import kind_of, numeric_columns
 from gdviz.data.numbers import is_missing, looks_numeric
-from gdviz.data.statistics import OVERALL, Statistic, Trust, statistic_mentioned, statistic_named
+from gdviz.data.statistics import Statistic, Trust, statistic_mentioned, statistic_named
 from gdviz.data.table import Table
+from gdviz.data.unlabelled_rows import unlabelled_summaries
 from gdviz.errors import GdvizError
 from gdviz.options import flag
 from gdviz.reading import DataOptions
@@ -39,17 +38,33 @@ class _Label(NamedTuple):
 
 
 def without_summaries(table: Table, options: DataOptions, notes: list[str]) -> Table:
-    if options.total_row == "keep" or not (labels := _labels(table)):
+    if options.total_row == "keep":
         return table
-    if not (found := _Search(table, options, labels).summaries()):
+    searched = _with_row_labels(table)
+    labels = _labels(searched)
+    found = _Search(searched, options, labels).summaries() if labels else set()
+    found |= unlabelled_summaries(searched, options, found)
+    if not found:
         return table
     first, places = min(found), table.places(sorted(found))
     if options.total_row is None:
         option = flag("total_row")
         advice = f"Give {option} drop to leave out {places}, or {option} keep to fit every row."
-        raise table.fault(labels[first].column, first, f"looks like a summary of rows. {advice}")
+        if first in labels:
+            problem = f"looks like a summary of rows. {advice}"
+            raise searched.fault(labels[first].column, first, problem)
+        raise GdvizError(
+            f"{table.source}, {table.places([first])}: these numbers are the sum or another "
+            f"summary of other rows. {advice}"
+        )
     notes.append(f"Left out {count(len(found), 'summary row')}: {places}.")
     return table.only([row for row in range(len(table.lines)) if row not in found])
+
+
+def _with_row_labels(table: Table) -> Table:
+    if not table.row_labels:
+        return table
+    return replace(table, names=("index", *table.names), columns=[table.row_labels, *table.columns])
 
 
 def _labels(table: Table) -> dict[int, _Label]:
@@ -59,11 +74,6 @@ def _labels(table: Table) -> dict[int, _Label]:
         for row, label in _labels_in(n, column) if isinstance(column, list) else ():
             if row not in labels or label.statistic.trust > labels[row].statistic.trust:
                 labels[row] = label
-    last, first_column = len(table.lines) - 1, table.columns[0]
-    # A footer is sometimes the one row with no name.
-    has_one_gap = isinstance(first_column, list) and first_column.count("") == 1
-    if has_one_gap and last > 2 and not first_column[last]:
-        labels.setdefault(last, _Label(0, "", OVERALL, is_bare=False))
     return {
         row: labels[row]
         for row in sorted(labels)
@@ -82,7 +92,8 @@ def _labels_in(n: int, column: list[str]) -> Iterator[tuple[int, _Label]]:
             rows[cell].append(row)
     # The label of most rows is a category, like Total for sex in official statistics.
     for cell in (cell for cell in rows if 2 * len(rows[cell]) <= len(column)):
-        yield from ((row, labels[cell]) for row in rows[cell])
+        if len(rows[cell]) == 1 or not labels[cell].statistic.comes_once:
+            yield from ((row, labels[cell]) for row in rows[cell])
 
 
 def _label(column: int, cell: str, is_near_end: bool) -> _Label | None:
@@ -123,7 +134,7 @@ class _Search:
     def _is_trusted(self, label: _Label, rows: list[int]) -> bool:
         trust = label.statistic.trust
         is_at_edge = len(rows) == 1 and (rows[0] == 0 or rows[0] >= self._footer)
-        if label.column == 0 and label.text and not self._starts_with_text:
+        if label.column == 0 and not self._starts_with_text:
             return not looks_numeric(label.text)
         if label.is_bare:
             return trust == Trust.ANYWHERE or (trust == Trust.AT_AN_EDGE and is_at_edge)
@@ -142,7 +153,7 @@ class _Search:
             columns = ((own[n], self._numbers[rows, n]) for n in filled)
             columns = ((value, others[np.isfinite(others)]) for value, others in columns)
             matches = sum(
-                len(others) >= fewest and _is_rounded_from(float(value), statistic.values(others))
+                len(others) >= fewest and statistic.gives(float(value), others)
                 for value, others in columns
             )
             if 2 * matches > len(filled):
@@ -175,14 +186,4 @@ class _Search:
         columns = [each.copy() for each in self._table.columns]
         for row, label in self._labels.items():
             columns[label.column][row] = ""
-        table, numbers = replace(self._table, columns=columns), [np.full(self._length, np.nan)]
-        for n in (n for n, column in enumerate(columns) if kind_of(column) == "numbers"):
-            with suppress(GdvizError):
-                numbers.append(values_of(table, n, self._options, []))
-        return np.column_stack(numbers)
-
-
-def _is_rounded_from(shown: float, exact_values: list[float]) -> bool:
-    last_place = min(0, int(Decimal(repr(shown)).normalize().as_tuple().exponent))
-    slack = 0.5 * 10.0**last_place + 1e-9 * abs(shown)
-    return any(abs(shown - exact) <= slack for exact in exact_values)
+        return numeric_columns(replace(self._table, columns=columns), self._options)

@@ -33,6 +33,8 @@ class Table:
     """A frame's labels that are integers, each with its column's position."""
     orders: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
     """The categories of each ordered column, from the lowest."""
+    row_labels: list[str] = field(default_factory=list)
+    """A frame's index, if it is text. A total's label may stand there."""
     may_have_formulas: bool = False
     has_header: bool = True
     notes: tuple[str, ...] = ()
@@ -66,7 +68,9 @@ class Table:
             [each[row] for row in rows] if isinstance(each, list) else each[rows]
             for each in self.columns
         ]
-        return replace(self, columns=columns, lines=[self.lines[row] for row in rows])
+        return replace(
+            self, columns=columns, lines=[self.lines[row] for row in rows], row_labels=[]
+        )
 
     def places(self, rows: Sequence[int]) -> str:
         """Such as "lines 5 and 9"."""

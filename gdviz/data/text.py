@@ -2,9 +2,10 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import filterfalse
+from itertools import chain, filterfalse, islice
 
 from gdviz import limits
 from gdviz.data.layout import arrange
@@ -15,6 +16,7 @@ from gdviz.errors import GdvizError
 from gdviz.options import flag
 from gdviz.reading import DataOptions
 
+_TOP_LINES = 50
 # A header gives the detector a few letters to go on, so it hears only the likely answers.
 _SAVED_BY_SPREADSHEETS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -68,6 +70,10 @@ def _lines(utf8: bytes) -> Iterator[str]:
 
 def _rows(lines: Iterator[str], separator: str, source: str) -> Iterator[Row]:
     if separator == " ":
+        top = list(islice(lines, _TOP_LINES))
+        widths = Counter(len(line.split()) for line in top if _has_numbers(line))
+        width = max(widths, key=widths.__getitem__, default=0)
+        lines = chain((_names_quoted(line, width) for line in top), lines)
         lines = (_uncommented(line.replace("\t", " ").strip()) + "\n" for line in lines)
     reader = csv.reader(_then_end_mark(lines), delimiter=separator, skipinitialspace=True)
     line = 1
@@ -89,6 +95,21 @@ def _rows(lines: Iterator[str], separator: str, source: str) -> Iterator[Row]:
     raise GdvizError(f"{source}, line {line}: a quote is never closed, or a cell is far too long.")
 
 
+def _has_numbers(line: str) -> bool:
+    return any(map(looks_numeric, line.split()))
+
+
+def _names_quoted(line: str, width: int) -> str:
+    """Above aligned columns, wider gaps part the names, and "Time (s)" is one of them."""
+    if _has_numbers(line) or '"' in line:
+        return line
+    for gap in (r" {2,}|\s*\t\s*", r"\s+(?![\s(\[])"):
+        names = re.split(gap, line.lstrip("# ").strip())
+        if len(names) == width < len(line.lstrip("# ").split()):
+            return " ".join(f'"{name}"' for name in names)
+    return line
+
+
 def _swallows_rows(cells: list[str], separator: str) -> bool:
     """Whether a record of several lines is really several rows, and not one with a long remark."""
     lines = [line.split(separator) for line in separator.join(cells).split("\n")]
@@ -102,7 +123,7 @@ def _uncommented(line: str) -> str:
     if not line.startswith("#") or line.lower().startswith("#n/a"):
         return line
     words = line.lstrip("# ")
-    return "" if any(map(looks_numeric, words.split())) else words
+    return "" if _has_numbers(words) else words
 
 
 _END = "\uffff"

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from gdviz import limits
@@ -77,6 +78,10 @@ class _Book:
         for sheet in (self._load(name) for name in self.names if name not in hidden):
             top = [_as_text(row) for row in sheet.rows[:_ROWS_JUDGED]]
             counts = [len(positions) for positions in number_positions(top)]
+            # Excel puts the report of a regression on a new sheet, before that of its data.
+            is_report = bool(top) and top[0][1][0] == "SUMMARY OUTPUT"
+            if is_report and len(self.names) > 1:
+                continue
             if sum(each > 1 for each in counts) > 1:
                 return sheet
             if sum(counts) > most:
@@ -116,6 +121,8 @@ def _as_text(row: tuple[int, list[Any]]) -> Row:
 
 
 def _text(cell: Any) -> str:
+    if isinstance(cell, timedelta):
+        return f"{_text(cell.total_seconds())} s"
     if not isinstance(cell, float):
         return str(cell)
     # With a fourth decimal, a stored 1.234 can never pass for a typed thousands point.

@@ -22,7 +22,10 @@ _REASONS: dict[Reason, str] = {
     "identifier": "an identifier, not a measurement",
     "index": "it only numbers the rows",
     "dates": f"dates, which count only if named with {flag('x')}",
-    "labels": f"two labels, which count as 0 and 1 if named with {flag('x')}",
+    "labels": (
+        f"two labels, which count as 0 and 1 if named with {flag('x')}, and which "
+        f"{flag('model')} logistic predicts"
+    ),
     "text": "text",
     "mixed": "codes, or a mix of numbers and text",
     "empty": "no values",

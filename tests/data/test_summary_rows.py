@@ -26,7 +26,12 @@ SUMMARISED = {
     "with words": f"{BODY} Class_average,2.5,15 Max_score,4,18",
     "unverifiable": f"{BODY} Average,2.5,15 IQR,1.5,3",
     "in German": f"{BODY} Mittelwert,2.5,15 Summe:,10,60",
+    "as psychologists write": f"{BODY} M,2.5,15 SD,1.29,2.58",
+    "sigma": f"{BODY} Σ,10,60",
     "unlabelled": f"{BODY} ,10,60",
+    "an unlabelled mean": f"{BODY} ,2.5,15",
+    "under another name": f"World,10,60 {BODY}",
+    "unlabelled subtotals": "A,1,12 B,2,14 ,3,26 C,3,16 D,4,18 ,7,34",
 }
 
 
@@ -46,6 +51,8 @@ SAMPLES = {
     "one category": "Total,1,12 Total,2,14 Total,3,16",
     "quarters": "Q1,1,12 Q2,2,14 Q3,3,16",
     "no name": f"{BODY} ,5,20",
+    "men": "M,1,12 F,2,14 F,4,18 M,2.5,15 F,3,16",
+    "a sum by chance": "A,1,2 B,2,4 C,3,6",
 }
 
 
@@ -71,3 +78,19 @@ def test_what_pandas_describes_is_dropped_and_its_lines_are_named():
     pd.concat([frame, frame.describe()]).to_csv("a.csv")
     with pytest.warns(gdviz.ReadingNote, match="8 summary rows: lines 5, 6, .* and 12"):
         assert gdviz.descend("a.csv", total_row="drop").data.y.tolist() == [3, 5, 9]
+
+
+@pytest.mark.parametrize("footer", ["10,60", "\n2.5,15\n1.29,2.58"])
+def test_a_footer_with_no_label_at_all(footer):
+    Path("a.csv").write_text("x,y\n1,12\n2,14\n3,16\n4,18\n" + footer)
+    with pytest.raises(gdviz.GdvizError, match="--total-row drop"):
+        gdviz.descend("a.csv")
+    assert gdviz.descend("a.csv", total_row="drop").data.y.tolist() == [12, 14, 16, 18]
+
+
+def test_a_total_in_the_index_of_a_frame():
+    frame = pd.DataFrame({"x": [1, 2, 4], "y": [3, 5, 9]}, index=list("abc"))
+    frame.loc["Total"] = frame.sum()
+    with pytest.raises(gdviz.GdvizError, match="'Total'"):
+        gdviz.descend(frame)
+    assert gdviz.descend(frame, total_row="drop").data.y.tolist() == [3, 5, 9]

@@ -54,6 +54,7 @@ SAME = {
     "thousands spaces": "size;price\n1,5;1\u00a0200\n2,25;2\u202f500,5\n-4;3 900\n",
     "currency and percent": "size,price\n1.5%,$1200\n2.25%,$2500.50\n-4%,$3900\n",
     "accounting minus": CLEAN.replace("-4", "(4)"),
+    "footnote with a comma": CLEAN + "Source: the land registry, 2024\n",
     "padded footnote": CLEAN + "Source: the land registry,\n",
     "joined files": CLEAN.replace("2500.5\n", "2500.5\nsize,price\n"),
     "title with a comma": "House prices, Berlin\n" + CLEAN,
@@ -85,6 +86,25 @@ def test_a_file_without_names_keeps_its_first_sample(before):
     rows = CLEAN.splitlines()[1:]
     rows = [f"{n},{row}" for n, row in enumerate(rows)] if before[:1] == "," else rows
     assert samples(read(before + "\n".join(rows))) == SAMPLES
+
+
+@pytest.mark.parametrize("header", ["Time (s) Height (m)", "Time (s)    Height (m)"])
+def test_names_with_spaces_over_aligned_columns(header):
+    data = read(header + "\n1   5\n2   7\n")
+    assert (data.features, data.target) == (("Time (s)",), "Height (m)")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("0,1\n0.5,1.5\n2.5,3.5\n", "--header 1"),
+        ("area\trent\n40\t950\n70\t1.200\n", "--decimal"),
+        ("x,1,2,3,4,5\ny,2,4,6,8,11\n", "a variable in each row"),
+    ],
+)
+def test_a_table_that_could_mean_two_things_is_refused(content, message):
+    with pytest.raises(GdvizError, match=message):
+        read(content)
 
 
 def test_a_name_that_is_also_a_unit_stays_a_name():

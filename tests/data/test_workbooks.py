@@ -1,4 +1,5 @@
 import zipfile
+from datetime import timedelta
 from pathlib import Path
 
 import openpyxl
@@ -55,6 +56,10 @@ BOXES = {
     "across": {"D1": "slope", "E1": "intercept", "D2": 2, "E2": 0},
     "longer than the table": {f"D{n}": f"note {n} a" for n in range(3, 12)}
     | {f"E{n}": n * n for n in range(3, 12)},
+    "one row that touches": {"C1": "m", "D1": "c", "C2": 2, "D2": 0.5},
+    "a longer working": {"D1": "step", "E1": "loss"}
+    | {f"D{n}": n - 1 for n in range(2, 30)}
+    | {f"E{n}": 1 / n for n in range(2, 30)},
     "one number": {"F4": 3.5},
     "lower down": {"H400": 3.5},
 }
@@ -70,6 +75,16 @@ def test_a_box_beside_the_table_is_not_data(cells):
 def test_a_short_table_beside_a_long_one_can_be_named():
     book = book_of(ROWS, D1="a", E1="b", D2=1, E2=5, D3=2, E3=8)
     assert descend(book, x="a", y="b").data.y.tolist() == [5, 8]
+
+
+def test_the_report_of_a_regression_is_passed_over():
+    report = [["SUMMARY OUTPUT"], ["", "df", "SS"], ["Regression", 1, 40], ["Residual", 3, 0.5]]
+    assert descend(book_of(report, ROWS)).result == LINE
+
+
+def test_durations_count_in_seconds():
+    laps = [[timedelta(hours=25), 1], [timedelta(hours=30), 2]]
+    assert descend(book_of([["lap", "y"], *laps])).data.x.tolist() == [[90000], [108000]]
 
 
 def test_a_text_column_is_enough_for_logistic_regression():

@@ -29,7 +29,7 @@ RUNS = {
     ),
     "tiny and huge": lambda: gdviz.descend(1e-9 * X[:20], 1e12 * Y[:20]),
     "huge and tiny": lambda: gdviz.descend(1e12 + X[:20], 1e-9 * Y[:20]),
-    "dates": lambda: gdviz.descend(np.datetime64("2024-01-01") + np.arange(20) * 9, Y[:20]),
+    "dates": lambda: gdviz.descend(np.arange("2024-01-01", "2024-06-29", 9, "M8[D]"), Y[:20]),
     "constant x": lambda: gdviz.descend([2, 2, 2], [1, 2, 4]),
     "at the minimum": lambda: gdviz.descend(start={"slope": 25 / 39, "intercept": 37 / 39}),
     "no iterations": lambda: gdviz.descend(iterations=0),
