@@ -34,11 +34,11 @@ class Input:
     path: Path | None
     size: int = 0
     digest: bytes = b""
-    """Standard input has no name, so its file is known by its content."""
+    """A pipe has no name, so the file behind it is known by its content."""
 
     @classmethod
     def of(cls, path: PathLike, content: bytes = b"") -> Self:
-        if path == "-":
+        if path == "-" or not resolved(path).is_file():
             return cls(None, len(content), hashlib.sha256(content).digest())
         return cls(resolved(path))
 

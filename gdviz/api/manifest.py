@@ -13,7 +13,8 @@ from gdviz.api.jobs import KEYS
 from gdviz.api.outputs import check_outputs
 from gdviz.data import DataOptions
 from gdviz.errors import GdvizError
-from gdviz.files import Input, read_bytes, refuse_unwritable, resolved
+from gdviz.files import Input, expanded, read_bytes, refuse_unwritable, resolved
+from gdviz.lesson.figures import is_figure_name
 from gdviz.options import refuse_unknown
 from gdviz.picture import PictureOptions
 from gdviz.settings import Settings
@@ -54,6 +55,10 @@ def read_manifest(path: Path) -> list[Figure]:
     targets = [resolved(each) for figure in figures for each in figure.outputs.values()]
     for twice in (each for each in targets if targets.count(each) > 1):
         raise GdvizError(f"{path} writes {twice.name} more than once.")
+    for lesson in (each for each in targets if each.suffix.lower() == ".md"):
+        for each in targets:
+            if each.parent == lesson.parent and is_figure_name(each.name, lesson):
+                raise GdvizError(f"{path}: {each.name} is the name of an image of {lesson.name}.")
     inputs = {Input.of(path), *(each for figure in figures for each in figure.inputs)}
     for target in targets:
         refuse_unwritable(target, inputs)
@@ -72,7 +77,8 @@ def _figure(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Fi
     # A figure that names its own source replaces the default one, of whatever kind.
     inherited = set(KEYS[command]) - (_SOURCES if entry.keys() & _SOURCES else set())
     options = {key: value for key, value in defaults.items() if key in inherited} | entry
-    outputs = {name: folder / name for name in _names(options.pop("output", None), "output")}
+    names = _names(options.pop("output", None), "output")
+    outputs = {name: folder / expanded(name) for name in names}
     for kind in (DataOptions, Settings):
         kind.of(kind.pick(options))
     picture = PictureOptions.of(PictureOptions.pick(options))
@@ -87,7 +93,7 @@ def _figure(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Fi
     inputs: list[Input] = []
     for key in _INPUTS:
         if key in options:
-            paths = [folder.absolute() / name for name in _names(options[key], key)]
+            paths = [folder.absolute() / expanded(name) for name in _names(options[key], key)]
             if key == "data" and len(paths) > 1:
                 raise GdvizError("data must name one file.")
             options[key] = paths[0] if key == "data" else paths

@@ -29,14 +29,14 @@ def trace(data: str | None, output: tuple[str, ...], style: str | None, **option
       gdviz trace data.csv --loss half-mse --lr 0.01 --iterations 1500
       gdviz trace --example houses -o run.json
     """
-    from gdviz.trace.trace import format_for
+    from gdviz.trace.trace import format_for, refuse_to_lose_input
 
     for path in output:
         format_for(path)
         refuse_unwritable(path)
     run = gdviz.descend(data, **descent_keywords(options))
     for path in output:
-        refuse_unwritable(path, run.inputs)
+        refuse_to_lose_input(path, run.inputs)
     for path in output:
         run.save(path)
         tell([f"Wrote {path}."])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,7 +53,7 @@ class Adviser:
         for plan, changes in self._candidates(cause):
             if trial := self._try(plan, changes):
                 trials.append(trial)
-                if trial.iterations <= CRAWL or (trial.advice.loss is not None and len(trials) > 1):
+                if trial.iterations <= CRAWL or (len(trials) > 1 and not _comes_to_rest(plan)):
                     break
         best = min(trials, key=lambda each: (each.iterations, each.advice.loss), default=None)
         return best.advice if best else None
@@ -79,14 +80,24 @@ class Adviser:
         if cause.code == "stopped-early":
             return self._stricter_rules()
         if cause.code in ("no-minimum", "plateau", "no-derivative"):
-            return self._other_starts()
+            end = self._rows.values[-1]
+            nudge = 0.3 * np.maximum(1, np.abs(end))
+            return self._other_starts([end + nudge, end - nudge])
+        if cause.code == "overshot" and self._plan.problem.data is None:
+            best = self._rows.values[self._rows.loss.argmin()]
+            starts = self._other_starts([best])
+            return chain(self._other_rates(), starts) if self._given.has_rate else starts
         return self._other_rates() if self._could_do_better(cause) else iter(())
 
     def _could_do_better(self, cause: Finding) -> bool:
         plan, rows = self._plan, self._rows
         if cause.code == "unbounded":
+            # A long step may have leapt over a minimum.
+            return self._given.has_rate and rows.status == "diverged"
+        if cause.code == "stopped-on-slope":
             return False
-        if rows.status == "diverged" or rows.dead_end or cause.code in ("above-start", "stalled"):
+        went_wrong = cause.code in ("above-start", "overshot", "spike", "stalled")
+        if rows.status == "diverged" or rows.dead_end or went_wrong:
             return True
         if not (self._given.has_rate or self._is_badly_scaled() or cause.code == "hops"):
             return False  # gdviz chose, and would only choose the same again.
@@ -103,11 +114,10 @@ class Adviser:
             changes = together | {"tolerance": rounded_down(factor * (settings.tolerance or 0), 1)}
             yield self._plan.with_settings(**changes), changes
 
-    def _other_starts(self) -> Iterator[tuple[Plan, Changes]]:
-        plan, end = self._plan, self._rows.values[-1]
-        for sign in (1, -1):
-            nudged = end + sign * 0.3 * np.maximum(1, np.abs(end))
-            values = zip(plan.problem.parameters, nudged, plan.free, strict=True)
+    def _other_starts(self, points: list[Floats]) -> Iterator[tuple[Plan, Changes]]:
+        plan = self._plan
+        for point in points:
+            values = zip(plan.problem.parameters, point, plan.free, strict=True)
             start = {name: float(f"{value:.2g}") for name, value, is_free in values if is_free}
             with suppress(GdvizError):
                 moved = self._replanned({"start": start})
@@ -163,13 +173,17 @@ class Adviser:
         allowed, is_restless = self._allowed(plan, changes), not _comes_to_rest(plan)
         length = self._longest
         if is_restless:
-            length = min(length, int(np.clip(allowed, *_RESTLESS_TRIAL)))
+            shortest, longest = _RESTLESS_TRIAL
+            is_exact = self._given.iterations is not None
+            length = min(length, max(allowed if is_exact else min(allowed, longest), shortest))
         if not (rows := self._run(plan, length)):
             return None
         if _has_converged(plan, rows):
             return self._converging(plan, changes, len(rows.steps))
         is_whole = rows.status == "not-converged" and len(rows.steps) == length
-        if not (is_restless and is_whole and not rows.dead_end and self._is_better(rows)):
+        # Where nothing converges in time, a run that no longer blows up is still a cure.
+        will_do = is_restless or self._rows.status == "diverged"
+        if not (will_do and is_whole and not rows.dead_end and self._is_better(rows)):
             return None
         if length != allowed:
             changes = changes | {self._length_option: length}
@@ -238,11 +252,14 @@ class Adviser:
     def _is_better(self, rows: Rows) -> bool:
         """For a run that never converges: near the minimum or, if none is known, clearly lower."""
         loss = float(rows.loss[-1])
-        if self._plan.minimum is not None:
-            return self._is_good(loss)
+        if self._plan.minimum is not None and self._is_good(loss):
+            return True
         if not self._plan.problem.is_bounded_below:
-            return False
-        return bool(loss < 0.8 * min(self._rows.loss[-1], self._rows.loss[0], rows.loss[0]))
+            # A function may fall for ever, so it must also have levelled out.
+            slopes = np.abs(rows.derivatives[:, self._plan.free]).max(axis=1)
+            return bool(loss < rows.loss[0] and slopes[-1] < 0.01 * slopes[0])
+        before = min(self._rows.loss[-1], self._rows.loss[0], rows.loss[0])
+        return bool(self._plan.minimum is None and loss < 0.8 * before)
 
 
 def _comes_to_rest(plan: Plan) -> bool:

@@ -10,7 +10,7 @@ from gdviz.engine.optimizers import RECIPES, constants_of
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import iterations_needed, safe_margin
 from gdviz.engine.stopping import follow
-from gdviz.problems import LeastSquares, Logistic, Network, Regression
+from gdviz.problems import LeastSquares, Network, Regression
 from gdviz.settings import Settings
 from gdviz.wording import rounded_down
 
@@ -86,8 +86,8 @@ def _rate(plan: Plan) -> float:
 def _way_to_go(plan: Plan) -> float:
     """About how far a parameter has to travel."""
     problem, goal = plan.problem, plan.minimum
-    if goal is None and isinstance(problem, Regression) and not isinstance(problem, Logistic):
-        goal = problem.least_squares(plan.start, plan.free)
+    if goal is None:
+        goal = problem.estimate_minimum(plan.start, plan.free)
     typical = float(problem.typical_sizes()[plan.free].min())
     if goal is None:
         return typical if isinstance(problem, Network) else max(typical, *np.abs(plan.start))

@@ -67,8 +67,9 @@ def diagnose(plan: Plan, rows: Rows, given: Settings) -> Diagnosis:
             cause = _why_unfinished(plan, rows, adviser)
         else:
             cause = _why_stopped(plan, rows)
-        flaw = plan.problem.flaw(plan.minimum, plan.free)
-        if cause is None or (plan.lacks_minimum and cause.code in ("falling", "stalled")):
+        flaw = plan.problem.flaw(rows.values[-1], plan.minimum, plan.free)
+        is_solved = flaw is not None and flaw.code == "separated"
+        if cause is None or (is_solved and cause.code in ("falling", "stalled")):
             return Diagnosis(remark=flaw)
         return Diagnosis(cause, adviser.advice_for(cause), flaw)
 
@@ -94,6 +95,8 @@ def _why_diverged(plan: Plan, rows: Rows) -> Finding:
 
 
 def _dead_end(plan: Plan, rows: Rows, code: str) -> Finding:
+    if code == "plateau" and rows.loss[-1] > rows.loss.min():
+        return Finding("overshot", {"best": float(rows.loss.min())})
     if code == "dead-units" and (peak := _spike(plan, rows)):
         return Finding("killed-units", {"peak": peak})
     return Finding(code)
@@ -107,9 +110,29 @@ def _spike(plan: Plan, rows: Rows) -> float | None:
 def _why_stopped(plan: Plan, rows: Rows) -> Finding | None:
     if plan.problem.is_far(rows.values[-1], plan.minimum):
         return Finding("stopped-early")
+    if plan.minimum is None and plan.problem.data is None and _slopes_away(plan, rows.values[-1]):
+        return Finding("stopped-on-slope")
     # Without a known minimum to vouch for the end, the way there matters.
     peak = _spike(plan, rows) if plan.minimum is None and plan.problem.is_bounded_below else None
     return Finding("spike", {"peak": peak}) if peak else None
+
+
+def _slopes_away(plan: Plan, point: Floats) -> bool:
+    """Whether the function goes on falling for half as far again as the point is from 0."""
+    gradient = plan.problem.gradient(point) * plan.free
+    if plan.settings.tolerance is None or not gradient.any():
+        return False
+    distances = np.linspace(0, 0.5, 50) * max(1, np.abs(point).max())
+    loss = plan.problem.loss(point - np.outer(distances, gradient / np.abs(gradient).max()))
+    return bool((np.diff(loss) < 0).all())
+
+
+def _lost_its_gains(plan: Plan, rows: Rows) -> bool:
+    """Whether the loss has long stood well above a best that it reached earlier."""
+    late, best = rows.loss[-(len(rows.loss) // 4 + 2) :].min(), rows.loss.min()
+    gained = rows.loss[0] - best
+    is_doubled = plan.problem.is_bounded_below and late > 2 * best and late - best > 0.01 * gained
+    return bool(not plan.has_batches and gained > 0 and (is_doubled or late - best > gained / 2))
 
 
 def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
@@ -127,10 +150,14 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
         return Finding("on-its-way", {"needed": needed})
     if len(late) == 1:
         return None
+    if _lost_its_gains(plan, rows):
+        return Finding("overshot", {"best": float(rows.loss.min())})
     if _falls_for_ever(plan, points):
         return Finding("unbounded")
     if min(np.median(late), late[-1]) > rows.loss[0]:
         return Finding("above-start")
+    if peak := _spike(plan, rows):
+        return Finding("spike", {"peak": peak})
     if not np.ptp(late):
         return Finding("stalled")
     rises = np.maximum(np.diff(late), 0).sum()

@@ -39,9 +39,12 @@ def _is_sealed(path: Path) -> bool:
 def own_figures(document: Path) -> list[Path]:
     """Those that gdviz wrote for a lesson of this name, and that nobody has changed since."""
     folder = resolved(document.parent)
-    pattern = re.compile(re.escape(document.stem) + r"-figure-\d+(-\d+)?\.png")
-    named = [path for path in folder.glob("*.png") if pattern.fullmatch(path.name)]
+    named = [path for path in folder.glob("*.png") if is_figure_name(path.name, document)]
     return sorted(filter(_is_sealed, named))
+
+
+def is_figure_name(name: str, document: Path) -> bool:
+    return bool(re.fullmatch(re.escape(document.stem) + r"-figure-\d+(-\d+)?\.png", name))
 
 
 def usual_name(document: Path, number: int) -> str:

@@ -64,6 +64,9 @@ class PowerLoss(Curved):
         with np.errstate(all="ignore"):
             return None if self.power == 1 else self._newton(self.least_squares(near, free), free)
 
+    def estimate_minimum(self, near: Floats, free: Mask) -> Floats:
+        return self.least_squares(near, free)
+
 
 class Logistic(Curved):
     """The mean log loss of the probability that y is 1."""
@@ -99,8 +102,11 @@ class Logistic(Curved):
         rank = np.linalg.matrix_rank(columns, SINGULAR)
         return best if np.linalg.matrix_rank(columns * doubt[:, None], SINGULAR) == rank else None
 
-    def flaw(self, minimum: Floats | None, free: Mask) -> Finding | None:
-        return Finding("separable") if minimum is None else super().flaw(minimum, free)
+    def flaw(self, values: Floats, minimum: Floats | None, free: Mask) -> Finding | None:
+        if minimum is not None:
+            return super().flaw(values, minimum, free)
+        is_right = (2 * self.data.y - 1) * (self.design @ values) > 0
+        return Finding("separated" if is_right.all() else "separable")
 
     def equation(self, values: Floats) -> str:
         label = self.data.classes[1] if self.data.classes else "1"

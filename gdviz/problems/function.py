@@ -20,6 +20,8 @@ class Landscape:
 
 
 _VISIBLE_GAP = 0.1
+_FAR = 10
+"""As a multiple of the start's own size."""
 _RADII = np.array([1e-4, 1e-3, 1e-2, 1e-1])
 _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 _COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -71,7 +73,7 @@ class Function(Problem):
 
     def curvature_at(self, values: Floats, free: Mask) -> Floats:
         """The second derivatives among the free parameters, by central differences."""
-        nudges = np.diag(1e-6 * np.maximum(1, np.abs(values)))[free]
+        nudges = np.diag(1e-6 * _local_scale(values))[free]
         rows = [(self.gradient(values + h) - self.gradient(values - h)) / h.sum() for h in nudges]
         return np.asarray(np.nan_to_num(np.array(rows)[:, free] / 2))
 
@@ -81,14 +83,28 @@ class Function(Problem):
         minima = np.array(self.landscape.minima, float)
         return np.array(minima[np.abs(minima - near).sum(axis=1).argmin()])
 
+    def estimate_minimum(self, near: Floats, free: Mask) -> Floats | None:
+        """One Newton step, if it leads far and the function falls about as it predicts."""
+        hessian, gradient = self.curvature_at(near, free), self.gradient(near)[free]
+        if not (np.isfinite(gradient).all() and np.linalg.eigvalsh(hessian).min() > 0):
+            return None
+        step = np.linalg.lstsq(hessian, gradient, None)[0]
+        goal = near - step @ self._directions[free]
+        is_far = np.abs(step).max() > _FAR * max(1, np.abs(near).max())
+        falls = self.loss(near) - self.loss(goal) >= 0.25 * gradient @ step
+        return goal if is_far and falls else None
+
     def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
         """Whether Newton's method, which sees the distance left, would hardly move."""
 
         def is_flat(point: Floats) -> bool:
-            reach = CLOSE_ENOUGH * max(1, np.abs(point).max())
+            reach = CLOSE_ENOUGH * _local_scale(point).max()
             bends, directions = np.linalg.eigh(self.curvature_at(point, free))
             slopes = np.abs(self.gradient(point)[free] @ directions)
-            return bool((slopes <= reach * np.abs(bends)).all())
+            if not (slopes <= reach * np.abs(bends)).all():
+                return False
+            # Beside a pole, Newton's step is short too, but the function changes hugely over it.
+            return bool(slopes.max() * reach <= 0.01 * max(1, abs(float(self.loss(point)))))
 
         arrived = np.zeros(len(points), bool)
         if np.isfinite(points[-1]).all() and is_flat(points[-1]):
@@ -109,7 +125,7 @@ class Function(Problem):
         directions = np.vstack([axes, -axes, _COMPASS] if free.sum() == 2 else [axes, -axes])
         here, slope = float(self.loss(values)), np.linalg.norm(self.gradient(values)[free])
         rounding, is_level = 1e-14 * abs(here), True
-        for radius in _RADII * max(1, np.abs(values).max()):
+        for radius in _RADII * _local_scale(values).max():
             rises = self.loss(values + radius * directions @ self._directions[free]) - here
             # No convex bowl falls faster than its slope here says.
             if (rises < -2 * slope * radius - rounding).any():
@@ -124,3 +140,13 @@ class Function(Problem):
 
     def equation(self, values: Floats) -> str:
         return ", ".join(f"{n} = {figure(v)}" for n, v in zip(self.parameters, values, strict=True))
+
+
+def _local_scale(values: Floats) -> Floats:
+    """For each value, the length that "near" is a fraction of.
+
+    It grows with the value only so far, as sin(x) bends no slower at a million, and then only to
+    stay above rounding.
+    """
+    sizes = np.abs(values)
+    return np.asarray(np.maximum(np.clip(sizes, 1, 100), 1e-6 * sizes))

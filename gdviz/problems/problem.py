@@ -57,6 +57,10 @@ class Problem(ABC):
         """The exact minimum over the free parameters, if known; of several, the nearest."""
         return None
 
+    def estimate_minimum(self, near: Floats, free: Mask) -> Floats | None:
+        """A rough one, to size the first steps by where `minimum` gives none."""
+        return None
+
     @abstractmethod
     def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
         """For each point, whether the descent is over, by a rule that is free of units."""
@@ -69,8 +73,8 @@ class Problem(ABC):
         """The code of a finding, if descent cannot leave this point though it is no minimum."""
         return None
 
-    def flaw(self, minimum: Floats | None, free: Mask) -> Finding | None:
-        """Why there is no single minimum to find, if that is so."""
+    def flaw(self, values: Floats, minimum: Floats | None, free: Mask) -> Finding | None:
+        """Why there is no single minimum to find, if that is so. `values` are the last."""
         return None
 
     def needs_scaling(self, free: Mask) -> bool:

@@ -56,7 +56,7 @@ class Regression(Fit):
     def is_far(self, values: Floats, minimum: Floats | None) -> bool:
         return minimum is not None and bool(self.gap(values, minimum) > _VISIBLE_GAP * self.spread)
 
-    def flaw(self, minimum: Floats | None, free: Mask) -> Finding | None:
+    def flaw(self, values: Floats, minimum: Floats | None, free: Mask) -> Finding | None:
         if self.has_one_minimum(free):
             return None
         data = self.data

@@ -8,6 +8,10 @@ from gdviz.options import flag
 from gdviz.wording import count, figure
 
 _NO_UNIQUE_ANSWER = "There is no unique answer: "
+_NO_MINIMUM = (
+    "A boundary separates the two labels, with no sample on the wrong side, so there is no "
+    "minimum: the loss can fall for ever as the weights grow."
+)
 _FINDINGS = {
     "unstable": "Each step overshoots further: the largest stable rate here is {limit}.",
     "unstable-rates": (
@@ -18,6 +22,7 @@ _FINDINGS = {
     "no-derivative": "The derivative is not defined here, so there is no step to take.",
     "unbounded": "The function has no lowest point in this direction.",
     "above-start": "The steps are too large: the loss ends above where it began.",
+    "overshot": "The loss got down to {best}, and then the steps overshot and it did not return.",
     "cycle": "Each step lands just as high on the other side, so the loss never changes.",
     "stalled": "The steps are too small to change the loss.",
     "rounding": "Rounding keeps the steps from getting any closer.",
@@ -42,6 +47,7 @@ _FINDINGS = {
     "collinear": "Some features nearly repeat each other, so it would need {needed} iterations.",
     "on-its-way": "It is on its way: it would need {needed} iterations.",
     "stopped-early": "The derivatives are small, yet the minimum is far off.",
+    "stopped-on-slope": "The derivatives are small, yet the function goes on falling from here.",
     "no-minimum": "The ground is flat here, but this is a saddle, ledge or peak, not a minimum.",
     "plateau": "The function is flat all round this point, so there is no slope to follow.",
     "dead-units": "Every hidden unit is dead or saturated, so the network predicts one value.",
@@ -50,10 +56,8 @@ _FINDINGS = {
         "network predicts one value."
     ),
     "spike": "On the way, the loss blew up to {peak}.",
-    "separable": (
-        "A boundary separates the two labels, so there is no minimum: the loss can fall for ever "
-        "as the weights grow. The boundary is usable; its steepness is not."
-    ),
+    "separable": _NO_MINIMUM,
+    "separated": _NO_MINIMUM + " This run's boundary is usable; its steepness is not.",
     "too-few-rows": _NO_UNIQUE_ANSWER + "{rows} cannot settle {parameters} parameters.",
     "constant-feature": _NO_UNIQUE_ANSWER + "{feature} never changes.",
     "dependent-powers": _NO_UNIQUE_ANSWER + "the powers of x cannot be told apart on these rows.",
@@ -77,7 +81,11 @@ def _value(name: str, value: Any) -> str:
         return f"about {float(f'{value:.2g}'):,.0f}" if value < 1e12 else "over a million million"
     if name == "rows":
         return count(value, "row")
-    return figure(value, 2 if name == "peak" else 6) if isinstance(value, float) else str(value)
+    return (
+        figure(value, {"peak": 2, "best": 4}.get(name, 6))
+        if isinstance(value, float)
+        else str(value)
+    )
 
 
 def _advice(advice: Advice) -> str:

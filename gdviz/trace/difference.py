@@ -56,13 +56,14 @@ def _results(
     ours: dict[str, float], theirs: dict[str, float], trace: Trace, tolerances: Tolerances
 ) -> Iterator[str]:
     """The first that differs. `trace` is the one whose result is `theirs`."""
-    if list(ours) != list(theirs):
+    if ours.keys() != theirs.keys():
+        yield f"Result names: {tuple(ours)} against {tuple(theirs)}."
         return
     # Unscaling subtracts terms that may nearly cancel, so a result is only as exact as they are.
-    origin = trace.problem.to_data_units(np.zeros(len(theirs)))
+    origin = trace.problem.to_data_units(np.zeros(len(trace.parameters)))
     terms = trace.problem.to_data_units(np.diag(np.abs(trace.values).max(axis=0))) - origin
     sizes = np.abs(terms).sum(axis=0) + np.abs(origin)
-    for name, size in zip(theirs, sizes, strict=True):
+    for name, size in zip(trace.parameters, sizes, strict=True):
         atol = _RELATIVE_TO_SIZE * size if tolerances.atol is None else tolerances.atol
         if abs(ours[name] - theirs[name]) > atol + tolerances.rtol * abs(theirs[name]):
             yield f"Result {name}: {ours[name]!r} against {theirs[name]!r}."

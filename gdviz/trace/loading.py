@@ -39,7 +39,8 @@ def load_with_result(path: PathLike, *, verify: bool) -> tuple[Trace, dict[str, 
             raise GdvizError(f"{fault}. Was the file edited?")
     except GdvizError as error:
         raise GdvizError(f"{path}: {error}") from None
-    result = {name: float(file["result"][name]) for name in trace.parameters}
+    result = dict.fromkeys(file["result"], np.nan)
+    result |= {name: float(file["result"][name]) for name in trace.parameters}
     return replace(trace, read_from=(Input.of(path, content),)), result
 
 

@@ -1,6 +1,7 @@
 """The record of one descent."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 from gdviz.arrays import Floats, Indices, Mask, read_only
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
-from gdviz.files import Input, PathLike, read_bytes, refuse_unwritable, replacing
+from gdviz.files import Input, PathLike, read_bytes, refuse_unwritable, replacing, resolved
 from gdviz.limits import TRACE_BYTES
 from gdviz.problems import Problem
 from gdviz.settings import Settings
@@ -124,7 +125,7 @@ class Trace:
         is_own_file = any(each.is_at(path) for each in self.read_from)
         if is_own_file and read_bytes(path, TRACE_BYTES) == "".join(self.text(format)).encode():
             return
-        refuse_unwritable(path, self.inputs)
+        refuse_to_lose_input(path, self.inputs)
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
             file.writelines(self.text(format))
 
@@ -140,6 +141,19 @@ def format_for(path: PathLike) -> str:
     if name not in saving.FORMATS:
         raise GdvizError(f"Cannot save a trace as {path}: end the name with .json or .csv.")
     return name
+
+
+def refuse_to_lose_input(path: PathLike, inputs: Sequence[Input]) -> None:
+    """A pipe may have filtered its file, so after one, no table but a trace is replaced."""
+    refuse_unwritable(path, inputs)
+    was_piped = any(each.path is None for each in inputs)
+    if was_piped and format_for(path) == "csv" and resolved(path).exists():
+        content = read_bytes(path, TRACE_BYTES)
+        if content and not re.match(rb"iteration,.*,step_", content):
+            raise GdvizError(
+                f"Cannot write {path}: it holds a table that may be the piped input. "
+                "Choose another name, or delete it first."
+            )
 
 
 def rates_of(problem: Problem, settings: Settings) -> Floats:

@@ -34,6 +34,33 @@ def test_no_spelling_of_the_input_is_written(cli, line):
     assert [path.name for path in Path().iterdir()] == ["v.csv"]
 
 
+def test_a_pipe_may_have_filtered_the_file_that_it_came_from(cli):
+    assert "may be the piped input" in cli("trace - -o v.csv", 2, input=DATA[:-4]).stderr
+    for _ in range(2):
+        cli("trace - -o run.csv", input=DATA)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs /dev/fd")
+def test_a_pipe_with_a_name_is_still_a_pipe(cli):
+    reading, writing = os.pipe()
+    os.write(writing, DATA.encode())
+    os.close(writing)
+    assert "it is the input" in cli(f"trace /dev/fd/{reading} -o v.csv", 2).stderr
+    os.close(reading)
+
+
+def test_a_manifest_knows_the_home_folder_and_a_lessons_images():
+    Path("sub").mkdir()
+    manifest = Path("sub/gdviz.toml")
+    manifest.write_text('[[figure]]\ndata = "~/v.csv"\noutput = "~/a.png"\nsize = "320x180"')
+    assert gdviz.build(manifest) == {"~/a.png": "built"} and Path("a.png").exists()
+    manifest.write_text(
+        '[[figure]]\ncommand = "explain"\noutput = "l.md"\n[[figure]]\noutput = "l-figure-01.png"'
+    )
+    with pytest.raises(gdviz.GdvizError, match=r"an image of l\.md"):
+        gdviz.build(manifest)
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs links")
 @pytest.mark.parametrize("link", [os.symlink, os.link])
 @pytest.mark.parametrize(

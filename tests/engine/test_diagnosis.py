@@ -170,6 +170,60 @@ def test_each_fate_of_a_parabola(options, status, words):
     assert (trace.status, words in trace.diagnosis) == (status, True), trace.diagnosis
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"function": "-exp(-(x-5)^2)"},
+        {"function": "1-exp(-(x-4)^2-(y-4)^2)", "max_iterations": 2000},
+        {"example": "dosage", "lr": 0.2},
+    ],
+    ids=str,
+)
+def test_a_run_that_threw_its_progress_away_says_so(options):
+    trace = gdviz.descend(**options)
+    best = re.search(r"got down to (\S+), and then the steps overshot", trace.diagnosis)[1]
+    assert float(best) == pytest.approx(trace.loss.min(), rel=1e-3)
+    follow_advice((), options)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"function": "rosenbrock", "lr": 0.01},
+        {"function": "x^4", "lr": 0.6},
+        {"function": "x^3-3*x", "lr": 0.5, "start": {"x": 3}},
+    ],
+    ids=str,
+)
+def test_a_function_that_blew_up_gets_a_rate(options):
+    assert "lr" in follow_advice((), options)
+
+
+@pytest.mark.parametrize("place", [100, 1000, 100_000, -1e9])
+def test_a_far_minimum_is_reached_quickly_and_closely(place):
+    trace = gdviz.descend(function=f"(x - {place})^2")
+    assert (trace.status, trace.iterations < 200) == ("converged", True)
+    assert trace.result["x"] == pytest.approx(place, abs=2e-3)
+
+
+def test_neither_a_pole_nor_a_large_x_passes_for_a_minimum():
+    assert gdviz.descend(function="tan(x)", lr=0.0057).status == "not-converged"
+    assert gdviz.descend(function="sin(x)", start={"x": 1e6}).loss[-1] == pytest.approx(-1)
+
+
+def test_a_tolerance_met_on_an_endless_slope_is_remarked_on():
+    assert "goes on falling" in gdviz.descend(function="exp(x)", tolerance=0.01).diagnosis
+
+
+@pytest.mark.parametrize(("rate", "is_usable"), [(None, True), (0.001, False)])
+def test_a_boundary_is_called_usable_only_if_it_separates(rate, is_usable):
+    x, y = np.arange(1, 7), np.array([0, 0, 0, 1, 1, 1])
+    trace = gdviz.descend(x, y, model="logistic", lr=rate)
+    scores = trace.result["slope"] * x + trace.result["intercept"]
+    assert ((scores > 0) == y).all() == is_usable == ("usable" in trace.diagnosis)
+    assert "no minimum" in trace.diagnosis
+
+
 def test_batches_jitter_round_the_minimum_only_if_they_are_there():
     def descend(**options):
         return gdviz.descend(*FLATS, batch_size=4, **options)

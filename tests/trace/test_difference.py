@@ -75,3 +75,12 @@ def test_an_edit_outside_the_rows_is_found(field, key, value, report):
     Path("a.json").write_text(json.dumps(file))
     (difference,) = gdviz.diff("a.json", trace).differences
     assert difference.startswith(report)
+
+
+def test_a_name_added_to_the_result_is_a_difference(heights):
+    heights.save("a.json")
+    edited = Path("a.json").read_text().replace('"result": {', '"result": {"bias": 1, ')
+    Path("b.json").write_text(edited)
+    assert "Result names: ('slope', 'intercept') against ('bias'," in str(
+        gdviz.diff("a.json", "b.json")
+    )
