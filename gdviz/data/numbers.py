@@ -52,6 +52,7 @@ _SPELLINGS = {
     )
     for name, (decimal, group) in _MARKS.items()
 }
+_PLAIN = re.compile(r"-?[0-9]{1,20}([.,][0-9]{1,20})?")
 _COULD_BE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2}\.\d{3}\s*")
 
 
@@ -118,6 +119,8 @@ def looks_numeric(cell: str, *, dates: bool = False) -> bool:
 
 def which_numeric(column: Sequence[str], *, dates: bool = False) -> list[bool]:
     """For each cell, whether it is a number, counting those in a unit that the column shares."""
+    if all(map(_PLAIN.fullmatch, column)):
+        return [True] * len(column)
     numbers = [typed(cell) for cell in column]
     shared = _shared_unit(numbers)
     return [

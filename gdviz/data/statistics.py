@@ -73,6 +73,14 @@ STATISTICS = (
 _ANY = "|".join(f"(?P<_{n}>{each.labels})" for n, each in enumerate(STATISTICS))
 _ALONE = re.compile(rf"\W*(?:{_ANY})\W*(\(.*\))?", re.IGNORECASE)
 _AMONG_WORDS = re.compile(rf"(?<![\w.'’-])(?:{_ANY})(?![\w-])", re.IGNORECASE)
+_ROUGHLY = re.compile(
+    r"(?<![^\W_])(?:{})(?![^\W_])".format("|".join(each.labels.lower() for each in STATISTICS))
+)
+"""Finds all that the other two do in lower-case text, several times as fast."""
+
+
+def may_name_statistic(label: str) -> bool:
+    return bool(_ROUGHLY.search(label.lower()))
 
 
 def statistic_named(label: str) -> Statistic | None:

@@ -16,7 +16,13 @@ import numpy as np
 from gdviz.arrays import Floats, Indices
 from gdviz.data.columns import kind_of, numeric_columns
 from gdviz.data.numbers import is_missing, looks_numeric
-from gdviz.data.statistics import Statistic, Trust, statistic_mentioned, statistic_named
+from gdviz.data.statistics import (
+    Statistic,
+    Trust,
+    may_name_statistic,
+    statistic_mentioned,
+    statistic_named,
+)
 from gdviz.data.table import Table
 from gdviz.data.unlabelled_rows import unlabelled_summaries
 from gdviz.errors import GdvizError
@@ -85,7 +91,11 @@ def _labels_in(n: int, column: list[str]) -> Iterator[tuple[int, _Label]]:
     # Most numbers start and end with a digit, which spares them the patterns.
     words = {cell for cell in column if not (cell[-1:].isdigit() and cell[0] in "-0123456789")}
     footer = set(column[-_LONGEST_FOOTER:])
-    labels = {cell: label for cell in words if (label := _label(n, cell, cell in footer))}
+    labels = {
+        cell: label
+        for cell in filter(may_name_statistic, words)
+        if (label := _label(n, cell, cell in footer))
+    }
     rows = defaultdict(list)
     for row, cell in enumerate(column if labels else ()):
         if cell in labels:
