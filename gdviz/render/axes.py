@@ -73,7 +73,9 @@ class Cell:
         return Axes(self.plot(self.y_ticks(y)), x, y)
 
     def heading(self, title: str) -> Label:
-        label = Label(title, self.box.left, self.box.top + 8, 14.5, self.theme.ink, bold=True)
+        label = Label(
+            title, self.box.left, self.box.top + 8, 14.5, self.theme.ink, bold=True, role="heading"
+        )
         return label.within(self.box.width)
 
     def note(self, *wordings: str, colour: str | None = None) -> list[Mark]:
@@ -116,13 +118,26 @@ class Cell:
             (left - 3, y, left, y) for y, _ in ys
         ]
         numbers = [
-            *(Label(text, x, bottom + 12, TICK_SIZE, theme.muted, CENTRE) for x, text in xs),
-            *(Label(text, left - 6, y, TICK_SIZE, theme.muted, RIGHT) for y, text in ys),
+            *(
+                Label(text, x, bottom + 12, TICK_SIZE, theme.muted, CENTRE, role="x tick")
+                for x, text in xs
+            ),
+            *(
+                Label(text, left - 6, y, TICK_SIZE, theme.muted, RIGHT, role="y tick")
+                for y, text in ys
+            ),
         ]
         x_middle, y_middle = axes.box.centre
-        x_name = Label(names[0], x_middle, bottom + 30, NAME_SIZE, theme.ink, CENTRE)
+        x_name = Label(names[0], x_middle, bottom + 30, NAME_SIZE, theme.ink, CENTRE, role="x name")
         y_name = Label(
-            names[1], self.box.left + 6, y_middle, NAME_SIZE, theme.ink, CENTRE, upright=False
+            names[1],
+            self.box.left + 6,
+            y_middle,
+            NAME_SIZE,
+            theme.ink,
+            CENTRE,
+            upright=False,
+            role="y name",
         )
         named = [
             _with_offset(x_name, x_ticks.offset, self.box.width - 18).inside(
@@ -131,8 +146,8 @@ class Cell:
             _with_offset(y_name, y_ticks.offset, self.body.height).inside(self.body),
         ]
         marks: list[Mark] = [
-            Rules(lines if grid else [], theme.grid),
-            Rules(stubs, theme.axis),
+            Rules(lines if grid else [], theme.grid, role="grid"),
+            Rules(stubs, theme.axis, role="ticks"),
             *clear_of(named, (number.inside(self.box.grown(6)) for number in numbers)),
         ]
         for mark in marks:

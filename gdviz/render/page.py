@@ -62,6 +62,7 @@ class Page:
             14 if self.is_small else 16,
             self.theme.ink,
             RIGHT,
+            role="counter",
         )
 
     @property

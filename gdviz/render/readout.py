@@ -108,7 +108,7 @@ class Readout:
                     ends["step"] + 6,
                     name.y + self._line / 2,
                 )
-                marks.append(Shape(band.corners, theme.grid))
+                marks.append(Shape(band.corners, theme.grid, role="turn"))
             marks.append(name)
             if trace.rates is not None and "rate" in ends:
                 rate = signed(figure(trace.rates[n])) if trace.free[n] else "fixed"
@@ -125,6 +125,7 @@ class Readout:
             self._loss_size,
             theme.error,
             RIGHT,
+            role="loss",
         )
         marks: list[Mark] = [loss.within(self.box.right - self._right - 8, 0.6)]
         if row == trace.iterations:
@@ -138,7 +139,7 @@ class Readout:
                 label = self._label(
                     signed(column_figure(table[row, n])), self._columns[name], line, colour
                 )
-                label.role = name
+                label.role = f"{name} column"
                 marks.append(label.within(self._column_width - 5, 0.6))
         return marks
 

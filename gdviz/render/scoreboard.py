@@ -33,7 +33,11 @@ class Scoreboard:
         ]
         for run, card in zip(runs, self._cards, strict=False):
             self.still.append(
-                Shape(Box(card.left, card.top, card.left + 4, card.bottom).corners, run.colour)
+                Shape(
+                    Box(card.left, card.top, card.left + 4, card.bottom).corners,
+                    run.colour,
+                    role="swatch",
+                )
             )
             self.still.append(self._label(run.label, card, 0, run.colour))
 

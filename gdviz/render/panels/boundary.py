@@ -45,7 +45,9 @@ class BoundaryPanel(SamplesPanel):
             region, edge = self._side_of_ones(self._scores(run, values, self._corners))
             over.append(Line(edge, run.colour, 2.6, role="model", clip=self.axes.box))
             if not self.stage.is_race:
-                under += [Shape(region, run.colour, opacity=0.1)] if len(region) else []
+                under += (
+                    [Shape(region, run.colour, role="region", opacity=0.1)] if len(region) else []
+                )
                 scores = self._scores(run, values, self.data.x[self.shown])
                 if not values.any():
                     frame = self.axes.box
@@ -62,8 +64,8 @@ class BoundaryPanel(SamplesPanel):
         ones, zeros = self._points[which & self._is_one], self._points[which & ~self._is_one]
         radius = self.radius + 0.6
         return [
-            Dots(ones, colour, radius),
-            Dots(zeros, self.theme.background, radius - 1.2, colour),
+            Dots(ones, colour, radius, role="ones"),
+            Dots(zeros, self.theme.background, radius - 1.2, colour, role="zeros"),
         ]
 
     def _scores(self, run: Run, values: Floats, x: Floats) -> Floats:

@@ -40,7 +40,8 @@ class HistoryPanel(Panel):
     def preview(self, run: Run, series: Floats, colour: str, last: float = np.inf) -> Line:
         """The whole curve, faintly, so that even the first frame says something."""
         return replace(
-            self.trail(run, series, self.theme.faint(colour, 0.2), 1.2).line(last, None), role=""
+            self.trail(run, series, self.theme.faint(colour, 0.2), 1.2).line(last, None),
+            role="preview",
         )
 
     def head(self, run: Run, series: Floats, moment: Moment) -> Floats:

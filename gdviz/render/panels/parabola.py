@@ -94,7 +94,7 @@ class ParabolaPanel(Panel):
         return [
             ghost,
             Line(points, colour, 1.2, clip=axes.box),
-            Dots(points, colour, 2.5, clip=axes.box),
+            Dots(points, colour, 2.5, role="hops", clip=axes.box),
         ]
 
     def _overview(self) -> tuple[Scale, Scale]:

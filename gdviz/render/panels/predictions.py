@@ -35,7 +35,7 @@ class PredictionsPanel(SamplesPanel):
             self.cell.heading("The predictions"),
             *self.caption(self.residual_words()),
             *self.cell.rulers(self.axes, (f"observed {self.data.target}", "predicted"), ticks),
-            Line(self.axes.at(*ideal), theme.muted, 1.2, (4, 3), clip=self.axes.box),
+            Line(self.axes.at(*ideal), theme.muted, 1.2, (4, 3), role="exact", clip=self.axes.box),
             self.tag("exact", end + np.array([-22, -12]), theme.muted, RIGHT).inside(self.axes.box),
         ]
 

@@ -126,6 +126,7 @@ class SurfacePanel(Panel):
                 self._on_ground(_SQUARE),
                 self.theme.faint(self.theme.grid, 0.6),
                 self.theme.axis,
+                role="base",
             )
         ]
 
@@ -158,6 +159,7 @@ class SurfacePanel(Panel):
         """The two near edges of the ground, each with its parameter's name and ticks."""
         theme, names, numbers = self.theme, [], []
         for axis, scale in enumerate((self._x, self._y)):
+            letter = "xy"[axis]
             side = -0.5 if self._away[1 - axis] > 0 else 0.5
             ticks = scale.ticks(4)
             along = np.append(scale.share(ticks.values) - 0.5, 0)
@@ -166,14 +168,22 @@ class SurfacePanel(Panel):
                 for s in (side, side * 1.1)
             )
             out = (outside - edge)[0] / np.hypot(*(outside - edge)[0])
-            self.still.append(Line(segments(edge[:-1], edge[:-1] + 4 * out), theme.axis, 1))
+            self.still.append(
+                Line(
+                    segments(edge[:-1], edge[:-1] + 4 * out), theme.axis, 1, role=f"{letter} ticks"
+                )
+            )
             for text, (x, y) in zip(
                 ticks.texts, edge + out * [18, 12] + np.array([0, 4]), strict=False
             ):
-                numbers.append(Label(text, x, y, TICK_SIZE - 1, theme.muted, CENTRE))
+                numbers.append(
+                    Label(text, x, y, TICK_SIZE - 1, theme.muted, CENTRE, role=f"{letter} tick")
+                )
             x, y = edge[-1] + out * [44, 32] + np.array([0, 14])
             name = self.axis_name(self._plane.pair[axis]) + ticks.offset
             names.append(
-                Label(name, x, y, NAME_SIZE, theme.ink, CENTRE).within(self.cell.box.width / 2.2)
+                Label(name, x, y, NAME_SIZE, theme.ink, CENTRE, role=f"{letter} name").within(
+                    self.cell.box.width / 2.2
+                )
             )
         return [label.inside(self.cell.body) for label in (*names, *numbers)]

@@ -35,6 +35,10 @@ class Trail:
     def marks(self, time: float, head: Floats | None) -> list[Mark]:
         """The line so far, with a bead at each iteration that stands apart from the last."""
         beads = Dots(
-            self._stops[self._stop_times <= time], self._colour, self._width + 0.5, clip=self._frame
+            self._stops[self._stop_times <= time],
+            self._colour,
+            self._width + 0.5,
+            role="beads",
+            clip=self._frame,
         )
         return [self.line(time, head), beads]

@@ -67,7 +67,12 @@ class WeightsPanel(HistoryPanel):
         marks: list[Mark] = []
         for (y, _), label in zip(ends, stacked(labels, frame._replace(right=np.inf)), strict=True):
             marks.append(
-                Line(np.array([[frame.right, y], [frame.right + 7, label.y]]), self.theme.axis, 0.8)
+                Line(
+                    np.array([[frame.right, y], [frame.right + 7, label.y]]),
+                    self.theme.axis,
+                    0.8,
+                    role="leader",
+                )
             )
             marks.append(label.within(room))
         return marks

@@ -168,7 +168,7 @@ def test_printed_numbers_are_always_a_recorded_row(heights):
         shown = [
             float(mark.text.replace("−", "-"))
             for mark in reel.at(moment).marks
-            if mark.role == "value"
+            if mark.role == "value column"
         ]
         assert shown == approx(heights.values[int(moment.time)], abs=5e-5)
 
