@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from gdviz.options import refuse_unknown
-from gdviz.settings import RATES
+from gdviz.options import RATES, refuse_unknown
 
 
 @dataclass(frozen=True)

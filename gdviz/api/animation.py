@@ -15,13 +15,14 @@ from gdviz import export
 from gdviz.api.outputs import check_outputs
 from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, replacing, resolved
-from gdviz.picture import STILLS, PictureOptions
+from gdviz.options import PictureOptions
+from gdviz.options.picture import STILLS
+from gdviz.text import one_line
 from gdviz.trace import Trace, load
 from gdviz.trace.race import check_race, race_labels
-from gdviz.wording import one_line
 
 if TYPE_CHECKING:
-    from gdviz.render.reel import Reel
+    from gdviz.scene.scene import Scene
 
 _PAGE_BYTES = 2_000_000
 
@@ -29,37 +30,40 @@ _PAGE_BYTES = 2_000_000
 class Animation:
     def __init__(
         self,
-        make_reel: Callable[[PictureOptions], "Reel"],
+        make_scene: Callable[[PictureOptions], "Scene"],
         options: PictureOptions,
         inputs: Sequence[Input],
     ) -> None:
-        self._make_reel, self.options, self._inputs = make_reel, options, inputs
+        self._make_scene, self.options, self._inputs = make_scene, options, inputs
 
     @cached_property
-    def reel(self) -> "Reel":
-        return self._make_reel(self.options)
+    def scene(self) -> "Scene":
+        return self._make_scene(self.options)
 
     @property
     def alt_text(self) -> str:
-        return self.reel.description
+        return self.scene.description
 
     def save(self, *paths: PathLike, progress: export.Progress | None = None) -> list[str]:
         """Write each path in the format of its extension, and return any notes for the user."""
         targets = check_outputs(paths, self.options, inputs=self._inputs)
-        films = [path for path in targets if path.suffix.lower() not in STILLS]
+        animated = [path for path in targets if path.suffix.lower() not in STILLS]
         with ExitStack() as drafts:
             for path in targets:
-                if path not in films:
+                if path not in animated:
                     drafts.enter_context(replacing(path)).write_bytes(self._still(path))
-            return self._write_films(films, progress) if films else []
+            return self._write_animated(animated, progress) if animated else []
 
-    def _write_films(self, paths: list[Path], progress: export.Progress | None) -> list[str]:
+    def _write_animated(self, paths: list[Path], progress: export.Progress | None) -> list[str]:
         notes, budget = [], self.options.max_size
         if budget is None:
-            notes, budget = export.write_film(self._film(self.reel), paths, progress), _PAGE_BYTES
+            notes, budget = (
+                export.write_frames(self._stream(self.scene), paths, progress),
+                _PAGE_BYTES,
+            )
             paths = [path for path in paths if self._is_too_heavy_a_page(path)]
         for path in paths:
-            notes += export.write_within(budget, self._thrifty, path, progress)
+            notes += export.write_within(budget, self._reduced_stream, path, progress)
         return notes
 
     def _is_too_heavy_a_page(self, path: Path) -> bool:
@@ -69,29 +73,31 @@ class Animation:
         is_page = path.suffix.lower() == ".html"
         return is_default and is_page and resolved(path).stat().st_size > _PAGE_BYTES
 
-    def _film(self, reel: "Reel") -> export.Film:
-        from gdviz.render.canvas import film_of
+    def _stream(self, scene: "Scene") -> export.FrameStream:
+        from gdviz.scene.canvas import frame_stream
 
-        return film_of(reel, loop=not self.options.once, merge=self.options.frames is None)
+        return frame_stream(scene, loop=not self.options.once, merge=self.options.frames is None)
 
-    def _thrifty(self, frame_share: float, pixel_share: float) -> export.Film:
-        if frame_share == pixel_share == 1:
-            return self._film(self.reel)
+    def _reduced_stream(self, frame_fraction: float, pixel_fraction: float) -> export.FrameStream:
+        if frame_fraction == pixel_fraction == 1:
+            return self._stream(self.scene)
         size = self.options.size
         width, height = (
-            size if pixel_share == 1 else (max(64, round(s * pixel_share / 2) * 2) for s in size)
+            size
+            if pixel_fraction == 1
+            else (max(64, round(s * pixel_fraction / 2) * 2) for s in size)
         )
-        frames = max(1, round(self.reel.length * frame_share))
-        duration = max(0.1, self.reel.length / self.reel.fps)
+        frames = max(1, round(self.scene.length * frame_fraction))
+        duration = max(0.1, self.scene.length / self.scene.fps)
         options = replace(self.options, size=(width, height), frames=frames, duration=duration)
-        return self._film(self._make_reel(options))
+        return self._stream(self._make_scene(options))
 
     def _still(self, path: Path) -> bytes:
-        from gdviz.render.stills import still_bytes
+        from gdviz.scene.stills import still_bytes
 
-        reel, count, budget = self.reel, self.options.storyboard, self.options.max_size
-        drawings = reel.storyboard(count) if count else [reel.still(self.options.at)]
-        content = still_bytes(drawings, reel.page, path.suffix.lower()[1:])
+        scene, count, budget = self.scene, self.options.storyboard, self.options.max_size
+        drawings = scene.storyboard(count) if count else [scene.still(self.options.at)]
+        content = still_bytes(drawings, scene.page, path.suffix.lower()[1:])
         if budget is not None and len(content) > budget:
             raise GdvizError(
                 f"{path} cannot fit in {budget:,} bytes: a still has no frames or colours to give "
@@ -102,7 +108,7 @@ class Animation:
     def _repr_html_(self) -> str:
         """A GIF, because notebook viewers and untrusted notebooks run no scripts."""
         with TemporaryDirectory() as folder:
-            self._write_films([path := Path(folder, "animation.gif")], None)
+            self._write_animated([path := Path(folder, "animation.gif")], None)
             content = base64.b64encode(path.read_bytes()).decode()
         alt = html.escape(self.alt_text)
         return f'<img src="data:image/gif;base64,{content}" alt="{alt}" style="max-width:100%">'
@@ -126,9 +132,9 @@ def animate(
     if len(names) != len(runs):
         raise GdvizError(f"There are {len(names)} labels for {len(runs)} traces.")
 
-    def make_reel(options: PictureOptions) -> "Reel":
-        from gdviz.render.scene import Scene
+    def make_scene(options: PictureOptions) -> "Scene":
+        from gdviz.scene.descent import DescentScene
 
-        return Scene(runs, names, options)
+        return DescentScene(runs, names, options)
 
-    return Animation(make_reel, picture, [each for run in runs for each in run.inputs])
+    return Animation(make_scene, picture, [each for run in runs for each in run.inputs])

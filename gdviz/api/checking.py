@@ -7,11 +7,11 @@ from typing import Any
 from gdviz.api.descending import prepare
 from gdviz.api.recording import Recorder
 from gdviz.checker import Verdict, judge, read_log
-from gdviz.data import DataOptions, Table, read_table, table_of
+from gdviz.data import Table, read_table, table_of
 from gdviz.engine.defaults import complete
 from gdviz.errors import GdvizError
 from gdviz.files import Input
-from gdviz.settings import RATES, Settings
+from gdviz.options import RATES, DataOptions, Settings
 from gdviz.trace import Trace
 
 

@@ -12,11 +12,10 @@ from gdviz.data import Dataset
 from gdviz.engine import run
 from gdviz.engine.classic import classic_four
 from gdviz.errors import GdvizError
-from gdviz.options import refuse_unknown
-from gdviz.settings import Settings
-from gdviz.trace import Trace, describe, tables
+from gdviz.options import Settings, refuse_unknown
+from gdviz.text import format_number, tables
+from gdviz.trace import Trace, describe
 from gdviz.trace.race import check_race, setting_in_words
-from gdviz.wording import figure
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class Race:
                 trace.status,
                 f"{trace.iterations:,}",
                 trace.equation,
-                figure(trace.loss[-1], 7),
+                format_number(trace.loss[-1], 7),
             ]
             for trace, label in zip(self.traces, self.labels, strict=True)
         ]

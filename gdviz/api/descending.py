@@ -7,12 +7,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from gdviz.data import DataOptions, Dataset, read_table, select, table_of
+from gdviz.data import Dataset, read_table, select, table_of
 from gdviz.engine import run
 from gdviz.errors import GdvizError, ReadingNote
 from gdviz.examples import example_named
-from gdviz.options import flag, refuse_unknown
-from gdviz.settings import Settings
+from gdviz.options import DataOptions, Settings, flag, refuse_unknown
 from gdviz.trace import Trace
 
 

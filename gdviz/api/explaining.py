@@ -8,27 +8,27 @@ from gdviz.api.animation import Animation
 from gdviz.api.outputs import check_outputs
 from gdviz.export import Progress
 from gdviz.files import PathLike, replacing, resolved
+from gdviz.lesson.document import as_markdown, as_text
 from gdviz.lesson.figures import free_path, own_figures, sealed, usual_name
 from gdviz.lesson.script import script
-from gdviz.lesson.text import as_markdown, as_text
-from gdviz.picture import LessonOptions, PictureOptions
+from gdviz.options import LessonOptions, PictureOptions
+from gdviz.text import listed, one_line
 from gdviz.trace import Trace, describe, load
-from gdviz.wording import listed, one_line
 
 if TYPE_CHECKING:
-    from gdviz.lesson.reel import LessonReel
+    from gdviz.lesson.scene import LessonScene
 
 
 class Lesson(Animation):
     """Saves like an animation, and also as `.md`; `print` gives its arithmetic."""
 
     def __init__(self, trace: Trace, steps: int, options: PictureOptions) -> None:
-        super().__init__(self._lesson_reel, options, trace.inputs)
-        self._trace, self._steps, self._beats = trace, steps, script(trace, steps)
+        super().__init__(self._lesson_scene, options, trace.inputs)
+        self._trace, self._steps, self._slides = trace, steps, script(trace, steps)
         self._title = one_line(describe.title(trace) if options.title is None else options.title)
 
     def __str__(self) -> str:
-        return as_text(self._trace, self._beats, self._title)
+        return as_text(self._trace, self._slides, self._title)
 
     def save(self, *paths: PathLike, progress: Progress | None = None) -> list[str]:
         targets = check_outputs(paths, self.options, [".md"], self._inputs)
@@ -39,7 +39,7 @@ class Lesson(Animation):
         notes = []
         with ExitStack() as drafts:
             for path in documents:
-                figures = [free_path(path, n + 1, taken) for n in range(len(self._beats) + 1)]
+                figures = [free_path(path, n + 1, taken) for n in range(len(self._slides) + 1)]
                 self._write_document(path, figures, drafts)
                 unused -= set(figures)
                 notes += _notes_on_names(path, figures)
@@ -49,23 +49,23 @@ class Lesson(Animation):
             figure.unlink(missing_ok=True)
         return notes
 
-    def _lesson_reel(self, options: PictureOptions) -> "LessonReel":
-        from gdviz.lesson.reel import LessonReel
+    def _lesson_scene(self, options: PictureOptions) -> "LessonScene":
+        from gdviz.lesson.scene import LessonScene
 
-        return LessonReel(self._trace, self._beats, self._steps, options)
+        return LessonScene(self._trace, self._slides, self._steps, options)
 
     def _write_document(self, path: Path, figures: list[Path], drafts: ExitStack) -> None:
-        from gdviz.render.stills import still_bytes
+        from gdviz.scene.stills import still_bytes
 
         document = drafts.enter_context(replacing(path))
-        reel = self._lesson_reel(self.options)
-        pictures = [*map(reel.figure, range(len(self._beats))), (reel.still(None), reel.page)]
+        scene = self._lesson_scene(self.options)
+        pictures = [*map(scene.figure, range(len(self._slides))), (scene.still(None), scene.page)]
         for figure, (drawing, page) in zip(figures, pictures, strict=True):
             png = sealed(still_bytes([drawing], page, "png"), figure.name)
             drafts.enter_context(replacing(figure)).write_bytes(png)
         names = [figure.name for figure in figures]
         document.write_text(
-            as_markdown(self._trace, self._beats, self._title, names), "utf-8", newline=""
+            as_markdown(self._trace, self._slides, self._title, names), "utf-8", newline=""
         )
 
 

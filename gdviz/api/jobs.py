@@ -7,9 +7,7 @@ from gdviz.api.animation import Animation, animate
 from gdviz.api.comparing import compare
 from gdviz.api.descending import descend
 from gdviz.api.explaining import explain
-from gdviz.data import DataOptions
-from gdviz.picture import PictureOptions
-from gdviz.settings import Settings
+from gdviz.options import DataOptions, PictureOptions, Settings
 
 _DESCENT = ("data", "example", *DataOptions.declared(), *Settings.declared())
 KEYS = {

@@ -11,13 +11,10 @@ from gdviz import __version__
 from gdviz.api.comparing import read_vary
 from gdviz.api.jobs import KEYS
 from gdviz.api.outputs import check_outputs
-from gdviz.data import DataOptions
 from gdviz.errors import GdvizError
 from gdviz.files import Input, expanded, read_bytes, refuse_unwritable, resolved
 from gdviz.lesson.figures import is_figure_name
-from gdviz.options import refuse_unknown
-from gdviz.picture import PictureOptions
-from gdviz.settings import Settings
+from gdviz.options import DataOptions, PictureOptions, Settings, refuse_unknown
 
 _INPUTS = ("data", "traces")
 _SOURCES = {"data", "example", "function"}

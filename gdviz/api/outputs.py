@@ -8,9 +8,9 @@ from urllib.parse import quote
 from gdviz.errors import GdvizError
 from gdviz.export import FORMATS
 from gdviz.files import Input, PathLike, expanded, refuse_unwritable
-from gdviz.options import flag
-from gdviz.picture import STILLS, PictureOptions
-from gdviz.trace.tables import markdown_text
+from gdviz.options import PictureOptions, flag
+from gdviz.options.picture import STILLS
+from gdviz.text.tables import markdown_text
 
 
 def check_outputs(

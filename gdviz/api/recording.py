@@ -11,8 +11,8 @@ from gdviz.arrays import Floats
 from gdviz.checker import recorded_trace
 from gdviz.checker.log import parameter_columns
 from gdviz.errors import GdvizError
+from gdviz.options import Settings
 from gdviz.problems import Problem, build_problem
-from gdviz.settings import Settings
 from gdviz.trace import Trace
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.checker.log import Log
 from gdviz.checker.matching import Origin, first_mismatch, origins
-from gdviz.checker.mistakes import Reading
+from gdviz.checker.mistakes import Hypothesis
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import change_per_iteration, safe_margin
 from gdviz.problems import LeastSquares
@@ -28,10 +28,12 @@ def _explanation(plan: Plan, log: Log, count: int) -> Plan | None:
         for guess in _guesses(plan, count):
             rates = _fitted(plan, log, origin, guess)
             # Fitted rates carry a little of the log's rounding, so they get more slack.
-            if rates is None or first_mismatch(Reading(_with(plan, rates)), origin, log, 3):
+            if rates is None or first_mismatch(Hypothesis(_with(plan, rates)), origin, log, 3):
                 continue
             rounder = (_with(plan, each) for each in _roundings(plan, rates))
-            fitting = (each for each in rounder if not first_mismatch(Reading(each), origin, log))
+            fitting = (
+                each for each in rounder if not first_mismatch(Hypothesis(each), origin, log)
+            )
             return next(fitting, _with(plan, rates))
     return None
 
@@ -42,8 +44,8 @@ def _with(plan: Plan, rates: Floats) -> Plan:
 
 def _guesses(plan: Plan, count: int) -> Iterator[Floats]:
     safe = safe_margin(_with(plan, np.ones(1))) or 1
-    for share in (0.1, 1e-3, 0.01, 0.4, 0.9, 1.2):
-        yield np.full(count, share * safe)
+    for fraction in (0.1, 1e-3, 0.01, 0.4, 0.9, 1.2):
+        yield np.full(count, fraction * safe)
 
 
 def _roundings(plan: Plan, rates: Floats) -> Iterator[Floats]:
@@ -58,8 +60,8 @@ def _roundings(plan: Plan, rates: Floats) -> Iterator[Floats]:
 def _fitted(plan: Plan, log: Log, origin: Origin, rates: Floats) -> Floats | None:
     """Gauss-Newton on the logarithms of the rates, over the first rows and then ever more."""
     problem, minimum = plan.problem, plan.problem.minimum(origin.values, plan.free)
-    assert problem.curvature is not None and minimum is not None
-    curvature, elapsed = problem.curvature, log.numbers - log.numbers[0] + origin.lead
+    assert problem.hessian is not None and minimum is not None
+    hessian, elapsed = problem.hessian, log.numbers - log.numbers[0] + origin.lead
     sizes = problem.typical_sizes()
     noise = (
         log.rounding + 8 * log.precision * np.abs(log.values / sizes).max(axis=1)[:, None] * sizes
@@ -67,7 +69,7 @@ def _fitted(plan: Plan, log: Log, origin: Origin, rates: Floats) -> Floats | Non
 
     def misfit(logs: Floats, rows: np.ndarray) -> Floats:
         each = np.where(problem.is_intercept, np.exp(logs[-1]), np.exp(logs[0])) * plan.free
-        change = change_per_iteration(curvature, each, sequential=plan.settings.is_sequential)
+        change = change_per_iteration(hessian, each, sequential=plan.settings.is_sequential)
         powers = [np.linalg.matrix_power(np.eye(len(each)) + change, t) for t in elapsed[rows]]
         expected = minimum + np.array(powers) @ (origin.values - minimum)
         return np.asarray((expected - log.values[rows]) / noise[rows]).ravel()

@@ -8,10 +8,11 @@ import numpy as np
 
 from gdviz import limits
 from gdviz.arrays import Floats, Indices
-from gdviz.data import DataOptions, Table
+from gdviz.data import Table
 from gdviz.data.columns import values_of
 from gdviz.errors import GdvizError
-from gdviz.wording import listed
+from gdviz.options import DataOptions
+from gdviz.text import listed
 
 _ITERATION = ("iteration", "iterations", "iter", "it", "i", "t", "epoch", "step")
 _SLOPE = ("w", "m", "theta1", "weight", "w1")

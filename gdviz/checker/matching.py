@@ -8,7 +8,7 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.checker.log import Log
-from gdviz.checker.mistakes import Reading
+from gdviz.checker.mistakes import Hypothesis
 from gdviz.engine.plan import Plan
 
 
@@ -51,27 +51,29 @@ def step_before(plan: Plan, log: Log) -> list[Origin]:
     return [Origin(start, 3 * log.rounding[0], 1)] if is_found and np.isfinite(start).all() else []
 
 
-def visited(reading: Reading, start: Floats, origin: Origin, log: Log) -> Iterator[Floats]:
+def visited(hypothesis: Hypothesis, start: Floats, origin: Origin, log: Log) -> Iterator[Floats]:
     """The values that the reading gives at each row of the log."""
-    gradient = reading.make_gradient() if reading.make_gradient else None
-    iterations, values = replace(reading.plan, start=start).iterate(gradient), start
+    gradient = hypothesis.make_gradient() if hypothesis.make_gradient else None
+    iterations, values = replace(hypothesis.plan, start=start).iterate(gradient), start
     for gap in np.diff(log.numbers, prepend=log.numbers[0] - origin.lead):
         for _, steps in islice(iterations, gap):
             values = values - steps
         yield values
 
 
-def first_mismatch(reading: Reading, origin: Origin, log: Log, slack: float = 1) -> Mismatch | None:
+def first_mismatch(
+    hypothesis: Hypothesis, origin: Origin, log: Log, slack: float = 1
+) -> Mismatch | None:
     """Rounding in the first row spreads to all the rest, so that is followed too."""
     starts = [
         origin.values,
         *(origin.values + nudge for nudge in np.diag(origin.doubt) if nudge.any()),
     ]
-    sizes = reading.plan.problem.typical_sizes()
+    sizes = hypothesis.plan.problem.typical_sizes()
     elapsed = log.numbers - log.numbers[0] + origin.lead
     largest = 0.0
     with np.errstate(all="ignore"):
-        paths = zip(*(visited(reading, start, origin, log) for start in starts), strict=True)
+        paths = zip(*(visited(hypothesis, start, origin, log) for start in starts), strict=True)
         for row, (expected, *nudged) in enumerate(paths):
             largest = max(largest, float(np.abs(log.values[row] / sizes).max()))
             arithmetic = (
@@ -86,8 +88,8 @@ def first_mismatch(reading: Reading, origin: Origin, log: Log, slack: float = 1)
 
 
 def fitting_origin(
-    reading: Reading, candidates: list[Origin], log: Log, slack: float = 1
+    hypothesis: Hypothesis, candidates: list[Origin], log: Log, slack: float = 1
 ) -> Origin | None:
     return next(
-        (each for each in candidates if not first_mismatch(reading, each, log, slack)), None
+        (each for each in candidates if not first_mismatch(hypothesis, each, log, slack)), None
     )

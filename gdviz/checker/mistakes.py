@@ -13,7 +13,7 @@ from gdviz.problems import Fit, LeastSquares, Regression
 
 
 @dataclass(frozen=True)
-class Reading:
+class Hypothesis:
     """One account of what a loop does."""
 
     plan: Plan
@@ -24,15 +24,15 @@ class Reading:
     """A fresh one for each run, because a buggy gradient may have a memory."""
 
 
-def mistakes(plan: Plan) -> Iterator[Reading]:
+def mistakes(plan: Plan) -> Iterator[Hypothesis]:
     problem, true = plan.problem, plan.problem.gradient
 
-    def altered(name: str, explanation: str, change: Callable[[Floats], Floats]) -> Reading:
-        return Reading(
+    def altered(name: str, explanation: str, change: Callable[[Floats], Floats]) -> Hypothesis:
+        return Hypothesis(
             plan, name, explanation, lambda: lambda values, rows: change(true(values, rows))
         )
 
-    def scaled(name: str, explanation: str, factor: Floats | float) -> Reading:
+    def scaled(name: str, explanation: str, factor: Floats | float) -> Hypothesis:
         return altered(name, explanation, lambda gradient: factor * gradient)
 
     yield scaled("sign reversed", "the step is added, so the loop climbs; subtract it", -1)
@@ -56,7 +56,7 @@ def mistakes(plan: Plan) -> Iterator[Reading]:
         "sequential": "a parameter is changed before the next one's derivative is worked out",
         "simultaneous": "every derivative is worked out before any parameter is changed",
     }
-    yield Reading(
+    yield Hypothesis(
         plan.with_settings(update=other), f"{other} for {plan.settings.update}", how[other]
     )
     if isinstance(problem, Regression):
@@ -69,7 +69,7 @@ def mistakes(plan: Plan) -> Iterator[Reading]:
             "derivatives swapped", "each parameter steps by the other's derivative", np.flip
         )
     explanation = "each iteration's derivatives are added to the old ones; set them to zero first"
-    yield Reading(
+    yield Hypothesis(
         plan, "gradient not reset between iterations", explanation, partial(_accumulating, plan)
     )
     for n in np.flatnonzero(plan.free):
@@ -77,16 +77,16 @@ def mistakes(plan: Plan) -> Iterator[Reading]:
         yield scaled(name, "it keeps its first value", 1.0 * (np.arange(len(plan.start)) != n))
 
 
-def _last_row_only(plan: Plan, problem: Fit) -> Iterator[Reading]:
+def _last_row_only(plan: Plan, problem: Fit) -> Iterator[Hypothesis]:
     """With and without the division by m, which may be inside or outside the faulty loop."""
     last = np.array([len(problem.data) - 1])
     explanation = "each row's term replaces the total; add to it with +="
-    for share in {1, problem.divisor(last) / problem.divisor()}:
+    for fraction in {1, problem.divisor(last) / problem.divisor()}:
 
-        def gradient(values: Floats, rows: Indices | None, share: float = share) -> Floats:
-            return share * problem.gradient(values, last)
+        def gradient(values: Floats, rows: Indices | None, fraction: float = fraction) -> Floats:
+            return fraction * problem.gradient(values, last)
 
-        yield Reading(plan, "only the last row used", explanation, partial(_itself, gradient))
+        yield Hypothesis(plan, "only the last row used", explanation, partial(_itself, gradient))
 
 
 def _itself(gradient: Gradient) -> Gradient:

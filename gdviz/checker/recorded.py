@@ -7,8 +7,8 @@ import numpy as np
 from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
+from gdviz.options import Settings
 from gdviz.problems import Problem
-from gdviz.settings import Settings
 from gdviz.trace import Status, Trace
 
 

@@ -8,17 +8,17 @@ import numpy as np
 from gdviz.checker.inference import explanations
 from gdviz.checker.log import Log
 from gdviz.checker.matching import Origin, first_mismatch, fitting_origin, origins, step_before
-from gdviz.checker.mistakes import Reading, mistakes
+from gdviz.checker.mistakes import Hypothesis, mistakes
 from gdviz.checker.recorded import recorded_trace
 from gdviz.engine.diagnosis import diagnose, judged
 from gdviz.engine.plan import Plan
-from gdviz.engine.stopping import follow
+from gdviz.engine.stopping import run_until_stop
 from gdviz.errors import GdvizError
 from gdviz.files import Input
 from gdviz.problems import LeastSquares
+from gdviz.text import count, format_number, listed
 from gdviz.text.diagnosis import in_words
 from gdviz.trace import Trace
-from gdviz.wording import count, figure, listed
 
 _DOUBLE_PRECISION = 1e-14
 
@@ -59,7 +59,7 @@ class Verdict:
         if lead == stride:
             theirs, lead = np.vstack([origin.values, theirs]), 0
         length = lead + stride * (len(theirs) - 1)
-        rows = follow(replace(plan, start=origin.values), length, exactly=True)
+        rows = run_until_stop(replace(plan, start=origin.values), length, exactly=True)
         logged = recorded_trace(plan.problem, plan.settings, theirs, stride)
         if stride == 1 and not lead:
             return logged, rows.as_trace(plan)
@@ -72,7 +72,7 @@ def judge(plan: Plan, log: Log, *, rates_known: bool, updates: tuple[str, ...]) 
 
 
 def _against(plan: Plan, log: Log) -> Verdict:
-    right, candidates = Reading(plan), origins(plan, log)
+    right, candidates = Hypothesis(plan), origins(plan, log)
     earlier = step_before(plan, log)
     # A log that is exact to double precision can show a slip that single precision would excuse.
     for precision in (_DOUBLE_PRECISION, log.precision):
@@ -98,8 +98,8 @@ def _against(plan: Plan, log: Log) -> Verdict:
     iteration = int(log.numbers[mismatch.row]) + (0 if log.is_numbered else origin.lead)
     lines = [
         f"First wrong at iteration {iteration:,}: {plan.problem.parameters[mismatch.parameter]} "
-        f"should be {figure(mismatch.expected, 8)} but is "
-        f"{figure(log.values[mismatch.row, mismatch.parameter], 8)}.",
+        f"should be {format_number(mismatch.expected, 8)} but is "
+        f"{format_number(log.values[mismatch.row, mismatch.parameter], 8)}.",
         *(
             f"{'Or, equally' if n else 'The mistake'}: {each.name} ({each.explanation})."
             for n, (each, _) in enumerate(found.values())
@@ -137,7 +137,7 @@ def _inferred(plan: Plan, log: Log, updates: tuple[str, ...]) -> Verdict:
     lines.append(
         f"Rate and loss convention cannot be told apart: {listed(same)} take the same steps."
     )
-    origin = fitting_origin(Reading(found[0]), origins(plan, log), log, 3)
+    origin = fitting_origin(Hypothesis(found[0]), origins(plan, log), log, 3)
     assert origin
     return _matched(found[0], log, origin, "\n".join(lines))
 
@@ -149,7 +149,7 @@ def _method(plan: Plan) -> str:
 
 
 def _rate_words(plan: Plan, factor: float) -> str:
-    slope, intercept = (figure(rate * factor, 5) for rate in plan.rates[[0, -1]])
+    slope, intercept = (format_number(rate * factor, 5) for rate in plan.rates[[0, -1]])
     return (
         f"--lr {slope}" if slope == intercept else f"--lr-slope {slope} --lr-intercept {intercept}"
     )
@@ -162,7 +162,7 @@ def _matched(plan: Plan, log: Log, origin: Origin, message: str) -> Verdict:
     if last <= first and not log.overflowed:
         return Verdict(True, message, plan, log, origin)
     own = replace(plan, start=origin.values)
-    rows = judged(own, follow(own, int(log.numbers[-1]) + 100))
+    rows = judged(own, run_until_stop(own, int(log.numbers[-1]) + 100))
     if rows.status == "diverged":
         message += f"\nThe arithmetic is right but the {plan.problem.loss_name} diverges. "
         message += in_words(diagnose(own, rows, own.settings))

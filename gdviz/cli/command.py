@@ -10,7 +10,8 @@ import click
 
 from gdviz.cli import process
 from gdviz.errors import GdvizError, ReadingNote
-from gdviz.options import SWITCH, Options, flag
+from gdviz.options import Options, flag
+from gdviz.options.kinds import SWITCH
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 _HEADINGS = (

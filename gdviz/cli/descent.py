@@ -6,8 +6,7 @@ import click
 
 from gdviz.cli.command import Decorated, declared, given, option
 from gdviz.examples import EXAMPLES
-from gdviz.reading import DataOptions
-from gdviz.settings import Settings
+from gdviz.options import DataOptions, Settings
 
 
 def descent_options(function: Decorated) -> Decorated:

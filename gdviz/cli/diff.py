@@ -5,7 +5,7 @@ import click
 
 import gdviz
 from gdviz.cli.command import Command, declared
-from gdviz.settings import Tolerances
+from gdviz.options import Tolerances
 
 
 @click.command(cls=Command)

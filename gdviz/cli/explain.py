@@ -6,7 +6,7 @@ import gdviz
 from gdviz.cli.command import Command, declared
 from gdviz.cli.descent import descent_keywords, descent_options
 from gdviz.cli.output import picture_keywords, picture_options, tell, write
-from gdviz.picture import LessonOptions
+from gdviz.options import LessonOptions
 
 
 @click.command(cls=Command)

@@ -10,7 +10,7 @@ import click
 from gdviz.cli.command import Decorated, declared, given, option
 from gdviz.errors import GdvizError
 from gdviz.files import resolved
-from gdviz.picture import PictureOptions
+from gdviz.options import PictureOptions
 
 if TYPE_CHECKING:
     from gdviz import Animation

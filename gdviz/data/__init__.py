@@ -5,6 +5,5 @@ from gdviz.data.dataset import Dataset
 from gdviz.data.read import read_table
 from gdviz.data.select import select
 from gdviz.data.table import Table
-from gdviz.reading import DataOptions
 
-__all__ = ["DataOptions", "Dataset", "Table", "read_table", "select", "table_of"]
+__all__ = ["Dataset", "Table", "read_table", "select", "table_of"]

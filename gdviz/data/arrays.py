@@ -10,7 +10,7 @@ import numpy as np
 from gdviz.data.numbers import is_missing
 from gdviz.data.table import Column, Table, plain_names
 from gdviz.errors import GdvizError
-from gdviz.wording import one_line
+from gdviz.text import one_line
 
 
 class _Series(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gdviz.data.statistics import statistic_named
 from gdviz.data.table import Row
-from gdviz.reading import Key
+from gdviz.options.data import Key
 
 _RESULT = re.compile(
     r".*\b(slope|intercept|gradient|r\^?[2²]|rsq|r.squared?|correl\w*|coeff\w*|ss[re]|r?mse|"

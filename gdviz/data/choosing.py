@@ -10,9 +10,8 @@ from gdviz.data.identifiers import is_identifier, is_index
 from gdviz.data.numbers import is_missing, which_numeric
 from gdviz.data.table import Column, Table
 from gdviz.errors import GdvizError
-from gdviz.options import flag
-from gdviz.reading import DataOptions
-from gdviz.wording import listed
+from gdviz.options import DataOptions, flag
+from gdviz.text import listed
 
 _REMARKS = re.compile(
     r".*\b(notes?|comments?|remarks?|bemerkung(en)?|notiz(en)?)\W*", re.IGNORECASE

@@ -20,8 +20,8 @@ from gdviz.data.numbers import (
 )
 from gdviz.data.table import Column, Table
 from gdviz.errors import GdvizError
-from gdviz.reading import DataOptions
-from gdviz.wording import figure, listed, one_line
+from gdviz.options import DataOptions
+from gdviz.text import format_number, listed, one_line
 
 Kind = Literal["numbers", "dates", "booleans", "text", "empty"]
 _SAMPLE = 200
@@ -80,7 +80,7 @@ def values_of(table: Table, index: int, options: DataOptions, notes: list[str]) 
         if not looks_numeric(column[row]):
             notes.append(
                 f"Read {one_line(column[row])!r} in {table.names[index]!r} as "
-                f"{figure(values[row], 15)}, taking the rest for the column's unit."
+                f"{format_number(values[row], 15)}, taking the rest for the column's unit."
             )
     return values
 
@@ -98,7 +98,7 @@ def labels_of(column: Column) -> dict[str, str]:
     """The distinct labels in order, each under a key that ignores case and spaces."""
     if not isinstance(column, list):
         numbers = np.unique(column[column == column]).astype(float)
-        return {figure(each, 15): figure(each, 15) for each in numbers}
+        return {format_number(each, 15): format_number(each, 15) for each in numbers}
     spellings = {_key(cell): one_line(cell) for cell in reversed(dict.fromkeys(column))}
     if spellings.keys() & {"+", "-"} == {"+", "-"}:
         keys = ["-", *sorted(key for key in spellings if not is_missing(key))]

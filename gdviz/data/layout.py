@@ -11,8 +11,8 @@ from gdviz.data.header import Head, number_positions
 from gdviz.data.numbers import is_missing, looks_numeric, typed
 from gdviz.data.table import Row, Table, filled_width, places, plain_names
 from gdviz.errors import GdvizError
-from gdviz.reading import DataOptions
-from gdviz.wording import count, one_line
+from gdviz.options import DataOptions
+from gdviz.text import count, one_line
 
 _HEAD = 300
 _REMARKS = ("# ", "Source:", "Sources:", "Quelle:", "Note:", "Notes:")

@@ -7,7 +7,7 @@ from gdviz.data.text import text_table
 from gdviz.data.workbook import is_workbook, workbook_table
 from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, read_bytes
-from gdviz.reading import DataOptions
+from gdviz.options import DataOptions
 
 
 def read_table(path: PathLike, options: DataOptions) -> Table:

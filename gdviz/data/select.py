@@ -10,9 +10,8 @@ from gdviz.data.dataset import Dataset
 from gdviz.data.summary_rows import without_summaries
 from gdviz.data.table import Table
 from gdviz.errors import GdvizError
-from gdviz.options import flag
-from gdviz.reading import DataOptions
-from gdviz.wording import count, listed
+from gdviz.options import DataOptions, flag
+from gdviz.text import count, listed
 
 
 def select(table: Table, options: DataOptions, *, two_classes: bool = False) -> Dataset:

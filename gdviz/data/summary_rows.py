@@ -26,9 +26,8 @@ from gdviz.data.statistics import (
 from gdviz.data.table import Table
 from gdviz.data.unlabelled_rows import unlabelled_summaries
 from gdviz.errors import GdvizError
-from gdviz.options import flag
-from gdviz.reading import DataOptions
-from gdviz.wording import count
+from gdviz.options import DataOptions, flag
+from gdviz.text import count
 
 _LONGEST_LABEL = 40
 _LONGEST_FOOTER = 20

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from gdviz.errors import GdvizError
 from gdviz.files import Input
-from gdviz.reading import Key
-from gdviz.wording import listed
+from gdviz.options.data import Key
+from gdviz.text import listed
 
 Row = tuple[int, list[str]]
 """A line number and that line's cells."""

@@ -13,8 +13,7 @@ from gdviz.data.numbers import looks_numeric
 from gdviz.data.separator import find_separator
 from gdviz.data.table import Row, Table
 from gdviz.errors import GdvizError
-from gdviz.options import flag
-from gdviz.reading import DataOptions
+from gdviz.options import DataOptions, flag
 
 _TOP_LINES = 50
 # A header gives the detector a few letters to go on, so it hears only the likely answers.

@@ -8,7 +8,7 @@ from gdviz.arrays import Floats
 from gdviz.data.columns import kind_of, numeric_columns
 from gdviz.data.statistics import STATISTICS
 from gdviz.data.table import Table
-from gdviz.reading import DataOptions
+from gdviz.options import DataOptions
 
 _MOST_ROWS = 10_000
 """Such rows are added by hand, so a longer table is spared a second reading."""

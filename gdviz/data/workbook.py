@@ -11,9 +11,8 @@ from gdviz.data.header import number_positions
 from gdviz.data.layout import arrange
 from gdviz.data.table import Row, Table
 from gdviz.errors import GdvizError
-from gdviz.options import flag
-from gdviz.reading import DataOptions
-from gdviz.wording import count, listed
+from gdviz.options import DataOptions, flag
+from gdviz.text import count, listed
 
 _ROWS_JUDGED = 300
 

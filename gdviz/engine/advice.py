@@ -11,15 +11,22 @@ import numpy as np
 
 from gdviz import limits
 from gdviz.arrays import Floats
-from gdviz.engine.defaults import BRISK, CRAWL, as_plain, cost_of, default_length, with_rates
-from gdviz.engine.optimizers import RECIPES
+from gdviz.engine.defaults import (
+    FAST_RATE_FRACTION,
+    SLOW_THRESHOLD,
+    as_plain,
+    cost_of,
+    default_length,
+    with_rates,
+)
+from gdviz.engine.optimizers import OPTIMIZER_SPECS
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import has_exact_forecast, iterations_needed, safe_margin
-from gdviz.engine.stopping import Rows, follow
+from gdviz.engine.stopping import Rows, run_until_stop
 from gdviz.errors import GdvizError
 from gdviz.findings import Advice, Finding
-from gdviz.settings import RATES, Settings
-from gdviz.wording import rounded_down
+from gdviz.options import RATES, Settings
+from gdviz.text import round_down
 
 _ITERATIONS_IN_ALL, _WORK_IN_ALL = 10_000, 150_000_000
 """The budget for all trials together. A run that was costlier may spend as much again."""
@@ -53,7 +60,9 @@ class Adviser:
         for plan, changes in self._candidates(cause):
             if trial := self._try(plan, changes):
                 trials.append(trial)
-                if trial.iterations <= CRAWL or (len(trials) > 1 and not _comes_to_rest(plan)):
+                if trial.iterations <= SLOW_THRESHOLD or (
+                    len(trials) > 1 and not _comes_to_rest(plan)
+                ):
                     break
         best = min(trials, key=lambda each: (each.iterations, each.advice.loss), default=None)
         return best.advice if best else None
@@ -111,7 +120,7 @@ class Adviser:
         if together:
             yield self._plan.with_settings(**together), together
         for factor in (1e-2, 1e-4, 1e-6) if settings.tolerance else ():
-            changes = together | {"tolerance": rounded_down(factor * (settings.tolerance or 0), 1)}
+            changes = together | {"tolerance": round_down(factor * (settings.tolerance or 0), 1)}
             yield self._plan.with_settings(**changes), changes
 
     def _other_starts(self, points: list[Floats]) -> Iterator[tuple[Plan, Changes]]:
@@ -138,7 +147,7 @@ class Adviser:
         if self._plan.settings.scale != "none":
             return False
         if has_exact_forecast(self._plan):
-            return iterations_needed(as_plain(self._plan, BRISK)) > CRAWL
+            return iterations_needed(as_plain(self._plan, FAST_RATE_FRACTION)) > SLOW_THRESHOLD
         return self._plan.problem.needs_scaling(self._plan.free)
 
     def _first_rates(self, plan: Plan) -> Floats:
@@ -146,13 +155,13 @@ class Adviser:
         if has_exact_forecast(plan):
             if plan is not self._plan:
                 plan = plan.with_settings(lr=1, lr_slope=None, lr_intercept=None)
-            return plan.rates[[0, -1]] * BRISK * (safe_margin(plan) or 1)
+            return plan.rates[[0, -1]] * FAST_RATE_FRACTION * (safe_margin(plan) or 1)
         return _at_chosen_rate(plan).rates[[0, -1]]
 
     def _at_rates(self, plan: Plan, rates: Floats) -> Iterator[tuple[Plan, Changes]]:
         if not (np.isfinite(rates).all() and (rates > 0).all()):
             return
-        for_weights, for_intercepts = (rounded_down(rate, 2) for rate in rates)
+        for_weights, for_intercepts = (round_down(rate, 2) for rate in rates)
         given = self._given
         changes: Changes = {"lr": for_weights}
         if given.lr_slope or given.lr_intercept:
@@ -240,7 +249,7 @@ class Adviser:
     def _run(self, plan: Plan, length: int, *, exactly: bool = False) -> Rows | None:
         if not 0 < length <= self._budget:
             return None
-        rows = follow(plan, length, exactly=exactly)
+        rows = run_until_stop(plan, length, exactly=exactly)
         self._budget -= len(rows.steps)
         return rows
 
@@ -264,7 +273,7 @@ class Adviser:
 
 def _comes_to_rest(plan: Plan) -> bool:
     has_goal = plan.minimum is not None or plan.problem.data is None
-    return has_goal and not plan.has_batches and RECIPES[plan.settings.optimizer].settles
+    return has_goal and not plan.has_batches and OPTIMIZER_SPECS[plan.settings.optimizer].settles
 
 
 def _at_chosen_rate(plan: Plan) -> Plan:
@@ -277,4 +286,4 @@ def _has_converged(plan: Plan, rows: Rows) -> bool:
 
 
 def _generous(needed: float) -> int:
-    return int(rounded_down(1.2 * needed + 10, 2))
+    return int(round_down(1.2 * needed + 10, 2))

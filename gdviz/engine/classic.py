@@ -7,8 +7,8 @@ from gdviz.data import Dataset
 from gdviz.engine.defaults import complete
 from gdviz.engine.stability import iterations_needed, stability_margin
 from gdviz.errors import GdvizError
-from gdviz.settings import RATES, Settings
-from gdviz.wording import figure
+from gdviz.options import RATES, Settings
+from gdviz.text import format_number
 
 _TOO_SMALL, _DIVERGING = 0.002, 1.12
 _GOOD, _OSCILLATING = (0.4, 0.7), (0.92, 0.96, 0.98)
@@ -38,19 +38,22 @@ def classic_four(
     if settings.iterations is None and settings.max_iterations is None:
         settings = replace(settings, max_iterations=400)
 
-    def needed(share: float) -> float:
-        return iterations_needed(plan.with_settings(lr=share * limit))
+    def needed(fraction: float) -> float:
+        return iterations_needed(plan.with_settings(lr=fraction * limit))
 
     # In a narrow valley even an overshooting rate can be quick, and it should not win this race.
     good = min(_GOOD, key=needed)
     swinging = next(
-        (share for share in _OSCILLATING if needed(share) > needed(good)), _OSCILLATING[-1]
+        (fraction for fraction in _OSCILLATING if needed(fraction) > needed(good)), _OSCILLATING[-1]
     )
-    shares = {
+    fractions = {
         "too small": _TOO_SMALL,
         "good": good,
         "oscillating": swinging,
         "diverging": _DIVERGING,
     }
-    rates = {name: float(f"{share * limit:.3g}") for name, share in shares.items()}
-    return {f"{name} ({figure(rate)})": replace(settings, lr=rate) for name, rate in rates.items()}
+    rates = {name: float(f"{fraction * limit:.3g}") for name, fraction in fractions.items()}
+    return {
+        f"{name} ({format_number(rate)})": replace(settings, lr=rate)
+        for name, rate in rates.items()
+    }

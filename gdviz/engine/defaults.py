@@ -6,17 +6,17 @@ import numpy as np
 
 from gdviz import limits
 from gdviz.data import Dataset
-from gdviz.engine.optimizers import RECIPES, constants_of
+from gdviz.engine.optimizers import OPTIMIZER_SPECS, constants_of
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import iterations_needed, safe_margin
-from gdviz.engine.stopping import follow
+from gdviz.engine.stopping import run_until_stop
+from gdviz.options import Settings
 from gdviz.problems import LeastSquares, Network, Regression
-from gdviz.settings import Settings
-from gdviz.wording import rounded_down
+from gdviz.text import round_down
 
-CRAWL = 1000
+SLOW_THRESHOLD = 1000
 """A run that needs more iterations than this is worth scaling."""
-_GENTLE, BRISK = 0.15, 0.45
+_GENTLE_RATE_FRACTION, FAST_RATE_FRACTION = 0.15, 0.45
 """Shares of the largest safe rate. At 0.5 the steepest direction would be done in one step."""
 _WORK = 1_000_000_000
 """About how many numbers a run of default length may work through."""
@@ -31,22 +31,22 @@ def complete(data: Dataset | None, settings: Settings) -> Plan:
     if data is None or settings.has_rate or (settings.model == "network" and settings.fix):
         return with_rates(Plan.of(data, raw))
     plan = Plan.of(data, raw)
-    if _would_crawl(plan):
+    if _is_slow_unscaled(plan):
         plan = Plan.of(data, replace(settings, scale="standard"))
     return with_rates(plan)
 
 
-def as_plain(plan: Plan, share: float = _GENTLE) -> Plan:
+def as_plain(plan: Plan, fraction: float = _GENTLE_RATE_FRACTION) -> Plan:
     """Plain full-batch descent on the same least squares, at one rate that suits it."""
     plain = Settings(lr=1, update=plan.settings.update)
     unit = replace(plan, settings=plain)
-    return unit.with_settings(lr=rounded_down(share * (safe_margin(unit) or 1), 2))
+    return unit.with_settings(lr=round_down(fraction * (safe_margin(unit) or 1), 2))
 
 
-def _would_crawl(plan: Plan) -> bool:
+def _is_slow_unscaled(plan: Plan) -> bool:
     problem = plan.problem
     if isinstance(problem, LeastSquares):
-        return iterations_needed(as_plain(plan, BRISK)) > CRAWL
+        return iterations_needed(as_plain(plan, FAST_RATE_FRACTION)) > SLOW_THRESHOLD
     return problem.needs_scaling(plan.free)
 
 
@@ -59,31 +59,35 @@ def with_rates(plan: Plan) -> Plan:
     settings = replace(plan.settings, lr=1.0, lr_slope=None, lr_intercept=None)
     rate = _rate(replace(plan, settings=settings, free=alone if alone.any() else plan.free))
     name = "lr" if missing.all() else "lr_intercept" if missing[-1] else "lr_slope"
-    return plan.with_settings(**{name: rounded_down(rate, 2)})
+    return plan.with_settings(**{name: round_down(rate, 2)})
 
 
 def _rate(plan: Plan) -> float:
     settings, problem = plan.settings, plan.problem
     steepness = float(np.abs(problem.gradient(plan.start)[plan.free]).max())
     steepness = steepness if 0 < steepness < np.inf else 1.0
-    if stride := RECIPES[settings.optimizer].stride:
+    if step_fraction := OPTIMIZER_SPECS[settings.optimizer].step_fraction:
         # Where derivatives are as small as epsilon, it would otherwise swallow the step.
-        return stride * _way_to_go(plan) * (1 + (settings.epsilon or 0) / steepness)
+        return (
+            step_fraction * _distance_to_minimum(plan) * (1 + (settings.epsilon or 0) / steepness)
+        )
     damping = 1 - 0.75 * (settings.momentum or 0)
     if not isinstance(problem, LeastSquares):
-        return _rate_by_trial(plan, 0.3 * damping * _way_to_go(plan) / steepness)
+        return _rate_by_trial(plan, 0.3 * damping * _distance_to_minimum(plan) / steepness)
     if settings.batch_size:
         # A batch is stiffer than its share of the data when it draws the longest row.
         size = min(settings.batch_size, len(problem.data))
         typical = np.linalg.norm(problem.small_design[:, plan.free], 2) ** 2 / len(problem.data)
         longest = (problem.design[:, plan.free] ** 2).sum(axis=1).max()
-        stiffness = 2 * ((size - 1) * typical + longest) / problem.divisor(np.arange(size))
-        return float(0.2 * damping**2 / (stiffness or 1))
-    slow = settings.optimizer == "gd" and iterations_needed(as_plain(plan)) > 2 * CRAWL
-    return damping * float(as_plain(plan, BRISK if slow else _GENTLE).rates[0])
+        scaled_hessian = 2 * ((size - 1) * typical + longest) / problem.divisor(np.arange(size))
+        return float(0.2 * damping**2 / (scaled_hessian or 1))
+    slow = settings.optimizer == "gd" and iterations_needed(as_plain(plan)) > 2 * SLOW_THRESHOLD
+    return damping * float(
+        as_plain(plan, FAST_RATE_FRACTION if slow else _GENTLE_RATE_FRACTION).rates[0]
+    )
 
 
-def _way_to_go(plan: Plan) -> float:
+def _distance_to_minimum(plan: Plan) -> float:
     """About how far a parameter has to travel."""
     problem, goal = plan.problem, plan.minimum
     if goal is None:
@@ -101,7 +105,7 @@ def _rate_by_trial(plan: Plan, rate: float) -> float:
     length = int(np.clip(_WORK / 50 / cost_of(plan), 20, 400))
     shaky = plan.settings.optimizer != "gd" or plan.settings.batch_size
     for _ in range(60):
-        rows = follow(plan.with_settings(lr=rate, tolerance=None, stop="together"), length)
+        rows = run_until_stop(plan.with_settings(lr=rate, tolerance=None, stop="together"), length)
         best_so_far = np.minimum.accumulate(rows.loss)
         setback = (rows.loss - best_so_far).max()
         progress = rows.loss[0] - best_so_far[-1]
@@ -117,7 +121,7 @@ def default_length(plan: Plan, rate_was_chosen: bool) -> int:
     settings, problem = plan.settings, plan.problem
     width = len(plan.start)
     most = 20_000
-    if isinstance(problem, LeastSquares) and not RECIPES[settings.optimizer].stride:
+    if isinstance(problem, LeastSquares) and not OPTIMIZER_SPECS[settings.optimizer].step_fraction:
         most = 100_000
         if rate_was_chosen and settings.optimizer == "gd" and not settings.batch_size:
             needed = 1.2 * iterations_needed(plan)
@@ -126,7 +130,7 @@ def default_length(plan: Plan, rate_was_chosen: bool) -> int:
         most = 10_000
     # These never come to rest, so a long run would show nothing more.
     never_settles = isinstance(problem, Regression) and plan.minimum is None
-    if never_settles or not RECIPES[settings.optimizer].settles:
+    if never_settles or not OPTIMIZER_SPECS[settings.optimizer].settles:
         most = 1000
     if settings.batch_size and problem.data and plan.has_batches:
         most = int(np.clip(10 * len(problem.data) / settings.batch_size, 300, 3000))

@@ -8,8 +8,8 @@ import numpy as np
 from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.engine.advice import Adviser
-from gdviz.engine.defaults import BRISK, CRAWL, as_plain, cost_of
-from gdviz.engine.optimizers import RECIPES
+from gdviz.engine.defaults import FAST_RATE_FRACTION, SLOW_THRESHOLD, as_plain, cost_of
+from gdviz.engine.optimizers import OPTIMIZER_SPECS
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import (
     has_exact_forecast,
@@ -17,9 +17,9 @@ from gdviz.engine.stability import (
     safe_margin,
     stability_margin,
 )
-from gdviz.engine.stopping import Rows, follow
+from gdviz.engine.stopping import Rows, run_until_stop
 from gdviz.findings import Diagnosis, Finding
-from gdviz.settings import Settings
+from gdviz.options import Settings
 
 _LOOK_AHEAD, _LOOK_AHEAD_WORK = 1500, 30_000_000
 """The most iterations, and the most numbers, spent on seeing where a rising loss leads."""
@@ -35,7 +35,7 @@ def judged(plan: Plan, rows: Rows) -> Rows:
     if rows.status != "not-converged" or not is_rising or stability_margin(plan) is not None:
         return rows
     length = min(_LOOK_AHEAD, _LOOK_AHEAD_WORK // cost_of(plan))
-    ahead = follow(plan, length) if length > len(loss) else rows
+    ahead = run_until_stop(plan, length) if length > len(loss) else rows
     recovers = ahead.loss[len(loss) :].min(initial=np.inf) <= loss.min()
     blows_up = ahead.status == "diverged" and ahead.loss[-1] >= loss[-1]
     if not recovers and (blows_up or _grows_steadily(ahead.loss)):
@@ -169,7 +169,9 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
         return Finding("rising")
     if not plan.problem.is_smooth:
         return Finding("hops-at-corner")
-    return Finding("hops-at-rate" if RECIPES[plan.settings.optimizer].stride else "hops")
+    return Finding(
+        "hops-at-rate" if OPTIMIZER_SPECS[plan.settings.optimizer].step_fraction else "hops"
+    )
 
 
 def _swings(points: Floats) -> bool:
@@ -201,16 +203,16 @@ def _why_jittering(plan: Plan, points: Floats) -> Finding:
 
 
 def _why_slow(plan: Plan, done: int, margin: float, adviser: Adviser) -> Finding:
-    needed, best = iterations_needed(plan), iterations_needed(as_plain(plan, BRISK))
+    needed, best = iterations_needed(plan), iterations_needed(as_plain(plan, FAST_RATE_FRACTION))
     if needed <= done:
         return Finding("rounding")
-    scaled = adviser.scaled_plan if best > CRAWL else None
+    scaled = adviser.scaled_plan if best > SLOW_THRESHOLD else None
     if margin < 1.05 and needed > 2 * best:
         code = "near-limit"
-    elif scaled and iterations_needed(as_plain(scaled, BRISK)) < best / 2:
+    elif scaled and iterations_needed(as_plain(scaled, FAST_RATE_FRACTION)) < best / 2:
         code = "narrow-valley"
     elif (safe_margin(plan) or 1) > 10:
         code = "small-rate"
     else:
-        code = "collinear" if best > CRAWL else "on-its-way"
+        code = "collinear" if best > SLOW_THRESHOLD else "on-its-way"
     return Finding(code, {"needed": needed})

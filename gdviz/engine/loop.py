@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
-from gdviz.engine.optimizers import Memory, Optimizer
+from gdviz.engine.optimizers import Optimizer, OptimizerState
 
 Gradient = Callable[[Floats, Indices | None], Floats]
 
@@ -24,12 +24,12 @@ def descend(
     """Yield each iteration's derivatives and steps, for as long as there are batches."""
     values, rates = start.copy(), rates * free
     turns = [slice(n, n + 1) for n in range(len(start))] if sequential else [slice(None)]
-    memories = [Memory() for _ in turns]
+    states = [OptimizerState() for _ in turns]
     for batch in batches:
         derivatives, steps = np.empty_like(values), np.empty_like(values)
         for n, turn in enumerate(turns):
             derivatives[turn] = derivative = gradient(values, batch)[turn]
-            direction, memories[n] = optimizer(derivative, memories[n])
+            direction, states[n] = optimizer(derivative, states[n])
             steps[turn] = step = rates[turn] * direction
             values[turn] -= step
         yield derivatives, steps

@@ -13,10 +13,10 @@ from gdviz.data import Dataset
 from gdviz.engine.loop import Gradient, descend
 from gdviz.engine.optimizers import optimizer_of
 from gdviz.errors import GdvizError
+from gdviz.options import Settings
 from gdviz.problems import Fit, Problem, build_problem
-from gdviz.settings import Settings
 from gdviz.trace.batches import batch_rows
-from gdviz.trace.trace import rates_of
+from gdviz.trace.record import rates_of
 
 
 @dataclass(frozen=True)

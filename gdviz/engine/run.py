@@ -6,9 +6,9 @@ from gdviz import limits
 from gdviz.data import Dataset
 from gdviz.engine.defaults import complete, default_length
 from gdviz.engine.diagnosis import diagnose, judged
-from gdviz.engine.stopping import follow
+from gdviz.engine.stopping import run_until_stop
 from gdviz.errors import GdvizError
-from gdviz.settings import RATES, Settings
+from gdviz.options import RATES, Settings
 from gdviz.text.diagnosis import in_words
 from gdviz.trace import Trace
 
@@ -25,7 +25,7 @@ def run(data: Dataset | None, settings: Settings) -> Trace:
     if most is None:
         most = default_length(plan, "lr" in chosen)
     limits.refuse_above(limits.TRACE_CELLS, most * len(plan.start), "iterations × parameters")
-    rows = judged(plan, follow(plan, most, exactly=settings.iterations is not None))
+    rows = judged(plan, run_until_stop(plan, most, exactly=settings.iterations is not None))
     if data and data.guessed:
         chosen.append("columns")
     diagnosis = in_words(diagnose(plan, rows, settings))

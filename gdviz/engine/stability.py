@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.engine.optimizers import RECIPES, constants_of
+from gdviz.engine.optimizers import OPTIMIZER_SPECS, constants_of
 from gdviz.engine.plan import Plan
 
 _MOST_DOUBLINGS = 100
@@ -11,13 +11,15 @@ _MOST_DOUBLINGS = 100
 
 def safe_margin(plan: Plan) -> float | None:
     """The factor by which the rates could all grow before a step can raise the loss."""
-    settings, curvature = plan.settings, plan.problem.curvature
-    if curvature is None or settings.batch_size or RECIPES[settings.optimizer].stride:
+    settings, hessian = plan.settings, plan.problem.hessian
+    if hessian is None or settings.batch_size or OPTIMIZER_SPECS[settings.optimizer].step_fraction:
         return None
     if settings.is_sequential and settings.optimizer != "gd":
         return None
-    stiffness = _stiffness(plan)
-    largest = stiffness.diagonal() if settings.is_sequential else np.linalg.eigvalsh(stiffness)
+    scaled_hessian = _scaled_hessian(plan)
+    largest = (
+        scaled_hessian.diagonal() if settings.is_sequential else np.linalg.eigvalsh(scaled_hessian)
+    )
     momentum = constants_of(settings).get("momentum", 0.0)
     room = 2 * (1 + momentum) / (1 + 2 * momentum if settings.optimizer == "nesterov" else 1)
     return float(room / largest.max() / plan.rates[plan.free].max()) if largest.max() > 0 else None
@@ -32,12 +34,12 @@ def stability_margin(plan: Plan) -> float | None:
     low = safe_margin(plan)
     if low is None or not plan.settings.is_sequential:
         return low
-    stiffness = _stiffness(plan) * plan.rates[plan.free].max()
+    scaled_hessian = _scaled_hessian(plan) * plan.rates[plan.free].max()
 
     def is_stable(factor: float) -> bool:
         with np.errstate(all="ignore"):
             change = change_per_iteration(
-                stiffness, np.full(len(stiffness), factor), sequential=True
+                scaled_hessian, np.full(len(scaled_hessian), factor), sequential=True
             )
         is_finite = bool(np.isfinite(change).all())
         return is_finite and bool(np.abs(1 + np.linalg.eigvals(change)).max() <= 1 + 1e-10)
@@ -51,16 +53,16 @@ def stability_margin(plan: Plan) -> float | None:
     return low
 
 
-def _stiffness(plan: Plan) -> Floats:
+def _scaled_hessian(plan: Plan) -> Floats:
     """The curvature in units where every free parameter has the largest of the rates."""
-    assert plan.problem.curvature is not None
+    assert plan.problem.hessian is not None
     roots = np.sqrt(plan.rates[plan.free] / plan.rates[plan.free].max())
-    return np.asarray(plan.problem.curvature[np.ix_(plan.free, plan.free)] * np.outer(roots, roots))
+    return np.asarray(plan.problem.hessian[np.ix_(plan.free, plan.free)] * np.outer(roots, roots))
 
 
-def change_per_iteration(curvature: Floats, rates: Floats, *, sequential: bool) -> Floats:
+def change_per_iteration(hessian: Floats, rates: Floats, *, sequential: bool) -> Floats:
     """The matrix N for which plain descent turns the error e into e + N e."""
-    pull = rates[:, None] * curvature
+    pull = rates[:, None] * hessian
     if not sequential:
         return -pull
     change = np.zeros_like(pull)
@@ -72,24 +74,24 @@ def change_per_iteration(curvature: Floats, rates: Floats, *, sequential: bool) 
 def has_exact_forecast(plan: Plan) -> bool:
     """Whether `iterations_needed` holds for this plan."""
     settings = plan.settings
-    is_plain = RECIPES[settings.optimizer].is_plain and settings.stop == "together"
-    return is_plain and plan.problem.curvature is not None and not settings.batch_size
+    is_plain = OPTIMIZER_SPECS[settings.optimizer].is_plain and settings.stop == "together"
+    return is_plain and plan.problem.hessian is not None and not settings.batch_size
 
 
 def iterations_needed(plan: Plan) -> float:
     """For plain descent on least squares to meet its stop rule; infinity if it never does."""
     problem, minimum, tolerance = plan.problem, plan.minimum, plan.settings.tolerance
-    assert problem.curvature is not None and minimum is not None
-    curvature = problem.curvature
+    assert problem.hessian is not None and minimum is not None
+    hessian = problem.hessian
 
     def is_done(error: Floats) -> bool:
         if tolerance is not None:
-            return bool(np.abs(curvature @ error)[plan.free].max() <= tolerance)
+            return bool(np.abs(hessian @ error)[plan.free].max() <= tolerance)
         return bool(problem.has_arrived((minimum + error)[None], minimum, plan.free)[0])
 
     # Squaring I + N as 2N + N² keeps the tiny changes that 1 + N would round away.
     rates, error = plan.rates * plan.free, plan.start - minimum
-    jumps = [change_per_iteration(curvature, rates, sequential=plan.settings.is_sequential)]
+    jumps = [change_per_iteration(hessian, rates, sequential=plan.settings.is_sequential)]
     with np.errstate(all="ignore"):
         while not is_done(error + jumps[-1] @ error):
             if len(jumps) == _MOST_DOUBLINGS:

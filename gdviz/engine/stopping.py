@@ -31,7 +31,7 @@ class Rows:
         return Trace(plan.problem, plan.settings, self.status, *arrays)
 
 
-def follow(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
+def run_until_stop(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
     """Up to `most` iterations; with `exactly`, only an overflow ends them sooner."""
     problem, width = plan.problem, len(plan.start)
     values, losses = [plan.start[None]], [problem.loss(plan.start[None])]

@@ -1,8 +1,8 @@
 """Frames to files, one module a format. Nothing here knows what the frames show."""
 
 from gdviz.export.budget import write_within
-from gdviz.export.film import Film, Frame
 from gdviz.export.formats import FORMATS
-from gdviz.export.write import Progress, write_film
+from gdviz.export.frames import Frame, FrameStream
+from gdviz.export.write import Progress, write_frames
 
-__all__ = ["FORMATS", "Film", "Frame", "Progress", "write_film", "write_within"]
+__all__ = ["FORMATS", "Frame", "FrameStream", "Progress", "write_frames", "write_within"]

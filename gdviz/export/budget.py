@@ -8,33 +8,35 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gdviz.errors import GdvizError
-from gdviz.export.film import Film
-from gdviz.export.formats import THRIFTS, format_of
+from gdviz.export.formats import COMPRESSION_LEVELS, format_of
+from gdviz.export.frames import FrameStream
 from gdviz.export.write import Progress, Target, encode
 from gdviz.files import replacing
 
-_FRAME_SHARES = (0.8, 2 / 3, 0.5, 0.4, 1 / 3)
-_PIXEL_SHARES = (0.9, 0.8, 0.7, 0.6, 0.5, 5 / 12, 1 / 3)
+_FRAME_FRACTIONS = (0.8, 2 / 3, 0.5, 0.4, 1 / 3)
+_PIXEL_FRACTIONS = (0.9, 0.8, 0.7, 0.6, 0.5, 5 / 12, 1 / 3)
 # Below these an animation is no longer worth having.
 _LEAST_FPS = 4
 _LEAST_SIDE = 240
 
 
 @dataclass(frozen=True)
-class Rung:
-    thrift: int = 0
-    frame_share: float = 1.0
-    pixel_share: float = 1.0
+class Preset:
+    compression_level: int = 0
+    frame_fraction: float = 1.0
+    pixel_fraction: float = 1.0
 
     @property
     def expected(self) -> float:
         """The logarithm of the size, roughly and up to a constant. It only guides the search."""
-        return math.log(0.87**self.thrift * self.frame_share**0.7 * self.pixel_share**1.3)
+        return math.log(
+            0.87**self.compression_level * self.frame_fraction**0.7 * self.pixel_fraction**1.3
+        )
 
 
 @dataclass(frozen=True)
 class Trial:
-    rung: Rung
+    preset: Preset
     file: Path
     bytes: int
     fps: float
@@ -45,26 +47,28 @@ class Trial:
 
 def write_within(
     budget: int,
-    make_film: Callable[[float, float], Film],
+    make_stream: Callable[[float, float], FrameStream],
     path: Path,
     progress: Progress | None = None,
 ) -> list[str]:
     """Write the best version that takes at most `budget` bytes; return notes for the user.
 
-    `make_film(frame_share, pixel_share)` gives the animation with that share of its frame rate and
-    of its width and height. `progress` hears of every frame of every attempt.
+    `make_stream(frame_fraction, pixel_fraction)` gives the animation at that fraction of its frame
+    rate and of its width and height. `progress` hears of every frame of every attempt.
     """
     format_of(path)
     with replacing(path) as draft, TemporaryDirectory() as folder:
 
-        def attempt(rung: Rung) -> Trial:
-            film = make_film(rung.frame_share, rung.pixel_share)
-            file = Path(folder, f"{rung.expected}{path.suffix}")
-            (writer,) = encode(film, [Target(path, file, rung.thrift)], progress)
+        def attempt(preset: Preset) -> Trial:
+            stream = make_stream(preset.frame_fraction, preset.pixel_fraction)
+            file = Path(folder, f"{preset.expected}{path.suffix}")
+            (writer,) = encode(stream, [Target(path, file, preset.compression_level)], progress)
             size = file.stat().st_size
-            return Trial(rung, file, size, film.fps, film.size, writer.quality(), writer.notes)
+            return Trial(
+                preset, file, size, stream.fps, stream.size, writer.quality(), writer.notes
+            )
 
-        asked = attempt(Rung())
+        asked = attempt(Preset())
         best = asked if asked.bytes <= budget else _search(budget, asked, attempt)
         if best.bytes > budget:
             raise GdvizError(
@@ -76,19 +80,25 @@ def write_within(
     return best.notes if best is asked else [*best.notes, _sacrifices(path, asked, best)]
 
 
-def _ladder(asked: Trial) -> list[Rung]:
+def _presets(asked: Trial) -> list[Preset]:
     """Every version on offer, from the best to the smallest."""
-    rungs = [Rung(thrift) for thrift in range(THRIFTS)]
-    thrift = rungs[-1].thrift
-    rungs += [Rung(thrift, share) for share in _FRAME_SHARES if asked.fps * share >= _LEAST_FPS]
-    frames = rungs[-1].frame_share
-    shares = [share for share in _PIXEL_SHARES if max(asked.size) * share >= _LEAST_SIDE]
-    return rungs + [Rung(thrift, frames, share) for share in shares]
+    presets = [Preset(compression_level) for compression_level in range(COMPRESSION_LEVELS)]
+    compression_level = presets[-1].compression_level
+    presets += [
+        Preset(compression_level, fraction)
+        for fraction in _FRAME_FRACTIONS
+        if asked.fps * fraction >= _LEAST_FPS
+    ]
+    frames = presets[-1].frame_fraction
+    fractions = [
+        fraction for fraction in _PIXEL_FRACTIONS if max(asked.size) * fraction >= _LEAST_SIDE
+    ]
+    return presets + [Preset(compression_level, frames, fraction) for fraction in fractions]
 
 
-def _search(budget: int, asked: Trial, attempt: Callable[[Rung], Trial]) -> Trial:
+def _search(budget: int, asked: Trial, attempt: Callable[[Preset], Trial]) -> Trial:
     """A rung that fits just below one that does not; failing that, the lowest rung."""
-    untried = _ladder(asked)[1:]
+    untried = _presets(asked)[1:]
     over, latest = asked, asked
     fitting = None
     while untried:
@@ -101,12 +111,12 @@ def _search(budget: int, asked: Trial, attempt: Callable[[Rung], Trial]) -> Tria
     return fitting or over
 
 
-def _likeliest(budget: int, rungs: list[Rung], known: Trial) -> int:
+def _likeliest(budget: int, presets: list[Preset], known: Trial) -> int:
     """The first rung that should fit, going by a trial already made; else the last."""
-    for index, rung in enumerate(rungs):
-        if known.bytes * math.exp(rung.expected - known.rung.expected) <= budget:
+    for index, preset in enumerate(presets):
+        if known.bytes * math.exp(preset.expected - known.preset.expected) <= budget:
             return index
-    return len(rungs) - 1
+    return len(presets) - 1
 
 
 def _sacrifices(path: Path, asked: Trial, best: Trial) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from gdviz.errors import GdvizError
 from gdviz.export.writer import Job, Writer
 
-THRIFTS = 5
+COMPRESSION_LEVELS = 5
 """Every writer has this many settings of quality."""
 
 
@@ -17,7 +17,7 @@ class Format:
     longest_side: int
 
     def open(self, job: Job) -> Writer:
-        if max(job.film.size) > self.longest_side:
+        if max(job.stream.size) > self.longest_side:
             raise GdvizError(
                 f"This format holds at most {self.longest_side:,} pixels a side. "
                 "Try a smaller --size."

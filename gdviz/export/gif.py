@@ -19,13 +19,13 @@ class GifWriter(PatchWriter):
 
     def __init__(self, job: Job) -> None:
         # Browsers stretch a delay under two hundredths to a tenth of a second.
-        super().__init__(job, Pacer(100 / job.film.fps, shortest=2, longest=0xFFFF))
+        super().__init__(job, Pacer(100 / job.stream.fps, shortest=2, longest=0xFFFF))
 
     def header(self, file_size: int) -> bytes:
-        film = self.job.film
-        screen = struct.pack("<6s2H3B", b"GIF89a", *film.size, 0xF7, 0, 0)  # 256 global colours.
+        stream = self.job.stream
+        screen = struct.pack("<6s2H3B", b"GIF89a", *stream.size, 0xF7, 0, 0)  # 256 global colours.
         # To play once the loop block must be absent: browsers take a count of 1 as one repeat.
-        loop = _LOOP_FOREVER if film.loop else b""
+        loop = _LOOP_FOREVER if stream.loop else b""
         return screen + self.screen.palette.to_bytes().ljust(768, b"\0") + loop
 
     def encoder(self, patch: Patch, delay: int) -> partial[bytes]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from gdviz.arrays import Pixels
-from gdviz.export.film import Frame
+from gdviz.export.frames import Frame
 
 Timed = tuple[Pixels, int]
 

@@ -17,7 +17,7 @@ Channels = NDArray[np.int32]
 MOST_COLOURS = 255
 """One index of a byte is left to mean "as in the frame before"."""
 _CANDIDATES = 6000
-_FILL_SHARE = 1 / 1500
+_FILL_FRACTION = 1 / 1500
 _CACHE_BITS = 17
 
 
@@ -35,11 +35,11 @@ def squared_error_at(decibels: float) -> float:
 
 
 @dataclass(frozen=True)
-class Census:
+class Histogram:
     """Distinct colours, and the share of all pixels that each one has."""
 
     colours: Channels
-    shares: Floats
+    fractions: Floats
 
     @classmethod
     def of(cls, pictures: Iterable[Pixels]) -> Self:
@@ -72,11 +72,11 @@ class Palette:
     def to_bytes(self) -> bytes:
         return self.colours.astype(np.uint8).tobytes()
 
-    def extend(self, census: Census, decibels: float) -> None:
+    def extend(self, histogram: Histogram, decibels: float) -> None:
         """Add as few colours as bring the census to `decibels`, or as many as there is room for."""
         fixed = len(self.colours)
-        self.colours = _seeded(self.colours, census, squared_error_at(decibels), self._room)
-        self.colours = _centred(self.colours, census, fixed)
+        self.colours = _seeded(self.colours, histogram, squared_error_at(decibels), self._room)
+        self.colours = _centred(self.colours, histogram, fixed)
         self._forget()
 
     def nearest(self, colours: Packed) -> Pixels:
@@ -118,36 +118,38 @@ def _nearest(colours: Channels, palette: Channels) -> Indices:
     return np.concatenate([(lengths - batch @ (2 * entries.T)).argmin(axis=1) for batch in batches])
 
 
-def _seeded(palette: Channels, census: Census, tolerated: float, room: int) -> Channels:
+def _seeded(palette: Channels, histogram: Histogram, tolerated: float, room: int) -> Channels:
     """Add the worst-served colour again and again: fills first, then antialiased edges."""
     chosen = list(palette)
-    errors = _distances(census.colours, palette[_nearest(census.colours, palette)])
-    fills = census.shares >= _FILL_SHARE
+    errors = _distances(histogram.colours, palette[_nearest(histogram.colours, palette)])
+    fills = histogram.fractions >= _FILL_FRACTION
     # The root gives a voice to rare colours, such as a small marker's, that an average ignores.
-    weights = np.sqrt(census.shares)
+    weights = np.sqrt(histogram.fractions)
     while len(chosen) < room:
-        if (errors * census.shares).sum() > tolerated:
+        if (errors * histogram.fractions).sum() > tolerated:
             worst = (errors * weights).argmax()
         elif errors[fills].any():
             worst = (errors * fills).argmax()
         else:
             break
-        chosen.append(census.colours[worst])
-        errors = np.minimum(errors, _distances(census.colours, census.colours[worst]))
+        chosen.append(histogram.colours[worst])
+        errors = np.minimum(errors, _distances(histogram.colours, histogram.colours[worst]))
     return np.array(chosen)
 
 
-def _centred(palette: Channels, census: Census, fixed: int) -> Channels:
+def _centred(palette: Channels, histogram: Histogram, fixed: int) -> Channels:
     """A few rounds of k-means, moving neither the first `fixed` entries nor the fills."""
     palette = palette.copy()
-    fills = census.colours[census.shares >= _FILL_SHARE]
+    fills = histogram.colours[histogram.fractions >= _FILL_FRACTION]
     free = ~(palette[:, None] == fills).all(axis=2).any(axis=1)
     free[:fixed] = False
     for _ in range(4):
-        owner = _nearest(census.colours, palette)
-        mass = np.bincount(owner, census.shares, len(palette))
+        owner = _nearest(histogram.colours, palette)
+        mass = np.bincount(owner, histogram.fractions, len(palette))
         moved = free & (mass > 0)
         for channel in range(3):
-            total = np.bincount(owner, census.shares * census.colours[:, channel], len(palette))
+            total = np.bincount(
+                owner, histogram.fractions * histogram.colours[:, channel], len(palette)
+            )
             palette[moved, channel] = np.rint(total[moved] / mass[moved])
     return palette

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
 
-from gdviz.export.film import Frame
+from gdviz.export.frames import Frame
 from gdviz.export.pacing import Pacer, Timed
 from gdviz.export.screen import Patch, Screen
 from gdviz.export.writer import Backlog, Job, Writer

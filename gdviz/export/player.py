@@ -10,7 +10,7 @@ from string import Template
 
 from PIL import Image
 
-from gdviz.export.film import Frame
+from gdviz.export.frames import Frame
 from gdviz.export.screen import UNCHANGED, Patch, Screen
 from gdviz.export.writer import Backlog, Job, Writer
 
@@ -20,19 +20,19 @@ class PlayerWriter(Writer):
         super().__init__(job)
         self._screen = Screen(job)
         self._backlog = Backlog()
-        film = job.film
+        stream = job.stream
         page = files(__package__).joinpath("player.html").read_text("utf-8")
         before, self._after = (Template(half) for half in page.split("$frames"))
-        background = film.flat_colours[0]
+        background = stream.flat_colours[0]
         self._fields = {
-            "title": html.escape(film.title),
-            "description": html.escape(film.description),
+            "title": html.escape(stream.title),
+            "description": html.escape(stream.description),
             "background": background,
             "scheme": "dark" if sum(bytes.fromhex(background[1:])) < 384 else "light",
-            "width": film.size[0],
-            "height": film.size[1],
-            "fps": film.fps,
-            "loop": json.dumps(film.loop),
+            "width": stream.size[0],
+            "height": stream.size[1],
+            "fps": stream.fps,
+            "loop": json.dumps(stream.loop),
             "script": files(__package__).joinpath("player.js").read_text("utf-8"),
         }
         self._file = job.file.open("w", encoding="utf-8", newline="")

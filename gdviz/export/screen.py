@@ -5,7 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from gdviz.arrays import Indices, Pixels
-from gdviz.export.palette import MOST_COLOURS, Census, Palette, channels, packed, squared_error_at
+from gdviz.export.palette import (
+    MOST_COLOURS,
+    Histogram,
+    Palette,
+    channels,
+    packed,
+    squared_error_at,
+)
 from gdviz.export.writer import Job
 
 UNCHANGED = MOST_COLOURS
@@ -20,7 +27,13 @@ class Fidelity:
     """The most colours that it may have besides the film's flat ones."""
 
 
-_BY_THRIFT = (Fidelity(47), Fidelity(44, 96), Fidelity(42, 48), Fidelity(39, 28), Fidelity(36, 16))
+_BY_COMPRESSION_LEVEL = (
+    Fidelity(47),
+    Fidelity(44, 96),
+    Fidelity(42, 48),
+    Fidelity(39, 28),
+    Fidelity(36, 16),
+)
 _SLACK_DECIBELS = 2.5
 
 
@@ -39,10 +52,10 @@ class Screen:
     """
 
     def __init__(self, job: Job) -> None:
-        self._fidelity = _BY_THRIFT[job.thrift]
-        self.palette = Palette(job.film.flat_colours, self._fidelity.room)
-        self.palette.extend(job.census(), self._fidelity.decibels)
-        self._width, height = job.film.size
+        self._fidelity = _BY_COMPRESSION_LEVEL[job.compression_level]
+        self.palette = Palette(job.stream.flat_colours, self._fidelity.room)
+        self.palette.extend(job.histogram(), self._fidelity.decibels)
+        self._width, height = job.stream.size
         area = self._width * height
         self.indices = np.full(area, UNCHANGED, np.uint8)
         self._colours = np.zeros(area, np.uint32)
@@ -55,7 +68,7 @@ class Screen:
         before, self._colours = self._colours, packed(pixels)
         changed = self._repaint(np.flatnonzero(self._colours != before))
         if self._error > self._tolerated and not self.palette.is_full:
-            self.palette.extend(Census.of([pixels]), self._fidelity.decibels)
+            self.palette.extend(Histogram.of([pixels]), self._fidelity.decibels)
             changed = np.union1d(changed, self._repaint(np.flatnonzero(self._errors)))
         return changed
 

@@ -10,9 +10,9 @@ import imageio.v2 as imageio
 import imageio_ffmpeg  # type: ignore[import-untyped]
 import numpy as np
 
-from gdviz.export.film import Frame
+from gdviz.export.frames import Frame
 from gdviz.export.writer import Backlog, Job, Writer
-from gdviz.wording import one_line
+from gdviz.text import one_line
 
 # Left alone, ffmpeg converts as BT.601 and says nothing, and players then shift the colours.
 _BT709 = (
@@ -31,7 +31,7 @@ class VideoWriter(Writer):
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
-        width, height = job.film.size
+        width, height = job.stream.size
         self._padding = ((0, height % 2), (0, width % 2), (0, 0))
         if width % 2 or height % 2:
             self.notes.append(
@@ -63,13 +63,13 @@ class VideoWriter(Writer):
             self._video.close()
 
     def quality(self) -> str:
-        return f"CRF {self.rate_factors[self.job.thrift]}"
+        return f"CRF {self.rate_factors[self.job.compression_level]}"
 
     def _open(self) -> Any:
-        fps = Fraction(self.job.film.fps).limit_denominator(100_000)
+        fps = Fraction(self.job.stream.fps).limit_denominator(100_000)
         settings: dict[str, Any] = {
             "format": "FFMPEG",
-            "fps": self.job.film.fps,
+            "fps": self.job.stream.fps,
             "codec": self.codec,
             "quality": None,
             "macro_block_size": 1,
@@ -90,7 +90,7 @@ class VideoWriter(Writer):
         return imageio.get_writer(self.job.file, **settings)
 
     def _output_options(self) -> list[str]:
-        rate_factor = self.rate_factors[self.job.thrift]
+        rate_factor = self.rate_factors[self.job.compression_level]
         return f"{_BT709} {_SAME_BYTES} {self.options} -crf {rate_factor}".split()
 
     def _failure(self) -> OSError:

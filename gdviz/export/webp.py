@@ -24,15 +24,15 @@ class WebpWriter(PatchWriter):
 
     def __init__(self, job: Job) -> None:
         # Browsers stretch a delay of ten milliseconds or less to a tenth of a second.
-        super().__init__(job, Pacer(1000 / job.film.fps, shortest=11, longest=0xFFFFFF))
+        super().__init__(job, Pacer(1000 / job.stream.fps, shortest=11, longest=0xFFFFFF))
 
     def header(self, file_size: int) -> bytes:
-        film = self.job.film
+        stream = self.job.stream
         canvas = struct.pack("<I", _HAS_ALPHA | _IS_ANIMATED) + _triples(
-            *(side - 1 for side in film.size)
+            *(side - 1 for side in stream.size)
         )
-        background = bytes.fromhex(film.flat_colours[0][1:])[::-1] + b"\xff"
-        plays = struct.pack("<H", 0 if film.loop else 1)
+        background = bytes.fromhex(stream.flat_colours[0][1:])[::-1] + b"\xff"
+        plays = struct.pack("<H", 0 if stream.loop else 1)
         riff = b"RIFF" + struct.pack("<I", max(0, file_size - 8)) + b"WEBP"
         return riff + _chunk(b"VP8X", canvas) + _chunk(b"ANIM", background + plays)
 

@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 from gdviz.errors import GdvizError
-from gdviz.export.film import Film, Frame
 from gdviz.export.formats import format_of
-from gdviz.export.palette import Census
+from gdviz.export.frames import Frame, FrameStream
+from gdviz.export.palette import Histogram
 from gdviz.export.writer import Job, Writer
 from gdviz.files import replacing
 
@@ -23,11 +23,13 @@ class Target:
     """The name that the user gave: it picks the format and appears in messages."""
     draft: Path
     """Where the bytes go."""
-    thrift: int = 0
+    compression_level: int = 0
 
 
-def write_film(film: Film, paths: Sequence[Path], progress: Progress | None = None) -> list[str]:
-    """Write `film` to every path, each in the format of its extension; return notes for the user.
+def write_frames(
+    stream: FrameStream, paths: Sequence[Path], progress: Progress | None = None
+) -> list[str]:
+    """Write `stream` to every path, each in the format of its extension; return notes for the user.
 
     No file is replaced until all are complete.
     """
@@ -35,36 +37,40 @@ def write_film(film: Film, paths: Sequence[Path], progress: Progress | None = No
         format_of(path)
     with ExitStack() as drafts:
         targets = [Target(path, drafts.enter_context(replacing(path))) for path in paths]
-        writers = encode(film, targets, progress)
+        writers = encode(stream, targets, progress)
     return list(dict.fromkeys(note for writer in writers for note in writer.notes))
 
 
-def encode(film: Film, targets: Sequence[Target], progress: Progress | None) -> list[Writer]:
+def encode(
+    stream: FrameStream, targets: Sequence[Target], progress: Progress | None
+) -> list[Writer]:
     """Fill the targets' drafts, and return their writers, finished and closed."""
-    census = cache(lambda: Census.of(film.samples()))
+    histogram = cache(lambda: Histogram.of(stream.samples()))
     with ExitStack() as cleanup:
         writers: list[tuple[Path, Writer]] = []
         for target in targets:
             with _blaming(target.path):
-                writer = format_of(target.path).open(Job(film, target.draft, census, target.thrift))
+                writer = format_of(target.path).open(
+                    Job(stream, target.draft, histogram, target.compression_level)
+                )
                 cleanup.callback(_close, target.path, writer)
             writers.append((target.path, writer))
-        for done, frame in enumerate(_checked_frames(film), 1):
+        for done, frame in enumerate(_checked_frames(stream), 1):
             for path, writer in writers:
                 with _blaming(path):
                     writer.add(frame)
             if progress:
-                progress(done, film.length)
+                progress(done, stream.length)
         for path, writer in writers:
             with _blaming(path):
                 writer.finish()
     return [writer for _, writer in writers]
 
 
-def _checked_frames(film: Film) -> Iterator[Frame]:
-    width, height = film.size
+def _checked_frames(stream: FrameStream) -> Iterator[Frame]:
+    width, height = stream.size
     frame = None
-    for frame in film.frames():
+    for frame in stream.frames():
         if frame.pixels.shape != (height, width, 4) or frame.ticks < 1:
             raise GdvizError(f"Every frame must be {width}x{height} RGBA and last a tick or more.")
         yield frame

@@ -7,17 +7,17 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from gdviz.export.film import Film, Frame
-from gdviz.export.palette import Census
+from gdviz.export.frames import Frame, FrameStream
+from gdviz.export.palette import Histogram
 
 
 @dataclass(frozen=True)
 class Job:
-    film: Film
+    stream: FrameStream
     file: Path
-    census: Callable[[], Census]
+    histogram: Callable[[], Histogram]
     """The colours of the film's samples, counted once however many writers ask."""
-    thrift: int = 0
+    compression_level: int = 0
     """How much quality to trade for bytes: an index into the writer's own settings, 0 the best."""
 
 

@@ -4,21 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from gdviz.lesson.arithmetic import Arithmetic
 from gdviz.lesson.script import Visual
-from gdviz.lesson.working import Working
-from gdviz.render.axes import Axes, Cell
-from gdviz.render.geometry import Box, ease
-from gdviz.render.labels import signed
-from gdviz.render.marks import Dots, Drawing, Line, Mark, Shape
-from gdviz.render.page import GAP
-from gdviz.render.panels.fit import FitPanel
-from gdviz.render.panels.panel import Stage
-from gdviz.render.panels.predictions import PredictionsPanel
-from gdviz.render.panels.slice import Slice
-from gdviz.render.panels.slice_marks import SliceMarks
-from gdviz.render.scales import Scale
-from gdviz.render.timeline import Moment
-from gdviz.wording import figure
+from gdviz.scene.axes import Axes, Cell
+from gdviz.scene.geometry import Box, ease
+from gdviz.scene.labels import signed
+from gdviz.scene.marks import Dots, Drawing, Line, Mark, Shape
+from gdviz.scene.page import GAP
+from gdviz.scene.panels.fit import FitPanel
+from gdviz.scene.panels.panel import PanelContext
+from gdviz.scene.panels.predictions import PredictionsPanel
+from gdviz.scene.panels.slice import Slice
+from gdviz.scene.panels.slice_marks import SliceMarks
+from gdviz.scene.scales import Scale
+from gdviz.scene.timeline import Moment
+from gdviz.text import format_number
 
 _TRIES = 9
 SECONDS = {"sweep": 5.0, "tangent": 5.5, "step": 3.5, "derivative": 0.8}
@@ -26,29 +26,30 @@ SECONDS = {"sweep": 5.0, "tangent": 5.5, "step": 3.5, "derivative": 0.8}
 
 
 class Illustration:
-    def __init__(self, visual: Visual, stage: Stage) -> None:
+    def __init__(self, visual: Visual, context: PanelContext) -> None:
         """The stage's cell is the room for the whole illustration."""
-        self._visual, self._theme, self._trace = visual, stage.cell.theme, stage.trace
-        working = Working(stage.trace)
+        self._visual, self._theme, self._trace = visual, context.cell.theme, context.trace
+        arithmetic = Arithmetic(context.trace)
         has_curve = visual.kind in ("sweep", "tangent", "derivative", "step")
         cells = [
-            Cell(box, self._theme) for box in stage.cell.box.grid(1 + has_curve, 1 + has_curve, GAP)
+            Cell(box, self._theme)
+            for box in context.cell.box.grid(1 + has_curve, 1 + has_curve, GAP)
         ]
-        kind = FitPanel if len(working.problem.data.features) == 1 else PredictionsPanel
-        self._fit = kind(replace(stage, cell=cells[0]))
+        kind = FitPanel if len(arithmetic.problem.data.features) == 1 else PredictionsPanel
+        self._fit = kind(replace(context, cell=cells[0]))
         # The lesson has not found the best line yet, and the first beat has no residuals.
         untold = {"best fit", *["note"] * (visual.kind == "guess")}
-        self._still = [
+        self._static = [
             mark
-            for mark in self._fit.still + self._fit.settled(Moment(0))
+            for mark in self._fit.static + self._fit.cached(Moment(0))
             if mark.role not in untold
         ]
         if has_curve:
             self._cell = cells[1]
-            self._cut = Slice(working.problem, visual.begin, visual.parameter)
+            self._cut = Slice(arithmetic.problem, visual.begin, visual.parameter)
             self._axes = self._curve_axes()
-            names = self._fit.axis_name(visual.parameter), working.problem.loss_name
-            self._still += [
+            names = self._fit.axis_name(visual.parameter), arithmetic.problem.loss_name
+            self._static += [
                 self._cell.heading(
                     f"{names[1]} against {self._trace.parameters[visual.parameter]}"
                 ),
@@ -58,9 +59,9 @@ class Illustration:
     def at(self, progress: float) -> Drawing:
         visual = self._visual
         if visual.kind in ("sweep", "tangent"):
-            return Drawing(self._still, [], self._exploring(progress))
-        share = ease((progress - 0.6) / 0.4 if visual.kind == "step" else progress)
-        marks = self._fit.marks_for(visual.begin + share * (visual.end - visual.begin))
+            return Drawing(self._static, [], self._exploring(progress))
+        fraction = ease((progress - 0.6) / 0.4 if visual.kind == "step" else progress)
+        marks = self._fit.marks_for(visual.begin + fraction * (visual.end - visual.begin))
         residuals = next(mark for mark in marks if mark.role == "residuals")
         if visual.kind == "guess":
             marks.remove(residuals)
@@ -68,8 +69,8 @@ class Illustration:
             assert isinstance(residuals, Line)
             marks = self._squares(residuals, ease(progress)) + marks
         elif visual.kind != "residuals":
-            marks += self._stepping(progress, share)
-        return Drawing(self._still, [], marks)
+            marks += self._stepping(progress, fraction)
+        return Drawing(self._static, [], marks)
 
     def _curve_axes(self) -> Axes:
         cut, visual = self._cut, self._visual
@@ -97,8 +98,10 @@ class Illustration:
         theme, cut, is_sweep = self._theme, self._cut, self._visual.kind == "sweep"
         first, last = self._ends if cut.position <= self._bottom else self._ends[::-1]
         # The tangent pauses at the bottom, where it is flat.
-        share = progress if is_sweep else (ease(progress / 0.4) + ease((progress - 0.6) / 0.4)) / 2
-        here = self._moved_to(first + share * (last - first))
+        fraction = (
+            progress if is_sweep else (ease(progress / 0.4) + ease((progress - 0.6) / 0.4)) / 2
+        )
+        here = self._moved_to(first + fraction * (last - first))
         painter = SliceMarks(here, self._axes, theme)
         marks = self._fit.marks_for(here.values)
         if not is_sweep:
@@ -106,12 +109,12 @@ class Illustration:
                 abs(here.position - self._bottom) < 1e-9 * abs(last - first)
                 and cut.bottom() is not None
             )
-            words = signed(f"derivative {figure(0 if flat else here.derivative, 3)}")
+            words = signed(f"derivative {format_number(0 if flat else here.derivative, 3)}")
             marks += self._cell.note(words, colour=theme.derivative)
             return [*marks, painter.curve(theme.error), *painter.at_the_dot(theme.model, 1, 0)]
-        tried = np.linspace(first, last, _TRIES)[: int(share * (_TRIES - 1) + 1e-9) + 1]
+        tried = np.linspace(first, last, _TRIES)[: int(fraction * (_TRIES - 1) + 1e-9) + 1]
         points = self._axes.at(tried, cut.heights(tried))
-        words = f"{cut.problem.loss_name} {figure(here.heights([here.position])[0])}"
+        words = f"{cut.problem.loss_name} {format_number(here.heights([here.position])[0])}"
         return [
             *marks,
             *self._cell.note(words, colour=theme.error),
@@ -136,12 +139,12 @@ class Illustration:
             *painter.at_the_dot(theme.model, 1 - ease(2 * moved), ease(progress / 0.3)),
         ]
 
-    def _squares(self, residuals: Line, share: float) -> list[Mark]:
-        frame, marks = self._fit.axes.box, list[Mark]()
+    def _squares(self, residuals: Line, fraction: float) -> list[Mark]:
+        box, marks = self._fit.axes.box, list[Mark]()
         for (x, top), (_, bottom), _ in residuals.points.reshape(-1, 3, 2):
             side = abs(bottom - top)
-            far = x + share * side * (1 if x + side < frame.right or x < frame.centre[0] else -1)
+            far = x + fraction * side * (1 if x + side < box.right or x < box.centre[0] else -1)
             corners = Box(x, top, far, bottom).corners
-            marks.append(Shape(corners, self._theme.error, role="square", clip=frame, opacity=0.16))
-            marks.append(Line(np.vstack([corners, corners[:1]]), self._theme.error, 1, clip=frame))
+            marks.append(Shape(corners, self._theme.error, role="square", clip=box, opacity=0.16))
+            marks.append(Line(np.vstack([corners, corners[:1]]), self._theme.error, 1, clip=box))
         return marks

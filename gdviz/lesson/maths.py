@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from gdviz.wording import figure
+from gdviz.text import format_number
 
 Idea = Literal["ink", "model", "error", "derivative", "step"]
 """The name of a colour in the theme."""
@@ -41,7 +41,7 @@ def word(text: str) -> str:
 
 
 def number(value: float) -> str:
-    digits, _, power = figure(value, 5).partition("e")
+    digits, _, power = format_number(value, 5).partition("e")
     return digits.replace("-", "{-}") + (rf"{{\times}}10^{{{power}}}" if power else "")
 
 

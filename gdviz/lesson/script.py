@@ -8,11 +8,11 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
+from gdviz.lesson.arithmetic import Arithmetic
 from gdviz.lesson.maths import Formula, number, word
-from gdviz.lesson.working import Working
 from gdviz.problems import LeastSquares, Network
+from gdviz.text import count, format_number, listed
 from gdviz.trace import Trace, describe
-from gdviz.wording import count, figure, listed
 
 _MOST_LISTED = 6
 
@@ -28,28 +28,28 @@ class Visual:
 
 
 @dataclass(frozen=True)
-class Beat:
+class Slide:
     chapter: str
     caption: str
     visual: Visual
     formulas: list[Formula] = field(default_factory=list)
 
 
-def script(trace: Trace, steps: int) -> list[Beat]:
+def script(trace: Trace, steps: int) -> list[Slide]:
     """The beats for `steps` iterations in full, and a last one that hands over to the rest."""
     _refuse_unsuitable(trace)
-    working, free = Working(trace), np.flatnonzero(trace.free).tolist()
+    arithmetic, free = Arithmetic(trace), np.flatnonzero(trace.free).tolist()
     if isinstance(trace.problem, Network):
         # Backpropagation starts at the output and works back.
         outputs = [n for n in free if n >= len(trace.parameters) - trace.problem.units - 1]
         worked = outputs[:1] + [n for n in free if n not in outputs][:1]
     else:
-        worked = free if working.is_line else free[:1]
-    beats = [*_setting_out(working), *_the_curve(working, worked[0])]
+        worked = free if arithmetic.is_line else free[:1]
+    slides = [*_setting_out(arithmetic), *_the_curve(arithmetic, worked[0])]
     steps = min(steps, trace.iterations)
     for row in range(steps):
-        beats += _iteration(working, row, worked, free)
-    return [*beats, _repeat(working, steps)]
+        slides += _iteration(arithmetic, row, worked, free)
+    return [*slides, _repeat(arithmetic, steps)]
 
 
 def _refuse_unsuitable(trace: Trace) -> None:
@@ -67,12 +67,12 @@ def _refuse_unsuitable(trace: Trace) -> None:
         raise GdvizError("The lesson needs a trace with known rates and at least one iteration.")
 
 
-def _setting_out(working: Working) -> Iterator[Beat]:
-    trace, data = working.trace, working.problem.data
+def _setting_out(arithmetic: Arithmetic) -> Iterator[Slide]:
+    trace, data = arithmetic.trace, arithmetic.problem.data
     start = trace.values[0]
     shape = (
         "line"
-        if working.is_line
+        if arithmetic.is_line
         else "network"
         if isinstance(trace.problem, Network)
         else "formula"
@@ -82,51 +82,51 @@ def _setting_out(working: Working) -> Iterator[Beat]:
     )
     if trace.settings.model == "polynomial":
         scaled = f" The formula's inputs are the powers of {data.features[0]}.{scaled}"
-    yield Beat(
+    yield Slide(
         "The first guess",
         f"From {count(len(data), 'sample')}, we want a {shape} that predicts {data.target} from "
         f"{listed(data.features, most=4)}. Any first guess will do, even a poor one.{scaled}",
         Visual("guess", start, start),
-        working.model(),
+        arithmetic.model(),
     )
-    yield Beat(
+    yield Slide(
         "Residuals",
         "How poor is it? For each sample, the residual is how far the prediction falls short.",
         Visual("residuals", start, start),
-        working.each_residual(start),
+        arithmetic.each_residual(start),
     )
     flat = trace.problem.from_data_units(np.append(np.zeros(len(start) - 1), data.y.mean()))
-    yield Beat(
+    yield Slide(
         "Residuals",
         "Adding the residuals up would mislead. Predict the average for every sample: the misses "
         "above and below cancel, and a useless guess scores a perfect zero.",
         Visual("residuals", start, flat),
-        working.cancelling(flat),
+        arithmetic.cancelling(flat),
     )
     averaged = {
         "ssr": "Their total area",
         "mse": "Their mean area",
         "half-mse": "Half their mean area",
     }
-    yield Beat(
+    yield Slide(
         "Residuals",
         f"So we square each residual. Squares cannot cancel, and big misses count most. "
-        f"{averaged[working.problem.convention]} is the loss, the {trace.problem.loss_name}.",
+        f"{averaged[arithmetic.problem.convention]} is the loss, the {trace.problem.loss_name}.",
         Visual("squares", start, start),
-        working.squares(),
+        arithmetic.squares(),
     )
 
 
-def _the_curve(working: Working, parameter: int) -> Iterator[Beat]:
-    name, loss = working.name(parameter), working.problem.loss_name
-    start = working.trace.seen_by(0, parameter)
-    yield Beat(
-        "Trying slopes" if working.is_line and not parameter else "Trying values",
+def _the_curve(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
+    name, loss = arithmetic.name(parameter), arithmetic.problem.loss_name
+    start = arithmetic.trace.seen_by(0, parameter)
+    yield Slide(
+        "Trying slopes" if arithmetic.is_line and not parameter else "Trying values",
         f"Change only {name}, and plot the {loss} for each value tried. The points trace a curve, "
         "and the best value is at its bottom.",
         Visual("sweep", start, start, 0, parameter),
     )
-    yield Beat(
+    yield Slide(
         "The tangent",
         "We need not try every value. The tangent is steep far from the bottom and flat at it, and "
         "the sign of its slope, the derivative, tells which way is down.",
@@ -139,50 +139,56 @@ def _the_curve(working: Working, parameter: int) -> Iterator[Beat]:
     )
 
 
-def _iteration(working: Working, row: int, worked: list[int], free: list[int]) -> Iterator[Beat]:
-    trace, is_network = working.trace, isinstance(working.problem, Network)
+def _iteration(
+    arithmetic: Arithmetic, row: int, worked: list[int], free: list[int]
+) -> Iterator[Slide]:
+    trace, is_network = arithmetic.trace, isinstance(arithmetic.problem, Network)
     for order, parameter in enumerate(worked):
-        name, seen = working.name(parameter), working.trace.seen_by(row, parameter)
+        name, seen = arithmetic.name(parameter), arithmetic.trace.seen_by(row, parameter)
         chapter = (
             "The chain rule" if not order else "A hidden weight" if is_network else "The intercept"
         )
         chapter = f"Iteration {row + 1}" if row else chapter
         at_rest = Visual("derivative", seen, seen, row, parameter)
         if not row:
-            yield Beat(
-                chapter, _chain_words(working, name, order), at_rest, working.chain_rule(parameter)
+            yield Slide(
+                chapter,
+                _chain_words(arithmetic, name, order),
+                at_rest,
+                arithmetic.chain_rule(parameter),
             )
-        yield Beat(
+        yield Slide(
             chapter,
-            _terms_words(working, row, worked, order),
+            _terms_words(arithmetic, row, worked, order),
             at_rest,
-            working.terms(row, parameter),
+            arithmetic.terms(row, parameter),
         )
-        moved = trace.values[row + 1].copy() if order and working.is_line else seen.copy()
+        moved = trace.values[row + 1].copy() if order and arithmetic.is_line else seen.copy()
         moved[parameter] = trace.values[row + 1, parameter]
-        yield Beat(
+        yield Slide(
             chapter if row or order else "The step",
             f"The learning rate turns the derivative into a step size. Subtracting it moves {name} "
             + (
                 "downhill: a long way where the curve is steep, a little where it is flat."
                 if not row and not order
-                else f"from {figure(seen[parameter], 5)} to {figure(moved[parameter], 5)}."
+                else f"from {format_number(seen[parameter], 5)} "
+                f"to {format_number(moved[parameter], 5)}."
             ),
             Visual("step", seen, moved, row, parameter),
-            working.step(row, parameter),
+            arithmetic.step(row, parameter),
         )
     if len(free) > len(worked):
-        yield from _all_together(working, row, free)
+        yield from _all_together(arithmetic, row, free)
 
 
-def _chain_words(working: Working, name: str, order: int) -> str:
+def _chain_words(arithmetic: Arithmetic, name: str, order: int) -> str:
     if not order:
         return (
             f"A change in {name} changes each prediction, and that changes "
             "its square. The chain rule multiplies those two rates of change, and we add over "
             "the samples."
         )
-    if isinstance(working.problem, Network):
+    if isinstance(arithmetic.problem, Network):
         return (
             f"{name} lies deeper, so its chain is longer: through the output weight, through the "
             "slope a′ of the unit's activation, to the input. Passing it back so is "
@@ -194,14 +200,14 @@ def _chain_words(working: Working, name: str, order: int) -> str:
     )
 
 
-def _terms_words(working: Working, row: int, worked: list[int], order: int) -> str:
-    name = working.name(worked[order])
-    total = "their sum" if working.problem.convention == "ssr" else "their mean"
+def _terms_words(arithmetic: Arithmetic, row: int, worked: list[int], order: int) -> str:
+    name = arithmetic.name(worked[order])
+    total = "their sum" if arithmetic.problem.convention == "ssr" else "their mean"
     words = f"Each sample gives one term, and {total} is the derivative for {name}."
-    if not (order and working.is_line):
+    if not (order and arithmetic.is_line):
         return words
-    slope = figure(working.trace.seen_by(row, 1)[0], 5)
-    if working.trace.settings.is_sequential:
+    slope = format_number(arithmetic.trace.seen_by(row, 1)[0], 5)
+    if arithmetic.trace.settings.is_sequential:
         return (
             f"{words} The updates are sequential, so these residuals already use the new slope, "
             f"{slope}."
@@ -212,54 +218,55 @@ def _terms_words(working: Working, row: int, worked: list[int], order: int) -> s
     )
 
 
-def _all_together(working: Working, row: int, free: list[int]) -> Iterator[Beat]:
-    trace, shown = working.trace, free[:_MOST_LISTED]
+def _all_together(arithmetic: Arithmetic, row: int, free: list[int]) -> Iterator[Slide]:
+    trace, shown = arithmetic.trace, free[:_MOST_LISTED]
     chapter = f"Iteration {row + 1}" if row else "Every weight"
     before, after = trace.values[row : row + 2]
     some = f" These are the first {len(shown)} of {len(free)}." * (len(shown) < len(free))
     names = (
         ""
         if isinstance(trace.problem, Network)
-        else f": {listed([working.name(n) for n in shown])}"
+        else f": {listed([arithmetic.name(n) for n in shown])}"
     )
-    yield Beat(
+    yield Slide(
         chapter,
         f"Every parameter has its own partial derivative, found the same way{names}.{some}",
         Visual("residuals", before, before),
-        working.partials(row, shown),
+        arithmetic.partials(row, shown),
     )
     order = (
         "one after another, each seeing the new values"
         if trace.settings.is_sequential
         else "all at once"
     )
-    yield Beat(
+    yield Slide(
         chapter,
         f"Together they are a vector, the gradient. The parameters step against it, {order}, "
-        f"and the {trace.problem.loss_name} goes from {figure(trace.loss[row], 5)} to "
-        f"{figure(trace.loss[row + 1], 5)}.",
+        f"and the {trace.problem.loss_name} goes from {format_number(trace.loss[row], 5)} to "
+        f"{format_number(trace.loss[row + 1], 5)}.",
         Visual("residuals", before, after),
-        [working.vector_rule(), *working.updates(row, shown)],
+        [arithmetic.vector_rule(), *arithmetic.updates(row, shown)],
     )
 
 
-def _repeat(working: Working, steps: int) -> Beat:
-    trace, settings = working.trace, working.trace.settings
+def _repeat(arithmetic: Arithmetic, steps: int) -> Slide:
+    trace, settings = arithmetic.trace, arithmetic.trace.settings
     if settings.iterations is not None:
         rule = f"for {count(settings.iterations, 'iteration')} in all"
     elif settings.tolerance is not None:
-        rule = f"until every derivative has come within {figure(settings.tolerance)} of zero"
+        rule = f"until every derivative has come within {format_number(settings.tolerance)} of zero"
     else:
         rule = "until the predictions settle"
     losses = [
         Formula(
-            rf"{word(f'iteration {row}')}:\quad {working.loss} = {number(trace.loss[row])}", "error"
+            rf"{word(f'iteration {row}')}:\quad {arithmetic.loss} = {number(trace.loss[row])}",
+            "error",
         )
         for row in sorted({0, *range(max(0, steps - 3), steps + 1), trace.iterations})
     ]
     done = "one iteration" if steps == 1 else f"{steps} iterations"
     values = trace.values[steps]
-    return Beat(
+    return Slide(
         "Repeat",
         f"That was {done}. Now we do the same again and again, {rule}.",
         Visual("residuals", values, values),

@@ -71,6 +71,6 @@ class Basis:
         offset = -self._x_shift / self._x_size
         for power in range(self.degree + 1):
             for part in range(power + 1):
-                share = comb(power, part) * offset ** (power - part) / self._x_size**part
-                matrix[part - 1, power - 1] = share
+                fraction = comb(power, part) * offset ** (power - part) / self._x_size**part
+                matrix[part - 1, power - 1] = fraction
         return matrix

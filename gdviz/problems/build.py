@@ -5,14 +5,13 @@ import numpy as np
 from gdviz import limits
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
-from gdviz.options import flag
+from gdviz.options import Settings, flag
 from gdviz.problems.basis import Basis
 from gdviz.problems.curved import Logistic, PowerLoss
 from gdviz.problems.function import Function
 from gdviz.problems.least_squares import LeastSquares
 from gdviz.problems.network import Network
 from gdviz.problems.problem import Problem
-from gdviz.settings import Settings
 
 _NEED_DATA = ("model", "loss", "power", "batch_size", "lr_slope", "lr_intercept")
 _OWNERS = {"degree": "polynomial", "hidden": "network", "activation": "network"}

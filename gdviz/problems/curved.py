@@ -18,13 +18,13 @@ class Curved(Regression):
     """A convex loss with no formula for its minimum, which Newton's method finds instead."""
 
     @abstractmethod
-    def _row_curvature(self, scores: Floats, y: Floats) -> Floats: ...
+    def _row_second_derivative(self, scores: Floats, y: Floats) -> Floats: ...
 
     def _newton(self, values: Floats, free: Mask) -> Floats | None:
         conditioned, back = self._conditioned(self.design, free)
         for _ in range(_NEWTON_STEPS):
             scores = self.design @ values
-            weights = np.sqrt(np.maximum(self._row_curvature(scores, self.data.y), 1e-300))
+            weights = np.sqrt(np.maximum(self._row_second_derivative(scores, self.data.y), 1e-300))
             wanted = self._row_derivative(scores, self.data.y) / weights
             columns = conditioned * weights[:, None]
             if not (np.isfinite(columns).all() and np.isfinite(wanted).all()):
@@ -56,7 +56,7 @@ class PowerLoss(Curved):
         derivative: Floats = np.sign(scores - y) * np.abs(scores - y) ** (self.power - 1)
         return self.power * derivative
 
-    def _row_curvature(self, scores: Floats, y: Floats) -> Floats:
+    def _row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
         distance: Floats = np.maximum(np.abs(y - scores), ROUNDING * self.spread)
         return self.power * (self.power - 1) * distance ** (self.power - 2)
 
@@ -84,7 +84,7 @@ class Logistic(Curved):
     def _row_derivative(self, scores: Floats, y: Floats) -> Floats:
         return (1 - 2 * y) * sigmoid((1 - 2 * y) * scores)
 
-    def _row_curvature(self, scores: Floats, y: Floats) -> Floats:
+    def _row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
         return sigmoid(scores) * sigmoid(-scores)
 
     def predict(self, values: Floats, x: Floats) -> Floats:
@@ -97,7 +97,7 @@ class Logistic(Curved):
         if best is None:
             return None
         # Newton also comes to rest where every row that could object is infinitely sure.
-        doubt = np.sqrt(self._row_curvature(self.design @ best, self.data.y))
+        doubt = np.sqrt(self._row_second_derivative(self.design @ best, self.data.y))
         columns, _ = self._conditioned(self.design, free)
         rank = np.linalg.matrix_rank(columns, SINGULAR)
         return best if np.linalg.matrix_rank(columns * doubt[:, None], SINGULAR) == rank else None

@@ -7,7 +7,7 @@ import numpy as np
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.problems.formula import parse
 from gdviz.problems.problem import CLOSE_ENOUGH, Problem
-from gdviz.wording import figure, one_line
+from gdviz.text import format_number, one_line
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Function(Problem):
         with np.errstate(all="ignore"):
             return np.asarray(self._term(variables)[1], float)
 
-    def curvature_at(self, values: Floats, free: Mask) -> Floats:
+    def hessian_at(self, values: Floats, free: Mask) -> Floats:
         """The second derivatives among the free parameters, by central differences."""
         nudges = np.diag(1e-6 * _local_scale(values))[free]
         rows = [(self.gradient(values + h) - self.gradient(values - h)) / h.sum() for h in nudges]
@@ -85,7 +85,7 @@ class Function(Problem):
 
     def estimate_minimum(self, near: Floats, free: Mask) -> Floats | None:
         """One Newton step, if it leads far and the function falls about as it predicts."""
-        hessian, gradient = self.curvature_at(near, free), self.gradient(near)[free]
+        hessian, gradient = self.hessian_at(near, free), self.gradient(near)[free]
         if not (np.isfinite(gradient).all() and np.linalg.eigvalsh(hessian).min() > 0):
             return None
         step = np.linalg.lstsq(hessian, gradient, None)[0]
@@ -99,9 +99,9 @@ class Function(Problem):
 
         def is_flat(point: Floats) -> bool:
             reach = CLOSE_ENOUGH * _local_scale(point).max()
-            bends, directions = np.linalg.eigh(self.curvature_at(point, free))
+            eigenvalues, directions = np.linalg.eigh(self.hessian_at(point, free))
             slopes = np.abs(self.gradient(point)[free] @ directions)
-            if not (slopes <= reach * np.abs(bends)).all():
+            if not (slopes <= reach * np.abs(eigenvalues)).all():
                 return False
             # Beside a pole, Newton's step is short too, but the function changes hugely over it.
             return bool(slopes.max() * reach <= 0.01 * max(1, abs(float(self.loss(point)))))
@@ -121,7 +121,7 @@ class Function(Problem):
         if not has_stopped:
             return None
         # The Hessian's own directions find a way down that is too narrow for the compass.
-        axes = np.linalg.eigh(self.curvature_at(values, free))[1].T
+        axes = np.linalg.eigh(self.hessian_at(values, free))[1].T
         directions = np.vstack([axes, -axes, _COMPASS] if free.sum() == 2 else [axes, -axes])
         here, slope = float(self.loss(values)), np.linalg.norm(self.gradient(values)[free])
         rounding, is_level = 1e-14 * abs(here), True
@@ -139,7 +139,9 @@ class Function(Problem):
         return np.array(self.landscape.start[: len(self.parameters)], float)
 
     def equation(self, values: Floats) -> str:
-        return ", ".join(f"{n} = {figure(v)}" for n, v in zip(self.parameters, values, strict=True))
+        return ", ".join(
+            f"{n} = {format_number(v)}" for n, v in zip(self.parameters, values, strict=True)
+        )
 
 
 def _local_scale(values: Floats) -> Floats:

@@ -14,7 +14,7 @@ _FEW_ROWS = 32
 
 
 class LeastSquares(Regression):
-    curvature: Floats
+    hessian: Floats
 
     def __init__(self, data: Dataset, convention: str, basis: Basis) -> None:
         super().__init__(data, convention, basis)
@@ -22,7 +22,7 @@ class LeastSquares(Regression):
         self._x, self._y = (self.design, data.y) if few else (self.small_design, self.small_target)
         self._factor = 2 / self.divisor()
         self.cost = self._x.size
-        self.curvature = self._factor * self._x.T @ self._x
+        self.hessian = self._factor * self._x.T @ self._x
 
     def _row_loss(self, scores: Floats, y: Floats) -> Floats:
         return (y - scores) ** 2

@@ -10,7 +10,7 @@ from gdviz.data import Dataset
 from gdviz.problems.basis import standardiser
 from gdviz.problems.curved import sigmoid
 from gdviz.problems.problem import CLOSE_ENOUGH, Fit, chosen
-from gdviz.wording import figure
+from gdviz.text import format_number
 
 _DEAD = 1e-3
 """A unit whose activation is no steeper than this on any row has stopped learning."""
@@ -152,11 +152,12 @@ class Network(Fit):
         terms = []
         for weight, unit in zip(output_weights, hidden, strict=True):
             inputs = [
-                f"{figure(w, 3)} × {x}" for w, x in zip(unit, self.data.features, strict=False)
+                f"{format_number(w, 3)} × {x}"
+                for w, x in zip(unit, self.data.features, strict=False)
             ]
-            inside = " + ".join([*inputs, figure(unit[-1], 3)])
-            terms.append(f"{figure(weight, 3)} {self.activation_name}({inside})")
-        total = " + ".join([*terms, figure(output_bias[0], 3)]).replace("+ -", "- ")
+            inside = " + ".join([*inputs, format_number(unit[-1], 3)])
+            terms.append(f"{format_number(weight, 3)} {self.activation_name}({inside})")
+        total = " + ".join([*terms, format_number(output_bias[0], 3)]).replace("+ -", "- ")
         return f"{self.data.target} = {total}"
 
     def _inputs(self, x: Floats) -> Floats:

@@ -24,7 +24,7 @@ class Problem(ABC):
     """Short, for an axis: "SSR"."""
     loss_words: str
     """In full: "sum of squared residuals"."""
-    curvature: Floats | None = None
+    hessian: Floats | None = None
     """The matrix of second derivatives, where it is the same everywhere."""
     cost = 1
     """About how many numbers one evaluation of the loss works through."""
@@ -139,8 +139,8 @@ class Fit(Problem):
 
     def _loss(self, points: Floats, rows: Indices | None) -> Floats:
         if rows is None and self._stand_ins is not None:
-            share = len(self._stand_ins) / len(self.data)
-            return self._summed(points, self._stand_ins) / share / self.divisor()
+            fraction = len(self._stand_ins) / len(self.data)
+            return self._summed(points, self._stand_ins) / fraction / self.divisor()
         return self._summed(points, chosen(rows)) / self.divisor(rows)
 
     def thinned(self, most_rows: int) -> Self:

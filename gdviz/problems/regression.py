@@ -10,7 +10,7 @@ from gdviz.data import Dataset
 from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
 from gdviz.problems.problem import CLOSE_ENOUGH, Fit, chosen
-from gdviz.wording import figure
+from gdviz.text import format_number
 
 SINGULAR = 1e-12
 ROUNDING = 64 * np.finfo(float).eps
@@ -73,10 +73,10 @@ class Regression(Fit):
     def gap(self, points: Floats, other: Floats) -> Floats:
         """A bound on how far any row's score differs between the points and `other`."""
         lengths: Floats = np.linalg.norm((points - other) @ self.small_design.T, axis=-1)
-        return lengths * self._largest_share
+        return lengths * self._root_leverage
 
     @cached_property
-    def _largest_share(self) -> float:
+    def _root_leverage(self) -> float:
         """The most of a score vector's length that can fall on one row: the root leverage."""
         free = np.ones(len(self.parameters), bool)
         inverse = np.linalg.pinv(self._conditioned(self.small_design, free)[0], SINGULAR)
@@ -128,10 +128,11 @@ class Regression(Fit):
         if np.ptp(self.predict(values, self.data.x[:1000])) > 100 * self.spread:
             digits = 4
         terms = [
-            f"{figure(weight, digits)} × {term}" + " (days since 1970)" * (term in self.data.dates)
+            f"{format_number(weight, digits)} × {term}"
+            + " (days since 1970)" * (term in self.data.dates)
             for weight, term in zip(raw, self.basis.terms, strict=False)
         ]
-        return " + ".join([*terms, figure(raw[-1], digits)]).replace("+ -", "- ")
+        return " + ".join([*terms, format_number(raw[-1], digits)]).replace("+ -", "- ")
 
 
 def _lengths(columns: Floats) -> Floats:

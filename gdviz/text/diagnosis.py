@@ -5,7 +5,8 @@ from typing import Any
 
 from gdviz.findings import Advice, Diagnosis, Finding
 from gdviz.options import flag
-from gdviz.wording import count, figure
+from gdviz.text.numbers import format_number
+from gdviz.text.plain import count
 
 _NO_UNIQUE_ANSWER = "There is no unique answer: "
 _NO_MINIMUM = (
@@ -82,7 +83,7 @@ def _value(name: str, value: Any) -> str:
     if name == "rows":
         return count(value, "row")
     return (
-        figure(value, {"peak": 2, "best": 4}.get(name, 6))
+        format_number(value, {"peak": 2, "best": 4}.get(name, 6))
         if isinstance(value, float)
         else str(value)
     )
@@ -92,11 +93,11 @@ def _advice(advice: Advice) -> str:
     options = " ".join(each for change in advice.changes.items() for each in _options(*change))
     if advice.loss is None:
         return f"Try {options}."
-    return f"Try {options}, which brings the loss to {figure(advice.loss)}."
+    return f"Try {options}, which brings the loss to {format_number(advice.loss)}."
 
 
 def _options(name: str, value: Any) -> Iterator[str]:
     if isinstance(value, dict):
-        yield from (f"{flag(name)} {key}={figure(each, 15)}" for key, each in value.items())
+        yield from (f"{flag(name)} {key}={format_number(each, 15)}" for key, each in value.items())
     else:
-        yield f"{flag(name)} {figure(value, 15) if isinstance(value, float) else value}"
+        yield f"{flag(name)} {format_number(value, 15) if isinstance(value, float) else value}"

@@ -2,6 +2,7 @@
 
 from gdviz.trace.difference import Comparison, diff
 from gdviz.trace.loading import load
-from gdviz.trace.trace import Status, Trace
+from gdviz.trace.record import Status
+from gdviz.trace.trace import Trace
 
 __all__ = ["Comparison", "Status", "Trace", "diff", "load"]

@@ -1,16 +1,13 @@
 """A run in words, the same in the terminal, on the picture and in alt text."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from gdviz.arrays import Floats
 from gdviz.data.dataset import Reason
 from gdviz.options import flag
 from gdviz.problems import Function, Network
-from gdviz.wording import count, figure, listed
-
-if TYPE_CHECKING:
-    from gdviz.trace.trace import Trace
+from gdviz.text import count, format_number, listed
+from gdviz.trace.record import Record
 
 _OUTCOMES = {
     "converged": "Converged after {}",
@@ -33,11 +30,11 @@ _REASONS: dict[Reason, str] = {
 _OPTIMIZERS = {"nesterov": "Nesterov", "adagrad": "Adagrad", "rmsprop": "RMSprop", "adam": "Adam"}
 
 
-def outcome(trace: "Trace") -> str:
+def outcome(trace: Record) -> str:
     return _OUTCOMES[trace.status].format(count(trace.iterations * trace.stride, "iteration"))
 
 
-def title(trace: "Trace") -> str:
+def title(trace: Record) -> str:
     problem, data = trace.problem, trace.data
     if data is None:
         name = problem.name if isinstance(problem, Function) else None
@@ -51,7 +48,7 @@ def title(trace: "Trace") -> str:
     return f"Fitting {data.target} to {features}{with_model.get(trace.settings.model, '')}"
 
 
-def conventions(trace: "Trace") -> list[str]:
+def conventions(trace: Record) -> list[str]:
     """The loss, the update order, any scaling, and whatever else is not plain descent."""
     settings, names = trace.settings, trace.parameters
     order = f" ({names[0]}, then {names[1]})" if settings.is_sequential and len(names) == 2 else ""
@@ -69,21 +66,21 @@ def conventions(trace: "Trace") -> list[str]:
     return [part for part in parts if part]
 
 
-def rates(trace: "Trace") -> str:
+def rates(trace: Record) -> str:
     if trace.rates is None:
         return ""
     used, names = trace.rates[trace.free], trace.parameters
     if len(set(used)) == 1:
-        return f"rate {figure(used[0], 6)}"
+        return f"rate {format_number(used[0], 6)}"
     first, last = (
         names if len(names) == 2 else ("weights", "intercept" if "intercept" in names else "biases")
     )
-    return f"rates {figure(used[0], 6)} ({first}) and {figure(used[-1], 6)} ({last})"
+    return f"rates {format_number(used[0], 6)} ({first}) and {format_number(used[-1], 6)} ({last})"
 
 
-def distance(trace: "Trace") -> str:
+def distance(trace: Record) -> str:
     """The final loss, and how far that is from the exact minimum."""
-    final = f"{trace.problem.loss_name} {figure(trace.loss[-1], 7)}"
+    final = f"{trace.problem.loss_name} {format_number(trace.loss[-1], 7)}"
     if trace.minimum is None:
         return final
     least = float(trace.problem.loss(trace.minimum))
@@ -91,21 +88,22 @@ def distance(trace: "Trace") -> str:
     excess = trace.loss[-1] - least
     if excess <= 1e-14 * least:
         return f"{final}, the exact minimum"
-    if figure(trace.loss[-1], 7) == figure(least, 7):
+    if format_number(trace.loss[-1], 7) == format_number(least, 7):
         return f"{final}, the exact minimum to the digits shown"
     if 0 <= least < 0.01 * excess:
-        return f"{final}; the exact minimum is {figure(least, 7)}"
-    return f"{final}, which is {figure(excess, 2)} above the exact minimum of {figure(least, 7)}"
+        return f"{final}; the exact minimum is {format_number(least, 7)}"
+    gap = format_number(excess, 2)
+    return f"{final}, which is {gap} above the exact minimum of {format_number(least, 7)}"
 
 
-def summary(trace: "Trace") -> str:
+def summary(trace: Record) -> str:
     chosen = " (chosen)" * any(name.startswith("lr") for name in trace.chosen)
     method = ", ".join(filter(None, [*conventions(trace), rates(trace) + chosen]))
     lines = [f"{outcome(trace)}: {method}.", trace.equation, distance(trace) + "."]
     return "\n".join(filter(None, [*lines, *columns(trace), trace.diagnosis]))
 
 
-def columns(trace: "Trace") -> list[str]:
+def columns(trace: Record) -> list[str]:
     """Those that gdviz chose and left out, what labels count as, and a better model for them."""
     if (data := trace.data) is None:
         return []
@@ -132,18 +130,18 @@ def _is_zero_or_one(values: Floats) -> bool:
     return bool(values.min() == 0 and values.max() == 1 and not (values % 1).any())
 
 
-def shared_conventions(traces: Sequence["Trace"]) -> list[str]:
+def shared_conventions(traces: Sequence[Record]) -> list[str]:
     """Those that every run has; where the runs differ, their labels say so."""
     first, *others = map(conventions, traces)
     return [part for part in first if all(part in other for other in others)]
 
 
-def subtitle(traces: Sequence["Trace"]) -> str:
+def subtitle(traces: Sequence[Record]) -> str:
     words = ", ".join(shared_conventions(traces))
     return words if traces[0].data is None else words[:1].upper() + words[1:]
 
 
-def alt_text(traces: Sequence["Trace"], labels: Sequence[str]) -> str:
+def alt_text(traces: Sequence[Record], labels: Sequence[str]) -> str:
     opening = f"Gradient descent. {title(traces[0])}."
     if len(traces) == 1:
         return f"{opening} {outcome(traces[0])}: {traces[0].equation:.200}."

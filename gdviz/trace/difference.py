@@ -9,7 +9,7 @@ import numpy as np
 
 from gdviz.data import Dataset
 from gdviz.files import PathLike
-from gdviz.settings import Tolerances
+from gdviz.options import Tolerances
 from gdviz.trace.loading import load_with_result
 from gdviz.trace.trace import Trace
 

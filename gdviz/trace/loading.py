@@ -13,12 +13,13 @@ from gdviz.arrays import Floats
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, read_bytes
+from gdviz.options import Settings
 from gdviz.problems import Problem, build_problem
-from gdviz.settings import Settings
+from gdviz.text import one_line
 from gdviz.trace.consistency import inconsistency
+from gdviz.trace.record import Status, rates_of
 from gdviz.trace.saving import FORMAT, VERSION
-from gdviz.trace.trace import Status, Trace, rates_of
-from gdviz.wording import one_line
+from gdviz.trace.trace import Trace
 
 
 def load(path: PathLike, *, verify: bool = True) -> Trace:

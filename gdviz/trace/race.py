@@ -6,10 +6,10 @@ from typing import Any
 
 from gdviz import limits
 from gdviz.errors import GdvizError
-from gdviz.settings import RATES
+from gdviz.options import RATES
+from gdviz.text import format_number
 from gdviz.trace import describe
 from gdviz.trace.trace import Trace
-from gdviz.wording import figure
 
 _SPEAK_FOR_THEMSELVES = ("optimizer", "update", "loss", "model", "activation")
 _FOLLOW_THE_OPTIMIZER = ("momentum", "decay", "epsilon")
@@ -39,9 +39,13 @@ def check_race(traces: Sequence[Trace]) -> None:
 
 def setting_in_words(name: str, value: Any) -> str:
     if isinstance(value, dict):
-        value = " ".join(f"{key}={figure(each)}" for key, each in value.items())
+        value = " ".join(f"{key}={format_number(each)}" for key, each in value.items())
     shown = (
-        figure(value, 6) if isinstance(value, float) else "default" if value is None else str(value)
+        format_number(value, 6)
+        if isinstance(value, float)
+        else "default"
+        if value is None
+        else str(value)
     )
     return shown if name in _SPEAK_FOR_THEMSELVES and value else f"{name.replace('_', '-')} {shown}"
 

@@ -4,24 +4,22 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.trace import tables
-
-if TYPE_CHECKING:
-    from gdviz.trace.trace import Trace
+from gdviz.text import tables
+from gdviz.trace.columns import columns
+from gdviz.trace.record import Record
 
 FORMAT, VERSION = "gdviz-trace", 1
 _ROWS_AT_ONCE = 10_000
 _dumps = partial(json.dumps, allow_nan=False)
 
 
-def as_json(trace: "Trace") -> Iterator[str]:
+def as_json(trace: Record) -> Iterator[str]:
     data = trace.data
-    columns = ("features", "target", "dates", "classes")
+    about_columns = ("features", "target", "dates", "classes")
     head = {
         "format": FORMAT,
         "version": VERSION,
@@ -32,7 +30,7 @@ def as_json(trace: "Trace") -> Iterator[str]:
         "settings": {name: v for name, v in asdict(trace.settings).items() if v is not None},
         "chosen": trace.chosen,
         "stride": trace.stride,
-        "columns": {name: getattr(data, name) for name in columns} if data else None,
+        "columns": {name: getattr(data, name) for name in about_columns} if data else None,
     }
     if data and data.levels:
         head["levels"] = dict(data.levels)
@@ -52,8 +50,8 @@ def _rows(name: str, array: Floats) -> Iterator[str]:
     yield "\n]"
 
 
-def as_csv(trace: "Trace") -> Iterator[str]:
-    table = tables.columns(trace)
+def as_csv(trace: Record) -> Iterator[str]:
+    table = columns(trace)
     yield tables.as_csv([list(table)])
     for start in range(0, len(trace.values), _ROWS_AT_ONCE):
         block = (map(repr, each[start : start + _ROWS_AT_ONCE].tolist()) for each in table.values())

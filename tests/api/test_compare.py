@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import gdviz
-from gdviz.render.panels.contour import ContourPanel
-from gdviz.render.timeline import Moment
+from gdviz.scene.panels.contour import ContourPanel
+from gdviz.scene.timeline import Moment
 
 YEARS = [1990, 2000, 2005, 2020], [1, 3, 2, 6]
 
@@ -44,12 +44,14 @@ def test_every_format_of_the_table(cli):
     ("vary", "count"), [("scale=none,standard", 2), ("loss=ssr,mse", 1), ("optimizer=gd,adam", 1)]
 )
 def test_runs_share_a_contour_only_on_one_surface(vary, count):
-    panels = gdviz.compare(*YEARS, vary=vary, iterations=20).animate().reel.panels
+    panels = gdviz.compare(*YEARS, vary=vary, iterations=20).animate().scene.panels
     assert sum(isinstance(panel, ContourPanel) for panel in panels) == count
 
 
 def test_a_finished_run_waits_on_the_shared_clock():
-    short, long = gdviz.animate(gdviz.descend(iterations=5), gdviz.descend(iterations=50)).reel.runs
+    short, long = gdviz.animate(
+        gdviz.descend(iterations=5), gdviz.descend(iterations=50)
+    ).scene.runs
     assert np.array_equal(short.position(Moment(30)), short.trace.values[5])
     assert np.array_equal(long.position(Moment(30)), long.trace.values[30])
     assert short.colour != long.colour

@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gdviz import GdvizError, limits
-from gdviz.data import DataOptions, read_table, select
+from gdviz.data import read_table, select
+from gdviz.options import DataOptions
 
 CLEAN = "size,price\n1.5,1200\n2.25,2500.5\n-4,3900\n"
 SAMPLES = [[1.5, 1200], [2.25, 2500.5], [-4, 3900]]

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdviz
-from gdviz.settings import OPTIMIZERS
+from gdviz.options.descent import OPTIMIZERS
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.uniform(0, 1, 40)

@@ -5,7 +5,7 @@ import pytest
 
 import gdviz
 from gdviz.engine import advice
-from gdviz.settings import OPTIMIZERS
+from gdviz.options.descent import OPTIMIZERS
 
 RANDOM = np.random.default_rng(0)
 AREA = RANDOM.uniform(40, 140, 40).round()
@@ -98,14 +98,14 @@ def test_nothing_is_offered_if_nothing_works(options):
 
 
 def test_trials_keep_to_their_budget(monkeypatch):
-    spent, follow = [], advice.follow
+    spent, follow = [], advice.run_until_stop
 
     def counted(*arguments, **options):
         rows = follow(*arguments, **options)
         spent.append(len(rows.steps))
         return rows
 
-    monkeypatch.setattr(advice, "follow", counted)
+    monkeypatch.setattr(advice, "run_until_stop", counted)
     gdviz.descend(function="rosenbrock", lr=0.1)
     assert len(spent) > 1 and sum(spent) <= 10_000
     spent.clear()

@@ -14,15 +14,15 @@ import pytest
 from PIL import Image, ImageSequence
 
 import gdviz
-from gdviz.export import write_film
+from gdviz.export import write_frames
 from gdviz.export.gif import GifWriter
-from gdviz.render.canvas import film_of
+from gdviz.scene.canvas import frame_stream
 
 SMALL = {"size": "480x270", "frames": 12}
 
 
 def film(trace, **options):
-    return film_of(gdviz.animate(trace, **options).reel, loop=True, merge=False)
+    return frame_stream(gdviz.animate(trace, **options).scene, loop=True, merge=False)
 
 
 def decibels(found, wanted):
@@ -53,7 +53,7 @@ def video(path):
 @pytest.mark.parametrize("options", [{}, {"function": "himmelblau"}], ids=["line", "surface"])
 def test_gif_and_webp_are_faithful_with_an_exact_background(theme, background, options):
     made = film(gdviz.descend(**options), theme=theme, frames=14)
-    write_film(made, [Path("a.gif"), Path("a.webp")])
+    write_frames(made, [Path("a.gif"), Path("a.webp")])
     for path in ("a.gif", "a.webp"):
         for (found, _), wanted in zip(pictures(path), made.frames(), strict=True):
             assert decibels(found, wanted.pixels) > 42
@@ -86,7 +86,7 @@ def test_looping(heights, once):
 @pytest.mark.parametrize(("name", "codec"), [("a.mp4", "h264"), ("a.webm", "vp9")])
 def test_video_is_faithful_and_exactly_the_size_asked(heights, name, codec):
     made = film(heights, size="1920x1080", frames=4)
-    write_film(made, [Path(name)])
+    write_frames(made, [Path(name)])
     facts, frames = video(name)
     assert (facts["codec"], facts["size"], facts["pix_fmt"][:7]) == (codec, (1920, 1080), "yuv420p")
     assert all(
@@ -118,7 +118,7 @@ def test_a_storyboard_runs_from_the_first_moment_to_the_last(heights):
     animation.save("a.png")
     texts = [
         mark.text
-        for each in animation.reel.storyboard(6)
+        for each in animation.scene.storyboard(6)
         for mark in each.marks
         if hasattr(mark, "text")
     ]
@@ -168,7 +168,7 @@ def test_an_interruption_leaves_the_old_file_and_nothing_else(heights, name):
 
     Path(name).write_text("old")
     with pytest.raises(KeyboardInterrupt):
-        write_film(replace(made, frames=interrupted), [Path(name)])
+        write_frames(replace(made, frames=interrupted), [Path(name)])
     assert {path.name: path.read_text() for path in Path().iterdir()} == {name: "old"}
 
 

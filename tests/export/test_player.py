@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import gdviz
-from gdviz.render.canvas import film_of
+from gdviz.scene.canvas import frame_stream
 
 HOSTILE = "</script><img src=x onerror=document.title=1>$x"
 
@@ -66,7 +66,7 @@ def test_steps_keys_and_the_scrubber_show_the_rendered_frames(opened, heights):
         assert page.inner_text("#numbers").startswith(f"iteration {row} of")
     wanted = {
         n: frame.pixels
-        for n, frame in enumerate(film_of(animation.reel, loop=True, merge=True).frames())
+        for n, frame in enumerate(frame_stream(animation.scene, loop=True, merge=True).frames())
         if n in (3, 77, 150)
     }
     for number in (150, 3, 77):

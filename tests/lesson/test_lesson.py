@@ -41,11 +41,11 @@ def test_it_follows_the_update_order_and_the_loss():
 )
 def test_the_terms_add_up_to_the_traces_derivative(options):
     trace = gdviz.descend(iterations=2, **options)
-    sums = [beat for beat in script(trace, 2) if beat.caption.startswith("Each sample gives")]
+    sums = [slide for slide in script(trace, 2) if slide.caption.startswith("Each sample gives")]
     assert len(sums) >= 2
-    for beat in sums:
-        *terms, total = (float(formula.plain.rpartition("= ")[2]) for formula in beat.formulas)
-        wanted = trace.derivatives[beat.visual.row, beat.visual.parameter]
+    for slide in sums:
+        *terms, total = (float(formula.plain.rpartition("= ")[2]) for formula in slide.formulas)
+        wanted = trace.derivatives[slide.visual.row, slide.visual.parameter]
         assert total == pytest.approx(wanted, rel=1e-4)
         divisor = 1 if trace.problem.convention == "ssr" else 3
         assert sum(terms) / divisor == pytest.approx(wanted, abs=1e-4 * np.abs(terms).sum())
@@ -62,11 +62,11 @@ def test_more_steps_many_rows_several_features_and_a_network():
 
 
 def test_squares_are_square(heights):
-    reel = gdviz.explain(heights).reel
-    number = next(n for n, beat in enumerate(script(heights, 1)) if beat.visual.kind == "squares")
+    scene = gdviz.explain(heights).scene
+    number = next(n for n, slide in enumerate(script(heights, 1)) if slide.visual.kind == "squares")
     sides = [
         np.ptp(mark.points, axis=0)
-        for mark in reel.figure(number)[0].marks
+        for mark in scene.figure(number)[0].marks
         if mark.role == "square"
     ]
     assert np.array(sides) / sides[0][0] == pytest.approx(

@@ -98,10 +98,10 @@ def test_every_weight_of_several_has_its_own_derivative_and_update():
 def frames():
     """For each slide: what it is, and its pictures in order."""
     trace = descend(iterations=9)
-    scene, slides = gdviz.explain(trace, fps=3).reel, script(trace, 1)
+    scene, slides = gdviz.explain(trace, fps=3).scene, script(trace, 1)
     pictures = [[] for _ in slides]
     for frame in range(scene.length):
-        if (step := scene.cue(frame).step) < len(slides):
+        if (step := scene.frame_info(frame).step) < len(slides):
             pictures[step].append(Picture(scene.drawing(frame).marks))
     return list(zip(slides, pictures, strict=True))
 
@@ -189,7 +189,7 @@ def test_the_tangent_and_the_step_of_each_parameter(frames, n):
 
 
 def test_the_rest_of_the_descent_takes_up_where_the_slides_end():
-    scene = gdviz.explain(descend(iterations=9), steps=2, fps=2).reel
+    scene = gdviz.explain(descend(iterations=9), steps=2, fps=2).scene
     counters = [Picture(scene.drawing(n).marks).one("counter").text for n in range(scene.length)]
     rows = [int(found[1]) for each in counters if (found := re.match(r"iteration (\d) of 9", each))]
     assert rows == sorted(rows) and (rows[0], rows[-1]) == (2, 9)

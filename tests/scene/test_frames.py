@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import gdviz
-from gdviz.picture import PictureOptions
-from gdviz.render.canvas import Canvas
-from gdviz.render.timeline import Timeline
+from gdviz.options import PictureOptions
+from gdviz.scene.canvas import Canvas
+from gdviz.scene.timeline import Timeline
 
 
 def timeline(iterations, **options):
@@ -41,21 +41,21 @@ def test_frames_are_exact_and_end_at_the_end(frames):
 
 @pytest.mark.parametrize("make", [gdviz.animate, gdviz.explain])
 def test_fast_frames_in_any_order_equal_a_full_redraw(heights, make):
-    reel, fresh = make(heights).reel, make(heights).reel
-    canvas = Canvas(reel.page)
-    for frame in np.random.default_rng(0).integers(0, reel.length, 12):
+    scene, fresh = make(heights).scene, make(heights).scene
+    canvas = Canvas(scene.page)
+    for frame in np.random.default_rng(0).integers(0, scene.length, 12):
         assert np.array_equal(
-            canvas.paint(reel.drawing(frame)), Canvas(fresh.page).paint(fresh.drawing(frame))
+            canvas.paint(scene.drawing(frame)), Canvas(fresh.page).paint(fresh.drawing(frame))
         )
 
 
 def test_frames_with_one_key_look_the_same(heights):
-    reel = gdviz.animate(heights, size="480x270").reel
-    canvas = Canvas(reel.page)
-    repeats = [n for n in range(1, reel.length) if reel.key(n) == reel.key(n - 1)]
+    scene = gdviz.animate(heights, size="480x270").scene
+    canvas = Canvas(scene.page)
+    repeats = [n for n in range(1, scene.length) if scene.key(n) == scene.key(n - 1)]
     assert len(repeats) > 40
     assert all(
-        np.array_equal(canvas.paint(reel.drawing(n)), canvas.paint(reel.drawing(n - 1)))
+        np.array_equal(canvas.paint(scene.drawing(n)), canvas.paint(scene.drawing(n - 1)))
         for n in repeats
     )
 

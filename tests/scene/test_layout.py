@@ -8,9 +8,9 @@ import pytest
 from matplotlib.font_manager import findSystemFonts
 
 import gdviz
-from gdviz.render.canvas import Canvas
-from gdviz.render.glyphs import shaped
-from gdviz.render.labels import Label
+from gdviz.scene.canvas import Canvas
+from gdviz.scene.glyphs import shaped
+from gdviz.scene.labels import Label
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(5, 1, 100_000)
@@ -71,13 +71,13 @@ def run(name):
     return RUNS[name]()
 
 
-def assert_tidy(reel, samples=9):
-    for frame in np.linspace(0, reel.length - 1, samples).astype(int):
+def assert_tidy(scene, samples=9):
+    for frame in np.linspace(0, scene.length - 1, samples).astype(int):
         labels = [
-            mark for mark in reel.drawing(frame).marks if isinstance(mark, Label) and mark.text
+            mark for mark in scene.drawing(frame).marks if isinstance(mark, Label) and mark.text
         ]
         for label in labels:
-            assert reel.page.box.holds(label.box.corners).all(), (frame, label.text)
+            assert scene.page.box.holds(label.box.corners).all(), (frame, label.text)
             assert "nan" not in label.text.split()
         for (a, box), (b, other) in combinations([(each.text, each.box) for each in labels], 2):
             assert not box.overlaps(other), (frame, a, b)
@@ -85,23 +85,25 @@ def assert_tidy(reel, samples=9):
 
 @pytest.mark.parametrize("name", RUNS)
 def test_default_panels(name):
-    reel = gdviz.animate(run(name)).reel
-    assert_tidy(reel, 25)
-    canvas = Canvas(reel.page)
-    assert all(canvas.paint(reel.drawing(frame)).std() > 10 for frame in (0, reel.length // 2, -1))
+    scene = gdviz.animate(run(name)).scene
+    assert_tidy(scene, 25)
+    canvas = Canvas(scene.page)
+    assert all(
+        canvas.paint(scene.drawing(frame)).std() > 10 for frame in (0, scene.length // 2, -1)
+    )
 
 
 @pytest.mark.parametrize("name", RUNS)
 def test_other_sizes(name):
     for size in SIZES:
-        assert_tidy(gdviz.animate(run(name), size=size, frames=12).reel, 4)
+        assert_tidy(gdviz.animate(run(name), size=size, frames=12).scene, 4)
 
 
 @pytest.mark.parametrize(
     "name", [name for name in RUNS if name not in ("saddle", "curve", "partly defined")]
 )
 def test_every_panel_at_once(name):
-    assert_tidy(gdviz.animate(run(name), panels=EVERY_PANEL, size="1280x960", frames=12).reel, 4)
+    assert_tidy(gdviz.animate(run(name), panels=EVERY_PANEL, size="1280x960", frames=12).scene, 4)
 
 
 @pytest.mark.parametrize(
@@ -110,11 +112,11 @@ def test_every_panel_at_once(name):
 )
 @pytest.mark.parametrize("size", ["960x540", "540x960"])
 def test_lessons(name, size):
-    assert_tidy(gdviz.explain(run(name), size=size).reel, 18)
+    assert_tidy(gdviz.explain(run(name), size=size).scene, 18)
 
 
 def test_a_larger_size_scales_the_design(heights):
-    small, large = (gdviz.animate(heights, size=size).reel for size in ("960x540", "1920x1080"))
+    small, large = (gdviz.animate(heights, size=size).scene for size in ("960x540", "1920x1080"))
     assert (large.page.scale, large.page.box) == (2, small.page.box)
 
 
@@ -126,7 +128,7 @@ def test_names_are_never_mathematics():
     assert plain.width > 3 * maths.width
     assert not any(
         getattr(mark, "maths", False)
-        for mark in gdviz.animate(run("other scripts")).reel.drawing(0).marks
+        for mark in gdviz.animate(run("other scripts")).scene.drawing(0).marks
     )
 
 

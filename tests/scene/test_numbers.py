@@ -82,10 +82,10 @@ def test_the_legend_gives_each_runs_own_loss_and_fate():
 
 
 def test_every_frame_and_its_caption_show_the_iteration_of_its_counter():
-    scene = gdviz.animate(gdviz.descend(LINE, lr=0.01, iterations=60), frames=50).reel
+    scene = gdviz.animate(gdviz.descend(LINE, lr=0.01, iterations=60), frames=50).scene
     rows, seen = by_hand.descent(60), []
     for frame in range(scene.length):
-        picture, info = Picture(scene.drawing(frame).marks), scene.cue(frame)
+        picture, info = Picture(scene.drawing(frame).marks), scene.frame_info(frame)
         seen.append(row := int(picture.one("counter").text.split()[1]))
         assert number(picture.one("loss").text) == approx(by_hand.loss(*rows[row]), abs=5e-5)
         assert info.step == row

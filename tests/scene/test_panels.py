@@ -5,12 +5,12 @@ import pytest
 from pytest import approx
 
 import gdviz
-from gdviz.render.labels import Label
-from gdviz.render.timeline import Moment
+from gdviz.scene.labels import Label
+from gdviz.scene.timeline import Moment
 
 
-def scene(trace, **options):
-    return gdviz.animate(trace, **options).reel
+def scene_of(trace, **options):
+    return gdviz.animate(trace, **options).scene
 
 
 def in_data(axes, points):
@@ -30,9 +30,9 @@ def ssr(slope, intercept):
 @pytest.mark.parametrize("update", ["sequential", "simultaneous"])
 @pytest.mark.parametrize("parameter", ["slope", "intercept"])
 def test_the_dot_is_on_the_curve_in_every_frame(update, parameter):
-    reel = scene(gdviz.descend(update=update), panels=f"parabola:{parameter}")
-    for moment in reel.timeline.moments:
-        drawn = marks(reel.panels[0], moment)
+    scene = scene_of(gdviz.descend(update=update), panels=f"parabola:{parameter}")
+    for moment in scene.timeline.moments:
+        drawn = marks(scene.panels[0], moment)
         x, y = drawn["dot"].points
         assert np.interp(x, *drawn["curve"].points.T) == approx(y, abs=0.3)
 
@@ -40,7 +40,7 @@ def test_the_dot_is_on_the_curve_in_every_frame(update, parameter):
 @pytest.mark.parametrize("parameter", [0, 1])
 @pytest.mark.parametrize("row", [0, 1, 7, 40, 130])
 def test_the_tangent_is_the_derivative_and_the_arrow_is_the_step(heights, parameter, row):
-    (panel,) = scene(heights, panels=f"parabola:{heights.parameters[parameter]}").panels
+    (panel,) = scene_of(heights, panels=f"parabola:{heights.parameters[parameter]}").panels
     drawn, axes = marks(panel, Moment(row)), panel.axes_at(Moment(row))
     run, rise = np.diff(in_data(axes, drawn["tangent"].points), axis=0)[0]
     assert rise / run == approx(heights.derivatives[row, parameter], rel=1e-5)
@@ -50,21 +50,21 @@ def test_the_tangent_is_the_derivative_and_the_arrow_is_the_step(heights, parame
 
 
 def test_between_iterations_the_curve_is_recomputed(heights):
-    (panel,) = scene(heights, panels="parabola").panels
+    (panel,) = scene_of(heights, panels="parabola").panels
     moment = Moment(0.75, gliding=True)
     x, y = in_data(panel.axes_at(moment), marks(panel, moment)["curve"].points).T
     assert y == approx(ssr(x, 0.97282 / 2))
 
 
 def test_the_zoom_keeps_the_step_readable(heights):
-    (panel,) = scene(heights, panels="fit,parabola,contour").panels[1:2]
+    (panel,) = scene_of(heights, panels="fit,parabola,contour").panels[1:2]
     lengths = [np.ptp(marks(panel, Moment(row))["step"].points[:, 0]) for row in range(50)]
     assert min(lengths) > 4
     assert np.median(lengths) > 10
 
 
 def test_the_line_and_its_residuals(heights):
-    (panel,) = scene(heights, panels="fit").panels
+    (panel,) = scene_of(heights, panels="fit").panels
     drawn, axes = marks(panel, Moment(1)), panel.axes_at(Moment(1))
     x, y = in_data(axes, drawn["model"].points).T
     assert y == approx(0.287 * x + 0.97282)
@@ -76,18 +76,18 @@ def test_the_line_and_its_residuals(heights):
 
 @pytest.mark.parametrize("frames", [8, 60, None])
 def test_the_first_guess_is_in_view_however_short_the_film(frames):
-    reel = scene(gdviz.descend(optimizer="adam"), panels="fit", frames=frames)
-    assert reel.panels[0].axes_at(reel.timeline.moments[0]).y.low < 0
+    scene = scene_of(gdviz.descend(optimizer="adam"), panels="fit", frames=frames)
+    assert scene.panels[0].axes_at(scene.timeline.moments[0]).y.low < 0
 
 
 def test_a_race_of_models_claims_no_shared_minimum():
     race = gdviz.compare([1, 2, 3, 4], [1, 3, 2, 7], vary="model=linear,polynomial", iterations=9)
-    assert "minimum" not in marks(scene(race.traces, panels="loss").panels[0], Moment(0))
+    assert "minimum" not in marks(scene_of(race.traces, panels="loss").panels[0], Moment(0))
 
 
 def test_a_far_first_guess_is_in_view_and_the_view_ends_on_the_samples():
-    reel = scene(gdviz.descend([1, 2, 3], [1001, 1003, 1002]), panels="fit")
-    first, last = (reel.panels[0].axes_at(reel.timeline.moments[n]).y for n in (0, -1))
+    scene = scene_of(gdviz.descend([1, 2, 3], [1001, 1003, 1002]), panels="fit")
+    first, last = (scene.panels[0].axes_at(scene.timeline.moments[n]).y for n in (0, -1))
     assert first.low < 0 and last.span < 10
 
 
@@ -95,7 +95,7 @@ def test_a_far_first_guess_is_in_view_and_the_view_ends_on_the_samples():
     ("update", "is_staircase"), [("sequential", True), ("simultaneous", False)]
 )
 def test_only_a_sequential_path_is_a_staircase_and_the_minimum_is_marked(update, is_staircase):
-    (panel,) = scene(gdviz.descend(update=update), panels="contour").panels
+    (panel,) = scene_of(gdviz.descend(update=update), panels="contour").panels
     drawn = marks(panel, Moment(3))
     assert (abs(np.diff(drawn["path"].points, axis=0)).min(axis=1) < 1e-9).all() == is_staircase
     assert in_data(panel.axes, np.nanmean(drawn["minimum"].points, axis=0))[0] == approx(
@@ -104,10 +104,10 @@ def test_only_a_sequential_path_is_a_staircase_and_the_minimum_is_marked(update,
 
 
 def test_each_contour_has_one_loss(heights):
-    (panel,) = scene(heights, panels="contour").panels
+    (panel,) = scene_of(heights, panels="contour").panels
     outlines = [
         mark.points[panel.axes.box.holds(mark.points)]
-        for mark in panel.still
+        for mark in panel.static
         if mark.role == "band"
     ]
     assert len(outlines) == 10
@@ -117,13 +117,13 @@ def test_each_contour_has_one_loss(heights):
 
 
 def test_equal_axes(heights):
-    axes = scene(heights, equal_axes=True).panels[2].axes
+    axes = scene_of(heights, equal_axes=True).panels[2].axes
     assert axes.x.span / axes.box.width == approx(axes.y.span / axes.box.height)
 
 
 def test_an_optimizer_shows_the_gradient_and_the_step_apart():
     trace = gdviz.descend(update="simultaneous", optimizer="momentum", lr=0.01)
-    (panel,) = scene(trace, panels="contour").panels
+    (panel,) = scene_of(trace, panels="contour").panels
     drawn = marks(panel, Moment(6))
     for role, vector in (("gradient", trace.derivatives[6]), ("step", trace.steps[6])):
         arrow = np.diff(in_data(panel.axes, drawn[role].points), axis=0)[0]
@@ -132,7 +132,7 @@ def test_an_optimizer_shows_the_gradient_and_the_step_apart():
 
 def test_the_batch_is_ringed():
     trace = gdviz.descend(range(10), np.arange(10) ** 2, batch_size=3, iterations=5)
-    (panel,) = scene(trace, panels="fit").panels
+    (panel,) = scene_of(trace, panels="fit").panels
     rings = in_data(panel.axes_at(Moment(1)), marks(panel, Moment(1))["batch"].points)
     assert rings[:, 0] == approx(trace.batch(1))
 
@@ -140,15 +140,15 @@ def test_the_batch_is_ringed():
 def test_the_boundary_is_where_the_model_is_undecided():
     x = np.random.default_rng(0).normal(size=(40, 3))
     trace = gdviz.descend(x[:, :2], x.sum(axis=1) > 0, model="logistic")
-    (panel,) = scene(trace, panels="fit").panels
+    (panel,) = scene_of(trace, panels="fit").panels
     ends = in_data(panel.axes, marks(panel, Moment(5))["model"].points)
     assert trace.problem.predict(trace.values[5], ends) == approx([0.5, 0.5])
 
 
 def test_hidden_units_add_up_to_the_curve():
     trace = gdviz.descend(example="dosage", iterations=20)
-    (panel,) = scene(trace, panels="fit").panels
-    axes, drawn = panel.axes_at(Moment(9)), panel.moving(Moment(9))
+    (panel,) = scene_of(trace, panels="fit").panels
+    axes, drawn = panel.axes_at(Moment(9)), panel.dynamic(Moment(9))
     *units, curve = (
         in_data(axes, mark.points)[:, 1] for mark in drawn if mark.role in ("unit", "model")
     )
@@ -156,18 +156,18 @@ def test_hidden_units_add_up_to_the_curve():
 
 
 def test_a_diverging_run_does_not_shrink_the_rest():
-    reel = scene(gdviz.descend(lr=0.07, update="simultaneous"))
-    axes = reel.panels[2].axes
+    scene = scene_of(gdviz.descend(lr=0.07, update="simultaneous"))
+    axes = scene.panels[2].axes
     assert axes.x.span < 10
-    assert axes.box.holds(marks(reel.panels[2], Moment(2))["dot"].points)
+    assert axes.box.holds(marks(scene.panels[2], Moment(2))["dot"].points)
 
 
 def test_printed_numbers_are_always_a_recorded_row(heights):
-    reel = scene(heights)
-    for moment in (each for each in reel.timeline.moments if not each.ending):
+    scene = scene_of(heights)
+    for moment in (each for each in scene.timeline.moments if not each.ending):
         shown = [
             float(mark.text.replace("−", "-"))
-            for mark in reel.at(moment).marks
+            for mark in scene.at(moment).marks
             if mark.role == "value column"
         ]
         assert shown == approx(heights.values[int(moment.time)], abs=5e-5)
@@ -185,7 +185,7 @@ def test_printed_numbers_are_always_a_recorded_row(heights):
     ],
 )
 def test_the_picture_says_what_it_shows(options, frame, words):
-    drawing = scene(gdviz.descend(**options)).drawing(frame)
+    drawing = scene_of(gdviz.descend(**options)).drawing(frame)
     assert words in " ".join(mark.text for mark in drawing.marks if isinstance(mark, Label))
 
 
@@ -202,4 +202,4 @@ def test_the_picture_says_what_it_shows(options, frame, words):
 )
 def test_an_impossible_panel_is_refused(options, panels, message):
     with pytest.raises(gdviz.GdvizError, match=message):
-        scene(gdviz.descend(**options), panels=panels)
+        scene_of(gdviz.descend(**options), panels=panels)

@@ -6,12 +6,12 @@ from PIL import Image
 from pytest import approx
 
 import gdviz
-from gdviz.render.canvas import Canvas
-from gdviz.render.geometry import Box
-from gdviz.render.labels import CENTRE, LEFT, RIGHT, Label
-from gdviz.render.marks import Arrow, Dots, Drawing, Line, Rules, Shape
-from gdviz.render.page import Page
-from gdviz.render.theme import THEMES
+from gdviz.scene.canvas import Canvas
+from gdviz.scene.geometry import Box
+from gdviz.scene.labels import CENTRE, LEFT, RIGHT, Label
+from gdviz.scene.marks import Arrow, Dots, Drawing, Line, Rules, Shape
+from gdviz.scene.page import Page
+from gdviz.scene.theme import THEMES
 
 import by_hand
 from by_hand import LINE

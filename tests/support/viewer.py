@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 import gdviz
-from gdviz.render.labels import Label
-from gdviz.render.timeline import Moment
+from gdviz.scene.labels import Label
+from gdviz.scene.timeline import Moment
 
 
 def number(text):
@@ -15,7 +15,7 @@ def number(text):
 
 def look(traces, panels, time, *, labels=None, moment=None, **options):
     """The picture at some iteration, which may be a fraction."""
-    scene = gdviz.animate(traces, panels=panels, labels=labels, **options).reel
+    scene = gdviz.animate(traces, panels=panels, labels=labels, **options).scene
     return Picture(scene.at(Moment(time, **moment or {})).marks)
 
 

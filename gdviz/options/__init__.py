@@ -1,0 +1,22 @@
+"""Each option, declared once for the command, Python, the manifest and the trace file.
+
+Nothing here imports NumPy, so `--help` is quick.
+"""
+
+from gdviz.options.data import DataOptions
+from gdviz.options.declaration import Options, flag, refuse_unknown
+from gdviz.options.descent import RATES, Settings
+from gdviz.options.diff import Tolerances
+from gdviz.options.picture import LessonOptions, PictureOptions
+
+__all__ = [
+    "RATES",
+    "DataOptions",
+    "LessonOptions",
+    "Options",
+    "PictureOptions",
+    "Settings",
+    "Tolerances",
+    "flag",
+    "refuse_unknown",
+]

@@ -1,0 +1,99 @@
+"""The options that choose columns, and those that settle what a file leaves ambiguous."""
+
+import numbers
+from dataclasses import dataclass
+from typing import Any
+
+from gdviz.options.declaration import Kind, Options, option
+from gdviz.options.kinds import choice, text, whole
+
+Key = str | int
+"""A column's name, or its number from 1."""
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "pipe": "|"}
+
+
+def _read_key(value: Any) -> Key:
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        return int(value)
+    if not isinstance(value, str):
+        raise ValueError(value)
+    return value
+
+
+def _read_keys(value: Any) -> tuple[Key, ...]:
+    several = [value] if isinstance(value, str | numbers.Integral) else value
+    return tuple(_read_key(each) for each in several)
+
+
+def _read_separator(value: Any) -> str:
+    separator = {**SEPARATORS, "\\t": "\t"}.get(str(value).lower(), str(value))
+    if len(separator) != 1 or separator.isalnum() or separator in '"\r\n\0':
+        raise ValueError(value)
+    return separator
+
+
+_COLUMN = "a column's name or its number from 1"
+_SEPARATOR = Kind("one character, or " + ", ".join(SEPARATORS), "CHAR", _read_separator)
+
+
+@dataclass(frozen=True)
+class DataOptions(Options):
+    x: tuple[Key, ...] = option(
+        (),
+        Kind(_COLUMN, "COL", _read_keys, repeats=True),
+        "Data",
+        "A feature column, by name in any letter case or by number from 1. Repeat for several. "
+        "Default: every numeric column but y and any identifiers.",
+    )
+    y: Key | None = option(
+        None,
+        Kind(_COLUMN, "COL", _read_key),
+        "Data",
+        "The column to predict, by name or number. Default: the last numeric column.",
+    )
+    sheet: str | None = option(
+        None,
+        text("NAME"),
+        "Data",
+        "A workbook's sheet, by name or by number from 1. Default: the first visible one with "
+        "numbers.",
+    )
+    encoding: str | None = option(
+        None,
+        text("NAME"),
+        "Data",
+        "The file's text encoding, such as utf-8 or cp1252. Default: detected.",
+    )
+    separator: str | None = option(
+        None,
+        _SEPARATOR,
+        "Data",
+        "What separates the cells: comma, semicolon, tab, space, pipe or one character. "
+        "Default: detected.",
+    )
+    header: int | None = option(
+        None,
+        whole(0),
+        "Data",
+        "The line that holds the column names, or 0 if none does. Default: detected.",
+    )
+    decimal: str | None = option(
+        None,
+        choice("point", "comma"),
+        "Data",
+        "The decimal mark, for when numbers such as 1,234 leave it open.",
+    )
+    date_order: str | None = option(
+        None,
+        choice("dmy", "mdy", "ymd"),
+        "Data",
+        "The order of day, month and year, for when dates such as 01/02/2024 leave it open.",
+    )
+    total_row: str | None = option(
+        None,
+        choice("drop", "keep"),
+        "Data",
+        "Whether summary rows, such as totals, subtotals, means and counts, are left out or are "
+        "samples.",
+    )

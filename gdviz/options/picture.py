@@ -1,0 +1,154 @@
+"""The options of a picture."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from gdviz import limits
+from gdviz.errors import GdvizError
+from gdviz.options.declaration import Kind, Options, option, refuse_unknown
+from gdviz.options.kinds import SWITCH, choice, finite, number, text, whole
+
+PANELS = {
+    "fit": 0,
+    "parabola": 1,
+    "contour": 2,
+    "loss": 0,
+    "weights": 0,
+    "surface": 2,
+    "network": 0,
+}
+"""Each panel's name, and how many parameters may follow it after a colon."""
+STILLS = (".png", ".svg", ".pdf")
+_SMALLEST_SIDE = 64
+_BYTES = {"": 1, "k": 10**3, "m": 10**6, "ki": 2**10, "mi": 2**20}
+
+
+class PanelChoice(NamedTuple):
+    name: str
+    parameters: tuple[str, ...] = ()
+
+
+def _read_panels(value: Any) -> tuple[PanelChoice, ...]:
+    if (
+        not isinstance(value, str)
+        and value
+        and all(isinstance(each, PanelChoice) for each in value)
+    ):
+        return tuple(value)
+    words = [
+        word.strip() for word in (value if isinstance(value, str) else ",".join(value)).split(",")
+    ]
+    panels = []
+    while words:
+        name, colon, first = words.pop(0).partition(":")
+        refuse_unknown([name := name.lower()], PANELS, "panel")
+        if colon and not 0 < PANELS[name] <= len(words) + 1:
+            wanted = ("no parameter", "one parameter", f"two parameters: {name}:slope,intercept")
+            raise GdvizError(f"The {name} panel takes {wanted[PANELS[name]]}.")
+        rest = [words.pop(0) for _ in range(PANELS[name] - 1 if colon else 0)]
+        panels.append(PanelChoice(name, (first, *rest) if colon else ()))
+    limits.refuse_above(limits.PANELS, len(panels), "panels")
+    return tuple(panels)
+
+
+def _pair(value: Any, between: str) -> tuple[float, float]:
+    first, second = map(finite, re.split(between, value) if isinstance(value, str) else value)
+    return first, second
+
+
+def _read_size(value: Any) -> tuple[int, int]:
+    width, height = (int(whole(_SMALLEST_SIDE).read(side)) for side in _pair(value, "[xX×]"))
+    limits.refuse_above(limits.PIXELS, width * height, "pixels")
+    return width, height
+
+
+def _read_view(value: Any) -> tuple[float, float]:
+    azimuth, elevation = _pair(value, ",")
+    if not 5 <= elevation <= 85:
+        raise ValueError(value)
+    return azimuth, elevation
+
+
+def _read_bytes(value: Any) -> int:
+    found = re.fullmatch(r"([\d.]+) *(|k|m|ki|mi)b?", str(value).strip().lower())
+    if not found or (size := int(finite(found[1]) * _BYTES[found[2]])) < 1:
+        raise ValueError(value)
+    return size
+
+
+@dataclass(frozen=True)
+class PictureOptions(Options):
+    panels: tuple[PanelChoice, ...] | None = option(
+        None,
+        Kind("names with commas between", "LIST", _read_panels),
+        "Picture",
+        f"Any of {', '.join(PANELS)}, in any order. parabola:intercept and contour:size,age pick "
+        "parameters. Default: fit,parabola,contour, or those that suit the model.",
+    )
+    size: tuple[int, int] = option(
+        (960, 540),
+        Kind(f"WIDTHxHEIGHT in pixels, each from {_SMALLEST_SIDE}", "WxH", _read_size),
+        "Picture",
+        "In pixels. Default: 960x540.",
+    )
+    theme: str = option("light", choice("light", "dark"), "Picture", "Default: light.")
+    title: str | None = option(None, text("TEXT"), "Picture", "Default: from the column names.")
+    equal_axes: bool = option(
+        False,
+        SWITCH,
+        "Picture",
+        "One scale for both axes of the contours, so that plain steps cross them at right angles.",
+    )
+    view: tuple[float, float] | None = option(
+        None,
+        Kind(
+            "AZIMUTH,ELEVATION in degrees, with an elevation from 5 to 85",
+            "AZIMUTH,ELEVATION",
+            _read_view,
+        ),
+        "Picture",
+        "The surface panel's camera, in degrees. Default: wherever the path is clearest.",
+    )
+    fps: float = option(
+        25.0,
+        number("a number from 1 to 120", "N", lambda value: 1 <= value <= 120),
+        "Timing",
+        "Frames a second. Default: 25.",
+    )
+    duration: float | None = option(
+        None,
+        number("seconds, from 0.1 to 3600", "SECONDS", lambda value: 0.1 <= value <= 3600),
+        "Timing",
+        "The whole length, with the held last frame. Default: about 11.",
+    )
+    frames: int | None = option(
+        None,
+        whole(1, limits.FRAMES),
+        "Timing",
+        "Exactly N frames. With --duration it sets the fps.",
+    )
+    pace: str = option(
+        "auto",
+        choice("auto", "even"),
+        "Timing",
+        "auto (default) starts slowly and speeds up; even gives each iteration the same time.",
+    )
+    once: bool = option(False, SWITCH, "Timing", "Play once and do not loop.")
+    max_size: int | None = option(
+        None,
+        Kind("a size such as 500kB or 2MB", "SIZE", _read_bytes),
+        "Output",
+        "Give up colours, then frames, then pixels until each file fits, such as 500kB.",
+    )
+    at: int | None = option(
+        None, whole(0), "Output", "The iteration that a PNG, SVG or PDF shows. Default: the last."
+    )
+    storyboard: int | None = option(
+        None, whole(2, 12), "Output", "Put N moments on one PNG, SVG or PDF page."
+    )
+
+
+@dataclass(frozen=True)
+class LessonOptions(Options):
+    steps: int = option(1, whole(1, 10), "Lesson", "Work through N iterations in full. Default: 1.")

@@ -1,0 +1,61 @@
+"""Rectangles in design pixels, counted from the top left as on a 960x540 slide."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gdviz.arrays import Floats, Mask
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    @property
+    def corners(self) -> Floats:
+        left, top, right, bottom = self
+        return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
+
+    def grown(self, by: float) -> "Box":
+        return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
+
+    def holds(self, points: Floats) -> Mask:
+        x, y = points[..., 0], points[..., 1]
+        return (x >= self.left) & (x <= self.right) & (y >= self.top) & (y <= self.bottom)
+
+    def overlaps(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom and other.top < self.bottom
+
+    def grid(self, count: int, columns: int, gap: float) -> list["Box"]:
+        """Equal cells in reading order. A short last row shares the whole width."""
+        rows = math.ceil(count / columns)
+        height = (self.height + gap) / rows
+        cells = []
+        for number in range(count):
+            row, column = divmod(number, columns)
+            width = (self.width + gap) / min(columns, count - row * columns)
+            left, top = self.left + column * width, self.top + row * height
+            cells.append(Box(*map(round, (left, top, left + width - gap, top + height - gap))))
+        return cells
+
+
+def ease(fraction: float) -> float:
+    """From 0 to 1, starting and stopping gently."""
+    fraction = min(max(fraction, 0.0), 1.0)
+    return fraction * fraction * (3 - 2 * fraction)

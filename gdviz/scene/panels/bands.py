@@ -1,0 +1,76 @@
+"""The shaded bands between contour lines."""
+
+import numpy as np
+from contourpy import contour_generator
+
+from gdviz.arrays import Floats
+from gdviz.scene.axes import Axes
+from gdviz.scene.marks import Mark, Shape
+from gdviz.scene.panels.plane import Plane
+from gdviz.scene.theme import Theme, blend
+
+_BANDS = 11
+_LEVELS = (np.arange(1, _BANDS) / _BANDS) ** 1.7
+"""Closer together near the floor, so the valley shows however narrow it is."""
+
+
+def bands(plane: Plane, axes: Axes, theme: Theme) -> list[Mark]:
+    """From the highest ground down, each painted over the last."""
+    is_bowl = plane.context.trace.problem.hessian is not None
+    outlines = _ellipses(plane, axes) if is_bowl else _traced(plane, axes)
+    marks: list[Mark] = [Shape(axes.box.corners, theme.contour_fill(1))] if is_bowl else []
+    for level, (points, codes) in reversed(list(enumerate(outlines))):
+        if points is not None and len(points):
+            fill = theme.contour_fill(level / (_BANDS - 1))
+            edge = blend(fill, theme.error, 0.17)
+            marks.append(Shape(points, fill, edge, codes, role="band", clip=axes.box))
+    return marks
+
+
+def _ellipses(plane: Plane, axes: Axes) -> list[tuple[Floats, None]]:
+    """Exact, because a grid would break a narrow valley into beads."""
+    problem, pair = plane.context.trace.problem, plane.pair
+    assert problem.hessian is not None
+    spans, middle = np.array([axes.x.span, axes.y.span]), plane.held.copy()
+    middle[pair] = axes.x.middle, axes.y.middle
+    # In these units the frame is a unit square, and the loss is the sum of bend × (u - centre)².
+    eigenvalues, directions = np.linalg.eigh(
+        problem.hessian[np.ix_(pair, pair)] * np.outer(spans, spans)
+    )
+    if not eigenvalues[1] > 0:
+        return []
+    slopes = (problem.gradient(middle)[pair] * spans) @ directions / eigenvalues[1]
+    ratio = eigenvalues[0] / eigenvalues[1] if eigenvalues[0] > 1e-13 * eigenvalues[1] else 0
+    along, across = (-slopes[0] / ratio if ratio else 0), -slopes[1]
+    grid = (
+        np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 41)] * 2), axis=-1).reshape(-1, 2)
+        @ directions
+    )
+    depths = np.sqrt(ratio * (grid[:, 0] - along) ** 2 + (grid[:, 1] - across) ** 2)
+    lowest = depths.min() if depths.min() > 0.03 else 0
+    outlines = []
+    for depth in lowest + (depths.max() - lowest) * _LEVELS:
+        reach = depth / np.sqrt(ratio) if ratio else np.inf
+        first, last = max(-0.75, along - reach), min(0.75, along + reach)
+        u = first + (last - first) * (1 - np.cos(np.linspace(0, np.pi, 70))) / 2
+        half = np.sqrt(np.maximum(depth**2 - ratio * (u - along) ** 2, 0))
+        v = np.clip(np.append(across + half, (across - half)[::-1]), -0.75, 0.75)
+        points = np.column_stack([np.append(u, u[::-1]), v]) @ directions.T * spans + middle[pair]
+        outlines.append((axes.at(*points.T), None))
+    return outlines
+
+
+def _traced(plane: Plane, axes: Axes) -> list[tuple[Floats | None, np.ndarray | None]]:
+    count = plane.resolution(220)
+    # A little past the frame, so that no band is outlined along it.
+    x, y = (s.middle + s.span * np.linspace(-0.51, 0.51, count) for s in (axes.x, axes.y))
+    loss = plane.loss(x, y[:, None])
+    if not np.isfinite(loss).any():
+        return []
+    heights = np.ma.masked_invalid(np.sqrt(loss - loss[np.isfinite(loss)].min()))
+    across, down = axes.at(x, y).T
+    tracer = contour_generator(across, down, heights, fill_type="ChunkCombinedCode")
+    levels = np.quantile(heights.compressed(), _LEVELS**1.25)
+    # The top band too, so that where the function is undefined stays blank.
+    filled = [tracer.filled(-1, level) for level in (*levels, 2 * heights.max() + 1)]
+    return [(points[0], codes[0]) for points, codes, *_ in filled]

@@ -1,0 +1,44 @@
+"""A path that grows with time."""
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.scene.geometry import Box
+from gdviz.scene.marks import Dots, Line, Mark
+
+
+class Trail:
+    def __init__(
+        self, points: Floats, times: Floats, colour: str, box: Box, width: float = 1.8
+    ) -> None:
+        """`points` are in design pixels."""
+        # Thousands of points within a pixel of each other draw no better than one.
+        cells = np.round(points * 2)
+        kept = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
+        self._points, self._times = points[kept], times[kept]
+        self._colour, self._box, self._width = colour, box, width
+        self.length = float(
+            np.nansum(np.hypot(*np.diff(self._points, axis=0).T).clip(0, box.width))
+        )
+        if self.length > 12 * box.width:  # A long zigzag would otherwise fill in as a blot.
+            self._width = 0.5 * width
+        whole = self._times % 1 == 0
+        stops, self._stop_times = self._points[whole][:60], self._times[whole][:60]
+        apart = np.append(True, np.hypot(*np.diff(stops, axis=0).T) > 7)
+        self._stops, self._stop_times = stops[apart], self._stop_times[apart]
+
+    def line(self, time: float, head: Floats | None) -> Line:
+        so_far = self._points[: np.searchsorted(self._times, time, side="right")]
+        points = so_far if head is None else np.vstack([so_far, head])
+        return Line(points, self._colour, self._width, role="path", clip=self._box)
+
+    def marks(self, time: float, head: Floats | None) -> list[Mark]:
+        """The line so far, with a bead at each iteration that stands apart from the last."""
+        beads = Dots(
+            self._stops[self._stop_times <= time],
+            self._colour,
+            self._width + 0.5,
+            role="beads",
+            clip=self._box,
+        )
+        return [self.line(time, head), beads]

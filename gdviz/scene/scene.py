@@ -1,0 +1,43 @@
+"""Anything that can be filmed: the animation of a descent, or a lesson."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from gdviz.scene.marks import Drawing
+from gdviz.scene.page import Page
+
+
+class FrameInfo(NamedTuple):
+    """What a player says about a frame."""
+
+    step: int
+    caption: str
+    chapter: str = ""
+
+
+class Scene(ABC):
+    page: Page
+    length: int
+    fps: float
+    title: str
+    description: str
+    colours: tuple[str, ...] = ()
+    """Flat colours besides the theme's."""
+
+    @abstractmethod
+    def drawing(self, frame: int) -> Drawing: ...
+
+    @abstractmethod
+    def key(self, frame: int) -> Hashable:
+        """Equal for frames that look the same."""
+
+    @abstractmethod
+    def frame_info(self, frame: int) -> FrameInfo: ...
+
+    @abstractmethod
+    def still(self, iteration: int | None) -> Drawing:
+        """One iteration, or the end."""
+
+    @abstractmethod
+    def storyboard(self, count: int) -> list[Drawing]: ...

@@ -1,0 +1,60 @@
+"""One drawing, or a storyboard of several, as PNG, SVG or PDF."""
+
+import io
+import math
+from collections.abc import Sequence
+
+import matplotlib
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+
+from gdviz import limits
+from gdviz.scene.marks import Drawing, Rules
+from gdviz.scene.page import Page
+from gdviz.scene.pen import Pen
+
+_POINTS_PER_INCH = 72
+_UNDATED: dict[str, dict[str, None]] = {
+    "png": {"Software": None},
+    "svg": {"Date": None, "Creator": None},
+    "pdf": {"CreationDate": None},
+}
+
+
+class _Sheet(Artist):
+    def __init__(self, drawings: Sequence[Drawing], page: Page) -> None:
+        super().__init__()
+        self._drawings, self._page = drawings, page
+        width, height = page.pixels
+        # As near as can be to an upright sheet of paper.
+        self._columns = min(len(drawings), max(1, round(math.sqrt(len(drawings) * height / width))))
+        rows = math.ceil(len(drawings) / self._columns)
+        shrink = min(1, math.sqrt(limits.PIXELS / (rows * self._columns * width * height)))
+        self._cell = int(width * shrink), int(height * shrink)
+        self._scale = page.scale * shrink
+        self.size = self._cell[0] * self._columns, self._cell[1] * rows
+
+    def draw(self, renderer: RendererBase) -> None:
+        _, _, right, bottom = self._page.box
+        for number, drawing in enumerate(self._drawings):
+            row, column = divmod(number, self._columns)
+            pen = Pen(
+                renderer, self._scale, column * self._cell[0], self.size[1] - row * self._cell[1]
+            )
+            borders = [(0, 0, right, 0)] * (row > 0) + [(0, 0, 0, bottom)] * (column > 0)
+            for mark in (*drawing.marks, Rules([*borders], self._page.theme.axis)):
+                mark.draw(pen)
+
+
+def still_bytes(drawings: Sequence[Drawing], page: Page, kind: str) -> bytes:
+    sheet, file = _Sheet(drawings, page), io.BytesIO()
+    with matplotlib.rc_context(), np.errstate(all="ignore"):
+        matplotlib.rcdefaults()
+        matplotlib.rcParams["svg.hashsalt"] = "gdviz"
+        width, height = ((side + 1e-6) / _POINTS_PER_INCH for side in sheet.size)
+        figure = Figure((width, height), _POINTS_PER_INCH, facecolor=page.theme.background)
+        figure.add_artist(sheet)
+        figure.savefig(file, format=kind, metadata=_UNDATED[kind])
+    return file.getvalue()

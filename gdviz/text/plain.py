@@ -1,0 +1,21 @@
+"""Lists and users' own text, as plain lines."""
+
+import unicodedata
+from collections.abc import Sequence
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(words: Sequence[str], most: int = 6, joiner: str = "and") -> str:
+    if len(words) > most:
+        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+    return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def one_line(text: str) -> str:
+    """Without control characters, which could move a terminal's cursor or break a page."""
+    if not text.isprintable():
+        text = "".join(" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text)
+    return " ".join(unicodedata.normalize("NFC", text).split())

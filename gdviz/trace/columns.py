@@ -1,0 +1,50 @@
+"""A trace's rows as named columns."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from gdviz.text import format_for_column
+from gdviz.text.tables import Cells
+from gdviz.trace.record import Record
+
+_HEAD, _TAIL = 10, 5
+
+
+def columns(trace: Record) -> dict[str, Any]:
+    problem = trace.problem
+    loss = re.sub("[- ]", "_", problem.loss_name.lower())
+    padding = np.full((1, len(trace.parameters)), np.nan)
+    derivatives, steps = np.vstack([trace.derivatives, padding]), np.vstack([trace.steps, padding])
+    names = [
+        "iteration",
+        *trace.parameters,
+        loss if loss.isidentifier() else "loss",
+        *(f"{kind}_{name}" for kind in ("derivative", "step") for name in trace.parameters),
+    ]
+    numbers = np.arange(len(trace.values)) * trace.stride
+    table: dict[str, Any] = {}
+    for name, column in zip(
+        names, [numbers, *trace.values.T, trace.loss, *derivatives.T, *steps.T], strict=True
+    ):
+        while name in table:  # A feature may be called "iteration" or "ssr".
+            name += "_"
+        table[name] = np.array(column)
+    return table
+
+
+def head_and_tail(trace: Record) -> Cells:
+    table, last = columns(trace), trace.iterations
+    # With many parameters, the derivatives and steps are left to the CSV.
+    names = list(table)[: len(trace.parameters) + 2 if len(trace.parameters) > 3 else None]
+
+    def row(number: int) -> list[str]:
+        cells = (table[name][number] for name in names[1:])
+        figures = ("" if np.isnan(cell) else format_for_column(cell) for cell in cells)
+        return [str(table["iteration"][number]), *figures]
+
+    if last <= _HEAD + _TAIL + 5:
+        return [names, *map(row, range(last + 1))]
+    tail = range(last + 1 - _TAIL, last + 1)
+    return [names, *map(row, range(_HEAD)), ["..."] * len(names), *map(row, tail)]
