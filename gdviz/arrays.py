@@ -1,4 +1,4 @@
-"""Array types shared by every part."""
+"""Array types and helpers shared by every part."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,3 +14,10 @@ def read_only(values: ArrayLike) -> Floats:
     array = np.array(values, dtype=np.float64, order="C")
     array.flags.writeable = False
     return array
+
+
+def sample_rows(count: int, most: int) -> Indices:
+    """The same random rows every time, in order."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.RandomState(0).choice(count, most, replace=False))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from gdviz.options import RATES, refuse_unknown
+from gdviz.options import RATES, Settings, refuse_unknown
 
 
 @dataclass(frozen=True)
@@ -17,17 +17,14 @@ class Example:
     def settings_under(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Its settings, less those that the given ones replace or would make nonsense of."""
         dropped: set[str] = set()
-        is_changed = {name: given[name] != self.settings.get(name) for name in given}
-        if "lr" in given or given.get("optimizer", "gd") != "gd":
+        if "lr" in given or not Settings(**given).is_plain:
             dropped |= set(RATES)
         if given.keys() & {"iterations", "max_iterations", "tolerance"}:
             dropped.add("iterations")
-        if (
-            given.get("model", "linear") != self.settings.get("model", "linear")
-            and "model" in given
-        ):
+        own = Settings(**self.settings)
+        if given.get("model", own.model) != own.model:
             dropped |= set(self.settings)
-        if is_changed.get("hidden"):
+        if given.get("hidden", own.hidden) != own.hidden:
             dropped.add("start")
         merged = {name: v for name, v in self.settings.items() if name not in dropped} | dict(given)
         if isinstance(given.get("start"), dict) and "start" in self.settings.keys() - dropped:

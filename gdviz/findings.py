@@ -4,6 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from gdviz.text import Mention, Phrase, format_number, phrase, plural
+
+_DIGITS = {"peak": 2, "best": 4}
+_ENDLESS = 1e12
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -27,3 +32,33 @@ class Diagnosis:
     advice: Advice | None = None
     remark: Finding | None = None
     """Something about the problem that holds however the run ended."""
+
+    def sentences(self) -> list[Phrase]:
+        found = [
+            self.cause and _about_finding(self.cause),
+            self.advice and _about_advice(self.advice),
+            self.remark and _about_finding(self.remark),
+        ]
+        return [each for each in found if each]
+
+
+def _about_finding(finding: Finding) -> Phrase:
+    values = {name: _shown(name, value) for name, value in finding.values.items()}
+    return Phrase(f"finding.{finding.code}", values)
+
+
+def _shown(name: str, value: Any) -> Any:
+    if name == "needed":
+        if value >= _ENDLESS:
+            return phrase("needed.endless")
+        return phrase("needed.about", count=f"{float(f'{value:.2g}'):,.0f}")
+    if name == "rows":
+        return plural("count.row", value)
+    return format_number(value, _DIGITS.get(name, 6)) if isinstance(value, float) else str(value)
+
+
+def _about_advice(advice: Advice) -> Phrase:
+    options = Mention(advice.changes)
+    if advice.loss is None:
+        return phrase("advice", options=options)
+    return phrase("advice.with-loss", options=options, loss=format_number(advice.loss))

@@ -17,9 +17,9 @@ from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, replacing, resolved
 from gdviz.options import PictureOptions
 from gdviz.options.picture import STILLS
-from gdviz.text import one_line
+from gdviz.text import COMMAND_WORDS, one_line
 from gdviz.trace import Trace, load
-from gdviz.trace.race import check_race, race_labels
+from gdviz.trace.race import check_comparable, run_labels
 
 if TYPE_CHECKING:
     from gdviz.scene.scene import Scene
@@ -74,7 +74,7 @@ class Animation:
         return is_default and is_page and resolved(path).stat().st_size > _PAGE_BYTES
 
     def _stream(self, scene: "Scene") -> export.FrameStream:
-        from gdviz.scene.canvas import frame_stream
+        from gdviz.backends.canvas import frame_stream
 
         return frame_stream(scene, loop=not self.options.once, merge=self.options.frames is None)
 
@@ -93,7 +93,7 @@ class Animation:
         return self._stream(self._make_scene(options))
 
     def _still(self, path: Path) -> bytes:
-        from gdviz.scene.stills import still_bytes
+        from gdviz.backends.stills import still_bytes
 
         scene, count, budget = self.scene, self.options.storyboard, self.options.max_size
         drawings = scene.storyboard(count) if count else [scene.still(self.options.at)]
@@ -127,14 +127,19 @@ def animate(
         for each in ([item] if isinstance(item, Trace | str | os.PathLike) else item)
     ]
     runs = [each if isinstance(each, Trace) else load(each) for each in given]
-    check_race(runs)
-    names = race_labels(runs) if labels is None else [one_line(str(label)) for label in labels]
+    check_comparable(runs)
+    names = (
+        run_labels(runs, COMMAND_WORDS)
+        if labels is None
+        else [one_line(str(label)) for label in labels]
+    )
     if len(names) != len(runs):
         raise GdvizError(f"There are {len(names)} labels for {len(runs)} traces.")
 
     def make_scene(options: PictureOptions) -> "Scene":
+        from gdviz.backends.glyphs import measure
         from gdviz.scene.descent import DescentScene
 
-        return DescentScene(runs, names, options)
+        return DescentScene(runs, names, options, measure)
 
     return Animation(make_scene, picture, [each for run in runs for each in run.inputs])

@@ -13,9 +13,11 @@ from gdviz.engine import run
 from gdviz.engine.classic import classic_four
 from gdviz.errors import GdvizError
 from gdviz.options import Settings, refuse_unknown
-from gdviz.text import format_number, tables
+from gdviz.text import COMMAND_WORDS, PYTHON_WORDS, Words, format_number, phrase, tables
 from gdviz.trace import Trace, describe
-from gdviz.trace.race import check_race, setting_in_words
+from gdviz.trace.race import check_comparable, setting_label
+
+_COLUMNS = ("run", "rates", "status", "iterations", "result", "loss")
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class Race:
     def animate(self, **options: Any) -> Animation:
         return animate(self.traces, labels=self.labels, **options)
 
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self, words: Words = PYTHON_WORDS) -> list[dict[str, Any]]:
+        """For each run: its label, settings, status, length, result, loss and diagnosis."""
         return [
             {
                 "run": label,
@@ -36,7 +39,7 @@ class Race:
                 "result": trace.result,
                 "equation": trace.equation,
                 "loss": float(trace.loss[-1]),
-                "diagnosis": trace.diagnosis,
+                "diagnosis": describe.diagnosis(trace, words),
             }
             for trace, label in zip(self.traces, self.labels, strict=True)
         ]
@@ -45,7 +48,7 @@ class Race:
         """One row a run, as "table", "markdown", "csv" or "json"."""
         refuse_unknown([format], ("table", "markdown", "csv", "json"), "format")
         if format == "json":
-            return json.dumps(self.rows(), indent=1)
+            return json.dumps(self.rows(COMMAND_WORDS), indent=1)
         if format == "csv":
             return tables.as_csv(self._exact_cells()).rstrip("\n")
         return (
@@ -55,24 +58,28 @@ class Race:
         )
 
     def method(self) -> str:
-        return (
-            f"Every run: {', '.join(describe.shared_conventions(self.traces)) or 'the same data'}."
-        )
+        """What every run has in common."""
+        shared = ", ".join(describe.method(self.traces, PYTHON_WORDS))
+        return PYTHON_WORDS("comparison.shared", method=shared or phrase("comparison.only-data"))
 
-    def remarks(self) -> list[str]:
+    def remarks(self, words: Words = PYTHON_WORDS) -> list[str]:
         """What the runs share, and the diagnosis of each that has one."""
-        diagnoses = zip(self.labels, (trace.diagnosis for trace in self.traces), strict=True)
+        diagnoses = (describe.diagnosis(trace, words) for trace in self.traces)
         return [
             self.method(),
-            *describe.columns(self.traces[0]),
-            *(f"{label}: {words}" for label, words in diagnoses if words),
+            *describe.columns(self.traces[0], words),
+            *(
+                f"{label}: {text}"
+                for label, text in zip(self.labels, diagnoses, strict=True)
+                if text
+            ),
         ]
 
     def _cells(self) -> list[list[str]]:
-        return [["run", "rates", "status", "iterations", "result", "loss"]] + [
+        return [[PYTHON_WORDS(f"comparison.column.{key}") for key in _COLUMNS]] + [
             [
                 label,
-                describe.rates(trace).partition(" ")[2],
+                describe.rate_values(trace, PYTHON_WORDS),
                 trace.status,
                 f"{trace.iterations:,}",
                 trace.equation,
@@ -116,14 +123,19 @@ def compare(data: Any = None, target: Any = None, /, *, vary: Any = None, **opti
     dataset = dataset_for(data, target, options | (changes or [{}])[0], every[0])
     if not changes:
         named = classic_four(dataset, every[0], Settings.pick(options).keys())
-        return Race(tuple(run(dataset, each) for each in named.values()), tuple(named))
+        labels = [
+            PYTHON_WORDS(f"run.{key}", rate=format_number(settings.lr or 0))
+            for key, settings in named.items()
+        ]
+        return Race(tuple(run(dataset, each) for each in named.values()), tuple(labels))
     traces = _on_one_surface(dataset, every, is_scale_varied="scale" in changes[0])
-    check_race(traces)
-    labels = (
-        ", ".join(setting_in_words(n, Settings.declared()[n].read(v)) for n, v in change.items())
-        for change in changes
-    )
-    return Race(tuple(traces), tuple(labels))
+    check_comparable(traces)
+    return Race(tuple(traces), tuple(map(_label, changes)))
+
+
+def _label(change: dict[str, Any]) -> str:
+    values = {name: Settings.declared()[name].read(value) for name, value in change.items()}
+    return ", ".join(setting_label(name, value, PYTHON_WORDS) for name, value in values.items())
 
 
 def _on_one_surface(

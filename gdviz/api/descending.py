@@ -81,7 +81,7 @@ def _read(data: Any, target: Any, columns: dict[str, Any], settings: Settings) -
         positions = [table_of(data).find(key) for key in options.x] or range(features)
         options = replace(options, x=tuple(n + 1 for n in positions), y=features + 1)
         table = replace(table, integer_labels={})
-    dataset = select(table, options, two_classes=settings.model == "logistic")
+    dataset = select(table, options, two_classes=settings.has_two_classes)
     for note in dataset.notes:
         warnings.warn(note, ReadingNote, stacklevel=5)
     return dataset

@@ -12,7 +12,7 @@ from gdviz.lesson.document import as_markdown, as_text
 from gdviz.lesson.figures import free_path, own_figures, sealed, usual_name
 from gdviz.lesson.script import script
 from gdviz.options import LessonOptions, PictureOptions
-from gdviz.text import listed, one_line
+from gdviz.text import COMMAND_WORDS, PYTHON_WORDS, Words, listed, one_line
 from gdviz.trace import Trace, describe, load
 
 if TYPE_CHECKING:
@@ -24,11 +24,16 @@ class Lesson(Animation):
 
     def __init__(self, trace: Trace, steps: int, options: PictureOptions) -> None:
         super().__init__(self._lesson_scene, options, trace.inputs)
-        self._trace, self._steps, self._slides = trace, steps, script(trace, steps)
-        self._title = one_line(describe.title(trace) if options.title is None else options.title)
+        self._trace, self._steps, self._slides = trace, steps, script(trace, steps, COMMAND_WORDS)
+        self._title = one_line(
+            describe.title(trace, COMMAND_WORDS) if options.title is None else options.title
+        )
 
     def __str__(self) -> str:
-        return as_text(self._trace, self._slides, self._title)
+        return self.in_words(PYTHON_WORDS)
+
+    def in_words(self, words: Words) -> str:
+        return as_text(self._trace, self._slides, self._title, words)
 
     def save(self, *paths: PathLike, progress: Progress | None = None) -> list[str]:
         targets = check_outputs(paths, self.options, [".md"], self._inputs)
@@ -50,12 +55,13 @@ class Lesson(Animation):
         return notes
 
     def _lesson_scene(self, options: PictureOptions) -> "LessonScene":
+        from gdviz.backends.glyphs import measure
         from gdviz.lesson.scene import LessonScene
 
-        return LessonScene(self._trace, self._slides, self._steps, options)
+        return LessonScene(self._trace, self._slides, self._steps, options, measure, COMMAND_WORDS)
 
     def _write_document(self, path: Path, figures: list[Path], drafts: ExitStack) -> None:
-        from gdviz.scene.stills import still_bytes
+        from gdviz.backends.stills import still_bytes
 
         document = drafts.enter_context(replacing(path))
         scene = self._lesson_scene(self.options)
@@ -65,7 +71,9 @@ class Lesson(Animation):
             drafts.enter_context(replacing(figure)).write_bytes(png)
         names = [figure.name for figure in figures]
         document.write_text(
-            as_markdown(self._trace, self._slides, self._title, names), "utf-8", newline=""
+            as_markdown(self._trace, self._slides, self._title, names, COMMAND_WORDS),
+            "utf-8",
+            newline="",
         )
 
 

@@ -10,7 +10,6 @@ from gdviz.checker.matching import Origin, first_mismatch, origins
 from gdviz.checker.mistakes import Hypothesis
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import change_per_iteration, safe_margin
-from gdviz.problems import LeastSquares
 
 
 def explanations(plan: Plan, log: Log, updates: tuple[str, ...]) -> list[Plan]:
@@ -50,7 +49,7 @@ def _guesses(plan: Plan, count: int) -> Iterator[Floats]:
 
 def _roundings(plan: Plan, rates: Floats) -> Iterator[Floats]:
     """Whoever typed the rates made them round, in one convention or another."""
-    assert isinstance(plan.problem, LeastSquares)
+    assert plan.problem.data is not None
     rows, own = len(plan.problem.data), plan.problem.divisor()
     for digits in range(1, 6):
         for factor in (1, 1 / own, rows / own, 2 * rows / own):

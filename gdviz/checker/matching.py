@@ -1,4 +1,4 @@
-"""Whether a log is what some reading of the loop would have printed."""
+"""Whether a log is what some account of the loop would have printed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -37,8 +37,9 @@ def origins(plan: Plan, log: Log) -> list[Origin]:
         # A loop that prints after its update calls the first result iteration 0.
         leads = [lead for lead in (first, first + 1, first - 1) if lead > 0 or first == 1]
     found = [Origin(plan.start, exact, lead) for lead in leads]
-    is_start_known = plan.settings.start is not None
-    return found + [Origin(log.values[0], log.rounding[0], 0)] * (not is_start_known)
+    if plan.settings.start is None:
+        found.append(Origin(log.values[0], log.rounding[0], 0))
+    return found
 
 
 def step_before(plan: Plan, log: Log) -> list[Origin]:
@@ -52,7 +53,7 @@ def step_before(plan: Plan, log: Log) -> list[Origin]:
 
 
 def visited(hypothesis: Hypothesis, start: Floats, origin: Origin, log: Log) -> Iterator[Floats]:
-    """The values that the reading gives at each row of the log."""
+    """The values that the hypothesis gives at each row of the log."""
     gradient = hypothesis.make_gradient() if hypothesis.make_gradient else None
     iterations, values = replace(hypothesis.plan, start=start).iterate(gradient), start
     for gap in np.diff(log.numbers, prepend=log.numbers[0] - origin.lead):

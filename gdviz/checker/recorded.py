@@ -7,9 +7,13 @@ import numpy as np
 from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
+from gdviz.findings import Diagnosis, Finding
 from gdviz.options import Settings
 from gdviz.problems import Problem
 from gdviz.trace import Status, Trace
+
+_BLOWN_UP = 100
+"""Times the first loss."""
 
 
 def recorded_trace(problem: Problem, settings: Settings, values: Floats, stride: int = 1) -> Trace:
@@ -30,14 +34,8 @@ def recorded_trace(problem: Problem, settings: Settings, values: Floats, stride:
         has_arrived = problem.has_arrived(values[-2:], minimum, free)[-1]
         is_minimum = has_arrived and not problem.dead_end(values[-1], free, has_stopped=True)
     status: Status = "converged" if is_minimum else "not-converged"
-    diagnosis = ""
-    if kept < len(finite) or (loss[-1] == loss.max() and loss[-1] > 100 * abs(loss[0])):
-        status = "diverged"
-        diagnosis = (
-            "The loss grew instead of falling; gdviz check can say whether the rate or a bug "
-            "is why."
-        )
-    steps = values[:-1] - values[1:]
-    return Trace(
-        problem, settings, status, values, loss, derivatives, steps, diagnosis, stride=stride
-    )
+    cause = None
+    if kept < len(finite) or (loss[-1] == loss.max() and loss[-1] > _BLOWN_UP * abs(loss[0])):
+        status, cause = "diverged", Finding("grew")
+    rows = values, loss, derivatives, values[:-1] - values[1:]
+    return Trace(problem, settings, status, *rows, findings=Diagnosis(cause), stride=stride)

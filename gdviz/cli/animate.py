@@ -9,7 +9,7 @@ from gdviz.cli.output import (
     DEFAULT_OUTPUT,
     picture_keywords,
     picture_options,
-    tell,
+    tell_summary,
     write,
 )
 
@@ -32,4 +32,4 @@ def animate(data: str | None, output: tuple[str, ...], **options: Any) -> None:
     picture = picture_keywords(options, outputs)
     trace = gdviz.descend(data, **descent_keywords(options))
     write(gdviz.animate(trace, **picture), outputs, options["snippet"])
-    tell([trace.summary()])
+    tell_summary(trace)

@@ -7,6 +7,7 @@ import gdviz
 from gdviz.cli.command import Command
 from gdviz.cli.descent import descent_keywords, descent_options
 from gdviz.cli.output import picture_keywords, picture_options, write
+from gdviz.text import COMMAND_WORDS
 
 
 @click.command(cls=Command)
@@ -26,10 +27,8 @@ def check(log: str, data: str | None, output: tuple[str, ...], **options: Any) -
     """
     picture = picture_keywords(options, output)
     verdict = gdviz.check(log, data, **descent_keywords(options))
-    click.echo(verdict)
+    click.echo(verdict.in_words(COMMAND_WORDS))
     if output:
-        animation = gdviz.animate(
-            verdict.traces, labels=["your log", "the right descent"], **picture
-        )
-        write(animation, output, options["snippet"])
+        labels = [COMMAND_WORDS("run.logged"), COMMAND_WORDS("run.right")]
+        write(gdviz.animate(verdict.traces, labels=labels, **picture), output, options["snippet"])
     sys.exit(0 if verdict.ok else 1)

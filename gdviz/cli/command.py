@@ -11,6 +11,7 @@ import click
 from gdviz.cli import process
 from gdviz.errors import GdvizError, ReadingNote
 from gdviz.options import Options, flag
+from gdviz.options.declaration import Option
 from gdviz.options.kinds import SWITCH
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
@@ -98,20 +99,21 @@ class _Word(click.types.StringParamType):
 def declared(*sets: type[Options]) -> Callable[[Decorated], Decorated]:
     def decorate(function: Decorated) -> Decorated:
         for each in reversed([each for options in sets for each in options.declared().values()]):
-            kind, is_long = each.kind, len(each.kind.metavar) > _LONGEST_METAVAR
-            settings: dict[str, Any] = {"is_flag": True}
-            if kind is not SWITCH:
-                metavar = "NAME" if is_long else kind.metavar
-                settings = {
-                    "metavar": metavar,
-                    "multiple": kind.repeats,
-                    "type": _Word(kind.choices),
-                }
-            words = f"{', '.join(kind.choices)}. " * is_long + each.help
-            function = option(flag(each.name), group=each.group, help=words, **settings)(function)
+            function = option(flag(each.name), group=each.group, **_click_settings(each))(function)
         return function
 
     return decorate
+
+
+def _click_settings(declaration: Option) -> dict[str, Any]:
+    kind, words = declaration.kind, declaration.help
+    if kind is SWITCH:
+        return {"is_flag": True, "help": words}
+    metavar = "|".join(kind.choices) or kind.metavar
+    if len(metavar) > _LONGEST_METAVAR:
+        metavar, words = "NAME", f"{', '.join(kind.choices)}. {words}"
+    word = _Word(tuple(kind.choices))
+    return {"metavar": metavar, "multiple": kind.repeats, "type": word, "help": words}
 
 
 def given(options: dict[str, Any], *sets: type[Options]) -> dict[str, Any]:

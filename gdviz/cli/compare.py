@@ -6,6 +6,7 @@ import gdviz
 from gdviz.cli.command import Command, option
 from gdviz.cli.descent import descent_keywords, descent_options
 from gdviz.cli.output import picture_keywords, picture_options, tell, write
+from gdviz.text import COMMAND_WORDS
 
 
 @click.command(cls=Command)
@@ -43,6 +44,6 @@ def compare(
     picture = picture_keywords(options, output)
     race = gdviz.compare(data, vary=vary, **descent_keywords(options))
     click.echo(race.table(style))
-    tell(race.remarks())
+    tell(race.remarks(COMMAND_WORDS))
     if output:
         write(race.animate(**picture), output, options["snippet"])

@@ -5,8 +5,9 @@ import click
 import gdviz
 from gdviz.cli.command import Command, declared
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import picture_keywords, picture_options, tell, write
+from gdviz.cli.output import picture_keywords, picture_options, tell_summary, write
 from gdviz.options import LessonOptions
+from gdviz.text import COMMAND_WORDS
 
 
 @click.command(cls=Command)
@@ -29,5 +30,5 @@ def explain(data: str | None, output: tuple[str, ...], steps: int | None, **opti
     if output:
         write(lesson, output, options["snippet"])
     else:
-        click.echo(lesson)
-    tell([trace.summary()])
+        click.echo(lesson.in_words(COMMAND_WORDS))
+    tell_summary(trace)

@@ -11,9 +11,10 @@ from gdviz.cli.command import Decorated, declared, given, option
 from gdviz.errors import GdvizError
 from gdviz.files import resolved
 from gdviz.options import PictureOptions
+from gdviz.text import COMMAND_WORDS
 
 if TYPE_CHECKING:
-    from gdviz import Animation
+    from gdviz import Animation, Trace
 
 DEFAULT_OUTPUT = ("output/descent.gif",)
 
@@ -61,6 +62,12 @@ def picture_keywords(
 def tell(lines: Iterable[str]) -> None:
     for line in lines:
         click.echo(line, err=True)
+
+
+def tell_summary(trace: "Trace") -> None:
+    from gdviz.trace.describe import summary
+
+    tell([summary(trace, COMMAND_WORDS)])
 
 
 def write(animation: "Animation", outputs: Sequence[str], language: str | None) -> None:

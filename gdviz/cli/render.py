@@ -4,7 +4,13 @@ import click
 
 import gdviz
 from gdviz.cli.command import Command, option
-from gdviz.cli.output import DEFAULT_OUTPUT, picture_keywords, picture_options, tell, write
+from gdviz.cli.output import (
+    DEFAULT_OUTPUT,
+    picture_keywords,
+    picture_options,
+    tell_summary,
+    write,
+)
 
 
 @click.command(cls=Command)
@@ -37,4 +43,5 @@ def render(
     picture = picture_keywords(options, outputs)
     runs = [gdviz.load(path) for path in traces]
     write(gdviz.animate(runs, labels=label or None, **picture), outputs, options["snippet"])
-    tell(run.summary() for run in runs)
+    for run in runs:
+        tell_summary(run)

@@ -6,7 +6,7 @@ import click
 import gdviz
 from gdviz.cli.command import Command, option
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import output_option, tell
+from gdviz.cli.output import output_option, tell, tell_summary
 from gdviz.files import refuse_unwritable
 
 
@@ -43,4 +43,4 @@ def trace(data: str | None, output: tuple[str, ...], style: str | None, **option
     if style or not output:
         sys.stdout.writelines(run.text(style or "table"))
         sys.stdout.flush()
-    tell([run.summary()])
+    tell_summary(run)

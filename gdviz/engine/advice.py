@@ -11,16 +11,14 @@ import numpy as np
 
 from gdviz import limits
 from gdviz.arrays import Floats
-from gdviz.engine.defaults import (
+from gdviz.engine.length import default_length
+from gdviz.engine.plan import Plan
+from gdviz.engine.rates import (
     FAST_RATE_FRACTION,
     SLOW_THRESHOLD,
-    as_plain,
-    cost_of,
-    default_length,
+    fewest_iterations,
     with_rates,
 )
-from gdviz.engine.optimizers import OPTIMIZER_SPECS
-from gdviz.engine.plan import Plan
 from gdviz.engine.stability import has_exact_forecast, iterations_needed, safe_margin
 from gdviz.engine.stopping import Rows, run_until_stop
 from gdviz.errors import GdvizError
@@ -48,7 +46,7 @@ class _Trial(NamedTuple):
 class Adviser:
     def __init__(self, plan: Plan, rows: Rows, given: Settings) -> None:
         self._plan, self._rows, self._given = plan, rows, given
-        affordable = max(_WORK_IN_ALL // cost_of(plan), len(rows.steps))
+        affordable = max(_WORK_IN_ALL // plan.cost, len(rows.steps))
         self._budget = min(_ITERATIONS_IN_ALL, affordable)
         self._longest = min(_LONGEST_TRIAL, self._budget // 2)
 
@@ -116,7 +114,7 @@ class Adviser:
 
     def _stricter_rules(self) -> Iterator[tuple[Plan, Changes]]:
         settings = self._plan.settings
-        together = {"stop": "together"} if settings.stop == "separately" else {}
+        together = {"stop": "together"} if settings.freezes else {}
         if together:
             yield self._plan.with_settings(**together), together
         for factor in (1e-2, 1e-4, 1e-6) if settings.tolerance else ():
@@ -147,7 +145,7 @@ class Adviser:
         if self._plan.settings.scale != "none":
             return False
         if has_exact_forecast(self._plan):
-            return iterations_needed(as_plain(self._plan, FAST_RATE_FRACTION)) > SLOW_THRESHOLD
+            return fewest_iterations(self._plan) > SLOW_THRESHOLD
         return self._plan.problem.needs_scaling(self._plan.free)
 
     def _first_rates(self, plan: Plan) -> Floats:
@@ -168,7 +166,7 @@ class Adviser:
             changes = {"lr_slope": for_weights, "lr_intercept": for_intercepts}
         changed = plan.with_settings(**dict.fromkeys(RATES) | changes)
         # Any given rate turns automatic scaling off, so the advice has to ask for it.
-        if plan.settings.scale == "standard" and given.scale != "standard":
+        if plan.settings.is_scaled and given.scale != "standard":
             changes = {"scale": "standard"} | changes
         if plan is not self._plan or not np.array_equal(changed.rates, plan.rates):
             yield changed, changes
@@ -273,7 +271,7 @@ class Adviser:
 
 def _comes_to_rest(plan: Plan) -> bool:
     has_goal = plan.minimum is not None or plan.problem.data is None
-    return has_goal and not plan.has_batches and OPTIMIZER_SPECS[plan.settings.optimizer].settles
+    return has_goal and not plan.has_batches and plan.optimizer.settles
 
 
 def _at_chosen_rate(plan: Plan) -> Plan:

@@ -8,17 +8,17 @@ from gdviz.engine.defaults import complete
 from gdviz.engine.stability import iterations_needed, stability_margin
 from gdviz.errors import GdvizError
 from gdviz.options import RATES, Settings
-from gdviz.text import format_number
 
 _TOO_SMALL, _DIVERGING = 0.002, 1.12
 _GOOD, _OSCILLATING = (0.4, 0.7), (0.92, 0.96, 0.98)
-"""Shares of the stability limit to choose from."""
+"""Fractions of the stability limit to choose from."""
+_LENGTH = 400
 
 
 def classic_four(
     data: Dataset | None, settings: Settings, given: Collection[str]
 ) -> dict[str, Settings]:
-    """By label. `given` names the settings that came from the user and not from an example."""
+    """By what each rate does. `given` names the settings that are the user's, not an example's."""
     if any(name in given for name in RATES):
         raise GdvizError(
             "Without --vary, compare chooses the rates. Try --vary lr=0.001,0.01,0.05."
@@ -36,7 +36,7 @@ def classic_four(
         )
     settings = plan.settings
     if settings.iterations is None and settings.max_iterations is None:
-        settings = replace(settings, max_iterations=400)
+        settings = replace(settings, max_iterations=_LENGTH)
 
     def needed(fraction: float) -> float:
         return iterations_needed(plan.with_settings(lr=fraction * limit))
@@ -47,13 +47,9 @@ def classic_four(
         (fraction for fraction in _OSCILLATING if needed(fraction) > needed(good)), _OSCILLATING[-1]
     )
     fractions = {
-        "too small": _TOO_SMALL,
+        "too-small": _TOO_SMALL,
         "good": good,
         "oscillating": swinging,
         "diverging": _DIVERGING,
     }
-    rates = {name: float(f"{fraction * limit:.3g}") for name, fraction in fractions.items()}
-    return {
-        f"{name} ({format_number(rate)})": replace(settings, lr=rate)
-        for name, rate in rates.items()
-    }
+    return {name: replace(settings, lr=float(f"{f * limit:.3g}")) for name, f in fractions.items()}

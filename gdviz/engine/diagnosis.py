@@ -8,9 +8,11 @@ import numpy as np
 from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.engine.advice import Adviser
-from gdviz.engine.defaults import FAST_RATE_FRACTION, SLOW_THRESHOLD, as_plain, cost_of
-from gdviz.engine.optimizers import OPTIMIZER_SPECS
 from gdviz.engine.plan import Plan
+from gdviz.engine.rates import (
+    SLOW_THRESHOLD,
+    fewest_iterations,
+)
 from gdviz.engine.stability import (
     has_exact_forecast,
     iterations_needed,
@@ -34,7 +36,7 @@ def judged(plan: Plan, rows: Rows) -> Rows:
     is_rising = loss[-1] > (loss[0] if plan.has_batches else loss.min())
     if rows.status != "not-converged" or not is_rising or stability_margin(plan) is not None:
         return rows
-    length = min(_LOOK_AHEAD, _LOOK_AHEAD_WORK // cost_of(plan))
+    length = min(_LOOK_AHEAD, _LOOK_AHEAD_WORK // plan.cost)
     ahead = run_until_stop(plan, length) if length > len(loss) else rows
     recovers = ahead.loss[len(loss) :].min(initial=np.inf) <= loss.min()
     blows_up = ahead.status == "diverged" and ahead.loss[-1] >= loss[-1]
@@ -169,9 +171,7 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
         return Finding("rising")
     if not plan.problem.is_smooth:
         return Finding("hops-at-corner")
-    return Finding(
-        "hops-at-rate" if OPTIMIZER_SPECS[plan.settings.optimizer].step_fraction else "hops"
-    )
+    return Finding("hops-at-rate" if plan.optimizer.is_adaptive else "hops")
 
 
 def _swings(points: Floats) -> bool:
@@ -203,16 +203,16 @@ def _why_jittering(plan: Plan, points: Floats) -> Finding:
 
 
 def _why_slow(plan: Plan, done: int, margin: float, adviser: Adviser) -> Finding:
-    needed, best = iterations_needed(plan), iterations_needed(as_plain(plan, FAST_RATE_FRACTION))
+    needed, best = iterations_needed(plan), fewest_iterations(plan)
     if needed <= done:
         return Finding("rounding")
     scaled = adviser.scaled_plan if best > SLOW_THRESHOLD else None
     if margin < 1.05 and needed > 2 * best:
         code = "near-limit"
-    elif scaled and iterations_needed(as_plain(scaled, FAST_RATE_FRACTION)) < best / 2:
+    elif scaled and fewest_iterations(scaled) < best / 2:
         code = "narrow-valley"
     elif (safe_margin(plan) or 1) > 10:
         code = "small-rate"
     else:
         code = "collinear" if best > SLOW_THRESHOLD else "on-its-way"
-    return Finding(code, {"needed": needed})
+    return Finding(code, {"needed": min(needed, limits.OVERFLOWING)})

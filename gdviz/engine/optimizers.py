@@ -1,6 +1,6 @@
 """From a derivative g to the direction d, where step = rate × d. The conventions are PyTorch's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.options import Settings, flag
+from gdviz.options.descent import OPTIMIZERS, PLAIN_DESCENT
 from gdviz.text import listed
 
 
@@ -63,26 +64,44 @@ def adam(g: Floats, state: OptimizerState, momentum: float, decay: float, epsilo
 
 
 class OptimizerSpec(NamedTuple):
+    """An update rule, and what the engine may assume about it."""
+
     rule: Callable[..., Move]
-    defaults: dict[str, float]
+    defaults: Mapping[str, float]
+    """The constants that the rule takes by keyword: any of momentum, decay and epsilon."""
+    stability_limit: Callable[..., float] | None = None
+    """From those constants: the largest rate × eigenvalue that is stable on a quadratic."""
     step_fraction: float | None = None
-    """For one that sets its own step length: the default rate, as a share of the way to go."""
+    """For one that sets its own step length: the default rate, per unit of distance to go."""
     settles: bool = True
     """Whether its steps shrink to nothing at a minimum."""
 
     @property
-    def is_plain(self) -> bool:
-        return self.rule is plain
+    def is_adaptive(self) -> bool:
+        return self.step_fraction is not None
 
 
 OPTIMIZER_SPECS = {
-    "gd": OptimizerSpec(plain, {}),
-    "momentum": OptimizerSpec(heavy_ball, {"momentum": 0.9}),
-    "nesterov": OptimizerSpec(nesterov, {"momentum": 0.9}),
-    "adagrad": OptimizerSpec(adagrad, {"epsilon": 1e-10}, 0.3),
-    "rmsprop": OptimizerSpec(rmsprop, {"decay": 0.99, "epsilon": 1e-8}, 0.01, settles=False),
-    "adam": OptimizerSpec(adam, {"momentum": 0.9, "decay": 0.999, "epsilon": 1e-8}, 0.05),
+    PLAIN_DESCENT: OptimizerSpec(plain, {}, lambda: 2),
+    "momentum": OptimizerSpec(heavy_ball, {"momentum": 0.9}, lambda momentum: 2 * (1 + momentum)),
+    "nesterov": OptimizerSpec(
+        nesterov, {"momentum": 0.9}, lambda momentum: 2 * (1 + momentum) / (1 + 2 * momentum)
+    ),
+    "adagrad": OptimizerSpec(adagrad, {"epsilon": 1e-10}, step_fraction=0.3),
+    "rmsprop": OptimizerSpec(
+        rmsprop, {"decay": 0.99, "epsilon": 1e-8}, step_fraction=0.01, settles=False
+    ),
+    "adam": OptimizerSpec(
+        adam, {"momentum": 0.9, "decay": 0.999, "epsilon": 1e-8}, step_fraction=0.05
+    ),
 }
+
+
+def register_optimizer(name: str, spec: OptimizerSpec) -> None:
+    """Make `optimizer=name` step by this rule."""
+    OPTIMIZER_SPECS[name] = spec
+    if name not in OPTIMIZERS:
+        OPTIMIZERS.append(name)
 
 
 def constants_of(settings: Settings) -> dict[str, float]:
@@ -93,7 +112,7 @@ def constants_of(settings: Settings) -> dict[str, float]:
     for name in given.keys() - defaults.keys():
         owners = [each for each, spec in OPTIMIZER_SPECS.items() if name in spec.defaults]
         raise GdvizError(f"{flag(name)} belongs to --optimizer {listed(owners, joiner='or')}.")
-    return defaults | given
+    return {**defaults, **given}
 
 
 def optimizer_of(settings: Settings) -> Optimizer:

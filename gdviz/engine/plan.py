@@ -11,12 +11,17 @@ import numpy as np
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
 from gdviz.engine.loop import Gradient, descend
-from gdviz.engine.optimizers import optimizer_of
+from gdviz.engine.optimizers import OPTIMIZER_SPECS, OptimizerSpec, optimizer_of
 from gdviz.errors import GdvizError
 from gdviz.options import Settings
-from gdviz.problems import Fit, Problem, build_problem
+from gdviz.problems import Problem, build_problem
 from gdviz.trace.batches import batch_rows
 from gdviz.trace.record import rates_of
+
+_QUADRATIC_SPEED_UP = 5
+"""A quadratic loss only multiplies and adds, which is quicker than exponentials and powers."""
+_CALL_OVERHEAD = 400
+"""Even the smallest gradient takes as long as this many numbers."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +65,19 @@ class Plan:
         return float(found[np.isfinite(found)].max()) or 1.0
 
     @property
+    def optimizer(self) -> OptimizerSpec:
+        return OPTIMIZER_SPECS[self.settings.optimizer]
+
+    @property
+    def cost(self) -> int:
+        """About how many numbers one iteration works through."""
+        numbers = self.problem.cost
+        if self.problem.hessian is not None:
+            numbers //= _QUADRATIC_SPEED_UP
+        gradients = len(self.start) if self.settings.is_sequential else 1
+        return (numbers + _CALL_OVERHEAD) * gradients
+
+    @property
     def has_batches(self) -> bool:
         data, size = self.problem.data, self.settings.batch_size
         return data is not None and size is not None and size < len(data)
@@ -79,12 +97,12 @@ class Plan:
             self._batches(),
             free=self.free,
             sequential=settings.is_sequential,
-            freeze_at=settings.tolerance if settings.stop == "separately" else None,
+            freeze_at=settings.tolerance if settings.freezes else None,
         )
 
     def _batches(self) -> Iterator[Indices | None]:
         size, seed = self.settings.batch_size, self.settings.seed
-        if size is None or not isinstance(self.problem, Fit):
+        if size is None or self.problem.data is None:
             return repeat(None)
         rows = len(self.problem.data)
         return (batch_rows(rows, size, seed, iteration) for iteration in count())

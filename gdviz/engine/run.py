@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from gdviz import limits
 from gdviz.data import Dataset
-from gdviz.engine.defaults import complete, default_length
+from gdviz.engine.defaults import complete
 from gdviz.engine.diagnosis import diagnose, judged
+from gdviz.engine.length import default_length
 from gdviz.engine.stopping import run_until_stop
 from gdviz.errors import GdvizError
 from gdviz.options import RATES, Settings
-from gdviz.text.diagnosis import in_words
 from gdviz.trace import Trace
 
 
@@ -28,14 +28,14 @@ def run(data: Dataset | None, settings: Settings) -> Trace:
     rows = judged(plan, run_until_stop(plan, most, exactly=settings.iterations is not None))
     if data and data.guessed:
         chosen.append("columns")
-    diagnosis = in_words(diagnose(plan, rows, settings))
-    return replace(rows.as_trace(plan), diagnosis=diagnosis, chosen=tuple(chosen))
+    findings = diagnose(plan, rows, settings)
+    return replace(rows.as_trace(plan), findings=findings, chosen=tuple(chosen))
 
 
 def _refuse_contradictions(settings: Settings) -> None:
     if settings.iterations is not None and settings.max_iterations is not None:
         raise GdvizError("Give --iterations or --max-iterations, not both.")
-    if settings.stop == "separately" and settings.tolerance is None:
+    if settings.freezes and settings.tolerance is None:
         raise GdvizError("--stop separately needs a --tolerance to freeze each parameter at.")
-    if settings.stop == "separately" and settings.batch_size:
+    if settings.freezes and settings.batch_size:
         raise GdvizError("--stop separately would freeze on one lucky batch: drop --batch-size.")

@@ -1,9 +1,9 @@
-"""What the curvature of a least-squares problem says about a descent before it is run."""
+"""What the Hessian of a least-squares problem says about a descent before it is run."""
 
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.engine.optimizers import OPTIMIZER_SPECS, constants_of
+from gdviz.engine.optimizers import constants_of
 from gdviz.engine.plan import Plan
 
 _MOST_DOUBLINGS = 100
@@ -11,18 +11,17 @@ _MOST_DOUBLINGS = 100
 
 def safe_margin(plan: Plan) -> float | None:
     """The factor by which the rates could all grow before a step can raise the loss."""
-    settings, hessian = plan.settings, plan.problem.hessian
-    if hessian is None or settings.batch_size or OPTIMIZER_SPECS[settings.optimizer].step_fraction:
+    settings, limit_for = plan.settings, plan.optimizer.stability_limit
+    if plan.problem.hessian is None or limit_for is None or settings.batch_size:
         return None
-    if settings.is_sequential and settings.optimizer != "gd":
+    if settings.is_sequential and not settings.is_plain:
         return None
-    scaled_hessian = _scaled_hessian(plan)
-    largest = (
-        scaled_hessian.diagonal() if settings.is_sequential else np.linalg.eigvalsh(scaled_hessian)
-    )
-    momentum = constants_of(settings).get("momentum", 0.0)
-    room = 2 * (1 + momentum) / (1 + 2 * momentum if settings.optimizer == "nesterov" else 1)
-    return float(room / largest.max() / plan.rates[plan.free].max()) if largest.max() > 0 else None
+    hessian = _scaled_hessian(plan)
+    # One parameter at a time feels only its own second derivative.
+    largest = (hessian.diagonal() if settings.is_sequential else np.linalg.eigvalsh(hessian)).max()
+    if not largest > 0:
+        return None
+    return float(limit_for(**constants_of(settings)) / largest / plan.rates[plan.free].max())
 
 
 def stability_margin(plan: Plan) -> float | None:
@@ -54,7 +53,7 @@ def stability_margin(plan: Plan) -> float | None:
 
 
 def _scaled_hessian(plan: Plan) -> Floats:
-    """The curvature in units where every free parameter has the largest of the rates."""
+    """The Hessian in units where every free parameter has the largest of the rates."""
     assert plan.problem.hessian is not None
     roots = np.sqrt(plan.rates[plan.free] / plan.rates[plan.free].max())
     return np.asarray(plan.problem.hessian[np.ix_(plan.free, plan.free)] * np.outer(roots, roots))
@@ -74,7 +73,7 @@ def change_per_iteration(hessian: Floats, rates: Floats, *, sequential: bool) ->
 def has_exact_forecast(plan: Plan) -> bool:
     """Whether `iterations_needed` holds for this plan."""
     settings = plan.settings
-    is_plain = OPTIMIZER_SPECS[settings.optimizer].is_plain and settings.stop == "together"
+    is_plain = settings.is_plain and not settings.freezes
     return is_plain and plan.problem.hessian is not None and not settings.batch_size
 
 

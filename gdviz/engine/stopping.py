@@ -1,7 +1,9 @@
 """Running a plan until a stop rule holds. Rows are judged in blocks, which keeps the loop bare."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +15,7 @@ from gdviz.trace import Status, Trace
 
 _BLOWN_UP = 1e12
 """A loss this many times its natural size never comes back; a smaller rise may."""
-_LARGEST_BLOCK = 4096
+_SMALLEST_BLOCK, _LARGEST_BLOCK = 8, 4096
 
 
 @dataclass(frozen=True)
@@ -28,50 +30,67 @@ class Rows:
 
     def as_trace(self, plan: Plan) -> Trace:
         arrays = self.values, self.loss, self.derivatives, self.steps
-        return Trace(plan.problem, plan.settings, self.status, *arrays)
+        return Trace(plan.problem, plan.settings, self.status, *arrays, rates=plan.rates)
+
+
+class _Block(NamedTuple):
+    """Some iterations in a row, with the values and the loss that each led to."""
+
+    values: Floats
+    loss: Floats
+    derivatives: Floats
+    steps: Floats
+
+    def first(self, count: int) -> "_Block":
+        return _Block(*(column[:count] for column in self))
 
 
 def run_until_stop(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
     """Up to `most` iterations; with `exactly`, only an overflow ends them sooner."""
-    problem, width = plan.problem, len(plan.start)
-    values, losses = [plan.start[None]], [problem.loss(plan.start[None])]
-    moves = [np.empty((0, 2, width))]
-    judge, iterations = _Judge(plan), plan.iterate()
-    done, met, overflowed = 0, False, False
+    rule, iterations = _StopRule(plan), plan.iterate()
+    no_rows = np.empty((0, len(plan.start)))
+    blocks = [_Block(plan.start[None], plan.problem.loss(plan.start[None]), no_rows, no_rows)]
+    done, has_arrived, overflowed = 0, False, False
     with np.errstate(all="ignore"):
         while done < most and not overflowed:
-            size = min(most - done, 8 + done // 8, _LARGEST_BLOCK)
-            block = np.array(list(islice(iterations, size))) + 0.0  # Adding 0 turns -0 into 0.
-            points = np.subtract.accumulate(np.vstack([values[-1][-1], block[:, 1]]))
-            loss = problem.loss(points[1:])
-            sizes = np.abs(np.column_stack([loss, points[1:], block[:, 0]]))
-            kept = _first(~(sizes < limits.OVERFLOWING).all(axis=1), size)
-            if overflowed := kept < size:
-                if not kept:
-                    break
-                block, points, loss = block[:kept], points[: kept + 1], loss[:kept]
-            arrived = judge.arrived(points, block[:, 0])
-            stop = kept if exactly else _first(arrived | judge.blown_up(loss), kept)
-            values.append(points[1 : stop + 2])
-            losses.append(loss[: stop + 1])
-            moves.append(block[: stop + 1])
-            done, met = done + kept, bool(arrived[min(stop, kept - 1)])
-            if stop < kept:
-                overflowed = False
+            # Blocks grow with the run, so at most an eighth of the work is past the stop.
+            size = min(most - done, _SMALLEST_BLOCK + done // 8, _LARGEST_BLOCK)
+            before = blocks[-1].values[-1]
+            block = _until_overflow(_next_block(plan, iterations, before, size))
+            overflowed = len(block.loss) < size
+            if not len(block.loss):
                 break
-    loss, block = np.concatenate(losses), np.concatenate(moves)
-    status, dead_end = "diverged" if overflowed else judge.status(loss, met), None
-    if status != "diverged":
-        dead_end = problem.dead_end(values[-1][-1], plan.free, has_stopped=met)
-        status = "not-converged" if dead_end else status
-    return Rows(np.concatenate(values), loss, block[:, 0], block[:, 1], status, dead_end)
+            arrived = rule.arrived(np.vstack([before, block.values]), block.derivatives)
+            stops = np.flatnonzero(arrived | rule.blown_up(block.loss))
+            if len(stops) and not exactly:
+                blocks.append(block.first(stops[0] + 1))
+                has_arrived, overflowed = bool(arrived[stops[0]]), False
+                break
+            blocks.append(block)
+            done, has_arrived = done + size, bool(arrived[-1])
+    whole = _Block(*map(np.concatenate, zip(*blocks, strict=True)))
+    if overflowed or (status := rule.status(whole.loss, has_arrived)) == "diverged":
+        return Rows(*whole, "diverged")
+    dead_end = plan.problem.dead_end(whole.values[-1], plan.free, has_stopped=has_arrived)
+    return Rows(*whole, "not-converged" if dead_end else status, dead_end)
 
 
-def _first(mask: Mask, otherwise: int) -> int:
-    return int(mask.argmax()) if mask.any() else otherwise
+def _next_block(
+    plan: Plan, iterations: Iterator[tuple[Floats, Floats]], before: Floats, size: int
+) -> _Block:
+    moves = np.array(list(islice(iterations, size))) + 0.0  # Adding 0 turns -0 into 0.
+    derivatives, steps = moves[:, 0], moves[:, 1]
+    values = np.subtract.accumulate(np.vstack([before, steps]))[1:]
+    return _Block(values, plan.problem.loss(values), derivatives, steps)
 
 
-class _Judge:
+def _until_overflow(block: _Block) -> _Block:
+    sizes = np.abs(np.column_stack([block.loss, block.values, block.derivatives]))
+    is_finite = np.all(sizes < limits.OVERFLOWING, axis=1)
+    return block if is_finite.all() else block.first(int(is_finite.argmin()))
+
+
+class _StopRule:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._frozen = ~plan.free
@@ -86,20 +105,20 @@ class _Judge:
         if tolerance is None:
             there = plan.problem.has_arrived(points, plan.minimum, plan.free)
             # Momentum can carry a run through the minimum and out the other side.
-            return there[1:] & there[:-1] if plan.settings.optimizer != "gd" else there[1:]
+            return there[1:] if plan.settings.is_plain else there[1:] & there[:-1]
         if plan.settings.batch_size:
             derivatives = np.array([plan.problem.gradient(point) for point in points[:-1]])
         small = (np.abs(derivatives) <= tolerance) | self._frozen
-        if plan.settings.stop == "separately":
+        if plan.settings.freezes:
             small = np.logical_or.accumulate(small)
             self._frozen = small[-1]
         return np.asarray(small.all(axis=1))
 
-    def status(self, loss: Floats, met: bool) -> Status:
+    def status(self, loss: Floats, has_arrived: bool) -> Status:
         plan = self._plan
         if plan.lacks_minimum:
             return "not-converged"
-        if met:
-            return "frozen" if plan.settings.stop == "separately" else "converged"
+        if has_arrived:
+            return "frozen" if plan.settings.freezes else "converged"
         is_unstable = (stability_margin(plan) or np.inf) < 1 and loss[-1] > loss.min()
         return "diverged" if is_unstable or self.blown_up(loss[-1:])[0] else "not-converged"

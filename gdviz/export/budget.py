@@ -11,6 +11,7 @@ from gdviz.errors import GdvizError
 from gdviz.export.formats import COMPRESSION_LEVELS, format_of
 from gdviz.export.frames import FrameStream
 from gdviz.export.write import Progress, Target, encode
+from gdviz.export.writer import Quality
 from gdviz.files import replacing
 
 _FRAME_FRACTIONS = (0.8, 2 / 3, 0.5, 0.4, 1 / 3)
@@ -41,7 +42,7 @@ class Trial:
     bytes: int
     fps: float
     size: tuple[int, int]
-    quality: str
+    quality: Quality
     notes: list[str]
 
 
@@ -121,9 +122,11 @@ def _likeliest(budget: int, presets: list[Preset], known: Trial) -> int:
 
 def _sacrifices(path: Path, asked: Trial, best: Trial) -> str:
     losses = []
-    if best.quality != asked.quality:
-        kind = "colours" if best.quality.endswith("colours") else "quality"
-        losses.append(f"{kind} ({asked.quality} to {best.quality})")
+    before, after = asked.quality.value, best.quality.value
+    if before != after and best.quality.kind == "colours":
+        losses.append(f"colours ({before} colours to {after} colours)")
+    elif before != after:
+        losses.append(f"quality (CRF {before} to CRF {after})")
     if best.fps != asked.fps:
         losses.append(f"frames ({asked.fps:.3g} to {best.fps:.3g} a second)")
     if best.size != asked.size:

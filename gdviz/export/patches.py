@@ -7,7 +7,7 @@ from functools import partial
 from gdviz.export.frames import Frame
 from gdviz.export.pacing import Pacer, Timed
 from gdviz.export.screen import Patch, Screen
-from gdviz.export.writer import Backlog, Job, Writer
+from gdviz.export.writer import Backlog, Job, Quality, Writer
 
 
 class PatchWriter(Writer):
@@ -44,8 +44,8 @@ class PatchWriter(Writer):
         self._backlog.close()
         self._file.close()
 
-    def quality(self) -> str:
-        return f"{len(self.screen.palette.colours)} colours"
+    def quality(self) -> Quality:
+        return Quality("colours", len(self.screen.palette.colours))
 
     def _queue(self, pictures: list[Timed]) -> None:
         for pixels, delay in pictures:

@@ -12,7 +12,7 @@ from PIL import Image
 
 from gdviz.export.frames import Frame
 from gdviz.export.screen import UNCHANGED, Patch, Screen
-from gdviz.export.writer import Backlog, Job, Writer
+from gdviz.export.writer import Backlog, Job, Quality, Writer
 
 
 class PlayerWriter(Writer):
@@ -57,8 +57,8 @@ class PlayerWriter(Writer):
         self._backlog.close()
         self._file.close()
 
-    def quality(self) -> str:
-        return f"{len(self._screen.palette.colours)} colours"
+    def quality(self) -> Quality:
+        return Quality("colours", len(self._screen.palette.colours))
 
     def _write(self, patch: Patch, palette: bytes, words: dict[str, object]) -> None:
         # Moving the clear index round to 0 lets each PNG carry only the colours that exist.

@@ -11,7 +11,7 @@ import imageio_ffmpeg  # type: ignore[import-untyped]
 import numpy as np
 
 from gdviz.export.frames import Frame
-from gdviz.export.writer import Backlog, Job, Writer
+from gdviz.export.writer import Backlog, Job, Quality, Writer
 from gdviz.text import one_line
 
 # Left alone, ffmpeg converts as BT.601 and says nothing, and players then shift the colours.
@@ -62,8 +62,8 @@ class VideoWriter(Writer):
         finally:
             self._video.close()
 
-    def quality(self) -> str:
-        return f"CRF {self.rate_factors[self.job.compression_level]}"
+    def quality(self) -> Quality:
+        return Quality("crf", self.rate_factors[self.job.compression_level])
 
     def _open(self) -> Any:
         fps = Fraction(self.job.stream.fps).limit_denominator(100_000)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from gdviz.export.frames import Frame, FrameStream
 from gdviz.export.palette import Histogram
@@ -19,6 +20,12 @@ class Job:
     """The colours of the film's samples, counted once however many writers ask."""
     compression_level: int = 0
     """How much quality to trade for bytes: an index into the writer's own settings, 0 the best."""
+
+
+class Quality(NamedTuple):
+    kind: Literal["colours", "crf"]
+    """A palette's size, or a video's constant rate factor."""
+    value: int
 
 
 class Writer(ABC):
@@ -40,8 +47,8 @@ class Writer(ABC):
         """Let go of files, threads and processes, whether or not the file was finished."""
 
     @abstractmethod
-    def quality(self) -> str:
-        """The finished file's quality in a few words, such as "32 colours"."""
+    def quality(self) -> Quality:
+        """Of the finished file."""
 
 
 class Backlog:

@@ -1,4 +1,4 @@
-"""The arithmetic of a trace's iterations, written out."""
+"""The arithmetic of a trace's iterations, written out as formulas."""
 
 from collections.abc import Sequence
 
@@ -6,205 +6,204 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.lesson.maths import Formula, derivative, number, operand, product, word
-from gdviz.problems import Fit, Network, Regression
+from gdviz.problems.structure import Factor, HiddenLayer
+from gdviz.text import Words
 from gdviz.trace import Trace
 
-MOST_TERMS = 4
-_RESIDUAL, _PREDICTED = word("residual"), word("predicted")
+_MOST_TERMS, _MOST_STARTS, _STARTS_A_LINE = 4, 9, 3
+_ONE_OVER = {"ssr": "", "mse": r"\dfrac{1}{m}\,", "half-mse": r"\dfrac{1}{2m}\,"}
 
 
 class Arithmetic:
-    def __init__(self, trace: Trace) -> None:
-        assert isinstance(trace.problem, Fit) and trace.rates is not None
-        self.trace, self.problem, self.rates = trace, trace.problem, trace.rates
-        self.rows = len(self.problem.data)
-        self.shown = range(self.rows if self.rows <= MOST_TERMS else MOST_TERMS - 1)
+    def __init__(self, trace: Trace, words: Words) -> None:
+        assert trace.data is not None
+        self.trace, self.problem, self.data, self.words = trace, trace.problem, trace.data, words
         self.is_line = trace.parameters == ("slope", "intercept")
-        self.loss = word(self.problem.loss_name.replace("-", " "))
-        self._x = "z" if trace.settings.scale == "standard" else "x"
+        self.is_sum = self.problem.convention == "ssr"
+        rows = len(self.data)
+        self._shown = np.arange(rows if rows <= _MOST_TERMS else _MOST_TERMS - 1)
+        self._loss = word(words.of(self.problem.loss_name).replace("-", " "))
+        self._residual, self._predicted = self._term("residual"), self._term("predicted")
+        self._x = "z" if trace.settings.is_scaled else "x"
         self._is_halved = self.problem.convention == "half-mse"
 
     def symbol(self, parameter: int) -> str:
         name = self.trace.parameters[parameter]
         if self.is_line:
-            return word(name)
-        if isinstance(self.problem, Network):
+            return self._term(name)
+        if self.problem.hidden_layer:
             return f"{name[0]}_{{{name[1:].replace('_', ',')}}}"
         return "b" if name == "intercept" else f"w_{{{parameter + 1}}}"
 
     def name(self, parameter: int) -> str:
         """For a caption, where a column's name is safe."""
         name = self.trace.parameters[parameter]
-        if isinstance(self.problem, Network):
+        if self.problem.hidden_layer:
             return name
-        return f"the {name}" if name in ("slope", "intercept") else f"w{parameter + 1} ({name})"
-
-    def residuals(self, values: Floats) -> Floats:
-        return self.problem.data.y - self.problem.predict(values, self.problem.data.x)
+        if name in ("slope", "intercept"):
+            return self.words(f"name.{name}")
+        return f"w{parameter + 1} ({name})"
 
     def model(self) -> list[Formula]:
-        values, x = self.trace.values[0], self._x
-        if isinstance(self.problem, Network):
-            units = self.problem.units
-            lines = [
-                rf"a_{{j}} = {word(self.problem.activation_name)}(w_{{j}} \times {x} + b_{{j}})",
-                rf"{_PREDICTED} = \sum w_{{{units}+j}} \times a_{{j}} + b_{{{units + 1}}}",
-            ]
-            if self.problem.y_size != 1:
-                lines[1:] = [
-                    lines[1].replace(_PREDICTED, word("output")),
-                    rf"{_PREDICTED} = {word('mean of')}\ y + s_{{y}} \times {word('output')}",
-                    rf"s_{{y}} = {word('standard deviation of')}\ y = "
-                    rf"{number(self.problem.y_size)}",
-                ]
+        """The prediction, and the starting values."""
+        if self.problem.hidden_layer:
+            rules = self._network(self.problem.hidden_layer)
         elif self.is_line:
-            lines = [rf"{_PREDICTED} = {word('slope')} \times {x} + {word('intercept')}"]
+            line = rf"{self.symbol(0)} \times {self._x} + {self.symbol(1)}"
+            rules = [Formula(f"{self._predicted} = {line}")]
         else:
-            lines = [rf"{_PREDICTED} = \mathbf{{w}} \cdot \mathbf{{{x}}} + b"]
-        starts = [f"{self.symbol(n)} = {number(value)}" for n, value in enumerate(values[:9])]
-        groups = [r",\quad ".join(starts[n : n + 3]) for n in range(0, len(starts), 3)]
-        return [*map(Formula, lines), *(Formula(each, "model") for each in groups)]
+            rules = [Formula(rf"{self._predicted} = \mathbf{{w}} \cdot \mathbf{{{self._x}}} + b")]
+        values = self.trace.values[0, :_MOST_STARTS]
+        starts = [f"{self.symbol(n)} = {number(value)}" for n, value in enumerate(values)]
+        lines = (starts[n : n + _STARTS_A_LINE] for n in range(0, len(starts), _STARTS_A_LINE))
+        return rules + [Formula(r",\quad ".join(line), "model") for line in lines]
 
     def each_residual(self, values: Floats) -> list[Formula]:
-        y, residuals = self.problem.data.y, self.residuals(values)
-        predicted = self.problem.predict(values, self.problem.data.x[self.shown])
+        y, predicted = self.data.y, self.problem.predict(values, self.data.x[self._shown])
         lines = [
-            f"{number(y[n])} - {operand(predicted[n])} = {number(residuals[n])}" for n in self.shown
+            f"{number(y[n])} - {operand(predicted[n])} = {number(residual)}"
+            for n, residual in enumerate(self._residuals(values))
         ]
-        rule = Formula(f"{_RESIDUAL} = {word('observed')} - {_PREDICTED}")
+        rule = Formula(f"{self._residual} = {self._term('observed')} - {self._predicted}")
         return [rule, *(Formula(line, "error") for line in self._with_the_rest(lines))]
 
     def cancelling(self, values: Floats) -> list[Formula]:
-        terms = self._sum([operand(each) for each in self.residuals(values)[self.shown]])
+        terms = self._sum([operand(each) for each in self._residuals(values)])
         return [
-            Formula(rf"\sum {_RESIDUAL}"),
+            Formula(rf"\sum {self._residual}", is_tall=True),
             Formula(f"= {terms}", "error"),
             Formula("= 0", "error"),
         ]
 
     def squares(self) -> list[Formula]:
-        terms = self._sum(
-            [f"{operand(each)}^2" for each in self.residuals(self.trace.values[0])[self.shown]]
-        )
-        fraction = {"ssr": "", "mse": r"\dfrac{1}{m}\,", "half-mse": r"\dfrac{1}{2m}\,"}[
-            self.problem.convention
-        ]
+        terms = self._sum([f"{operand(each)}^2" for each in self._residuals(self.trace.values[0])])
+        one_over = _ONE_OVER[self.problem.convention]
         return [
-            Formula(rf"{self.loss} = {fraction}\sum {_RESIDUAL}^2"),
+            Formula(rf"{self._loss} = {one_over}\sum {self._residual}^2", is_tall=True),
             Formula(f"= {self._divided(terms, self.problem.divisor())}", "error"),
             Formula(f"= {number(self.trace.loss[0])}", "error"),
         ]
 
+    def signs(self) -> list[Formula]:
+        """Which way is down, for each sign of the derivative."""
+        cases = ("<", "go-right"), ("=", "bottom"), (">", "go-left")
+        slope = self._term("derivative")
+        return [Formula(rf"{slope} {sign} 0:\quad {self._term(way)}") for sign, way in cases]
+
     def chain_rule(self, parameter: int) -> list[Formula]:
-        symbol = self.symbol(parameter)
-        through = r" \times ".join(self._links(parameter))
-        fraction = "" if self.problem.convention == "ssr" else r"\dfrac{1}{m}\,"
-        factor = "{-}" if self._is_halved else r"{-}2 \times "
-        total = rf"{fraction}\sum {factor}{_RESIDUAL}" + rf" \times {through}" * (through != "1")
+        symbol, residual, predicted = self.symbol(parameter), self._residual, self._predicted
+        factors = self.problem.chain_factors(self.trace.values[0], parameter, self._shown)
+        through = r" \times ".join(map(self._factor_symbol, factors))
+        one_over = "" if self.is_sum else _ONE_OVER["mse"]
+        two = "{-}" if self._is_halved else r"{-}2 \times "
+        total = rf"{one_over}\sum {two}{residual}"
+        if any(factor.values is not None for factor in factors):
+            total += rf" \times {through}"
+        by_prediction = derivative(residual + "^2", predicted)
         return [
-            Formula(rf"{derivative(_RESIDUAL + '^2', _PREDICTED)} = {{-}}2 \times {_RESIDUAL}"),
-            Formula(f"{derivative(_PREDICTED, symbol)} = {through}"),
-            Formula(f"{derivative(self.loss, symbol)} = {total}", "derivative"),
+            Formula(rf"{by_prediction} = {{-}}2 \times {residual}", is_tall=True),
+            Formula(f"{derivative(predicted, symbol)} = {through}", is_tall=True),
+            Formula(f"{derivative(self._loss, symbol)} = {total}", "derivative", is_tall=True),
         ]
 
     def terms(self, row: int, parameter: int) -> list[Formula]:
         """One line a sample, and the trace's own derivative as their total."""
-        values = self.trace.seen_by(row, parameter)
-        residuals, links = self.residuals(values), self._link_values(values, parameter)
-        factors = [[-1 if self._is_halved else -2, residuals[n], *links[n]] for n in self.shown]
-        lines = [f"{product(each)} = {number(np.prod(each))}" for each in factors]
+        values, rows = self.trace.seen_by(row, parameter), len(self.data)
+        factors = self.problem.chain_factors(values, parameter, self._shown)
+        columns = [factor.values for factor in factors if factor.values is not None]
+        two = -1 if self._is_halved else -2
+        terms = [[two, *each] for each in zip(self._residuals(values), *columns, strict=True)]
+        lines = [f"{product(term)} = {number(np.prod(term))}" for term in terms]
         total = self.trace.derivatives[row, parameter]
-        divided = (
-            ""
-            if self.problem.convention == "ssr"
-            else f"{self._divided(number(total * self.rows), self.rows)} = "
-        )
-        result = f"{derivative(self.loss, self.symbol(parameter))} = {divided}{number(total)}"
-        return [*map(Formula, self._with_the_rest(lines)), Formula(result, "derivative")]
+        divided = "" if self.is_sum else f"{self._divided(number(total * rows), rows)} = "
+        result = f"{derivative(self._loss, self.symbol(parameter))} = {divided}{number(total)}"
+        return [
+            *map(Formula, self._with_the_rest(lines)),
+            Formula(result, "derivative", is_tall=True),
+        ]
 
     def step(self, row: int, parameter: int) -> list[Formula]:
-        trace, symbol = self.trace, self.symbol(parameter)
+        trace, symbol, term = self.trace, self.symbol(parameter), self._term
         step, (old, new) = trace.steps[row, parameter], trace.values[row : row + 2, parameter]
-        # A frozen parameter's rate is zero.
-        rate = self.rates[parameter] if step or not trace.derivatives[row, parameter] else 0
+        rates = trace.rates_at(row)
+        rate = 0 if rates is None or trace.is_frozen(row, parameter) else rates[parameter]
         return [
-            Formula(rf"{word('step size')} = {word('derivative')} \times {word('rate')}"),
+            Formula(rf"{term('step')} = {term('derivative')} \times {term('rate')}"),
             Formula(
                 f"= {product([trace.derivatives[row, parameter], rate])} = {number(step)}", "step"
             ),
-            Formula(rf"{word('new')}\ {symbol} = {word('old')}\ {symbol} - {word('step size')}"),
+            Formula(rf"{term('new')}\ {symbol} = {term('old')}\ {symbol} - {term('step')}"),
             Formula(f"= {number(old)} - {operand(step)} = {number(new)}", "model"),
         ]
 
     def partials(self, row: int, parameters: Sequence[int]) -> list[Formula]:
         values = self.trace.derivatives[row]
         lines = (
-            rf"\partial\,{self.loss} / \partial\,{self.symbol(n)} = {number(values[n])}"
+            rf"\partial\,{self._loss} / \partial\,{self.symbol(n)} = {number(values[n])}"
             for n in parameters
         )
         return [Formula(line, "derivative") for line in lines]
 
     def updates(self, row: int, parameters: Sequence[int]) -> list[Formula]:
-        values, steps = self.trace.values, self.trace.steps
+        """The rule for the whole vector, then each parameter's own numbers."""
+        values, steps, w = self.trace.values, self.trace.steps, r"\mathbf{w}"
+        step = rf"{self._term('rate')} \times {derivative(self._loss, w)}"
+        rule = rf"{self._term('new')}\ {w} = {w} - {step}"
         lines = (
             f"{self.symbol(n)} = {number(values[row, n])} - {operand(steps[row, n])} = "
             f"{number(values[row + 1, n])}"
             for n in parameters
         )
-        return [Formula(line, "model") for line in lines]
+        return [Formula(rule, is_tall=True), *(Formula(line, "model") for line in lines)]
 
-    def vector_rule(self) -> Formula:
-        w = r"\mathbf{w}"
-        return Formula(
-            rf"{word('new')}\ {w} = {w} - {word('rate')} \times {derivative(self.loss, w)}"
+    def loss_at(self, row: int) -> Formula:
+        when = word(self.words("term.iteration", number=row))
+        return Formula(rf"{when}:\quad {self._loss} = {number(self.trace.loss[row])}", "error")
+
+    def _term(self, key: str) -> str:
+        return word(self.words(f"term.{key}"))
+
+    def _residuals(self, values: Floats) -> Floats:
+        return (self.data.y - self.problem.predict(values, self.data.x))[self._shown]
+
+    def _network(self, layer: HiddenLayer) -> list[Formula]:
+        term, units = self._term, layer.units
+        unit = Formula(
+            rf"a_{{j}} = {word(layer.activation.name)}(w_{{j}} \times {self._x} + b_{{j}})"
         )
+        total = rf"\sum w_{{{units}+j}} \times a_{{j}} + b_{{{units + 1}}}"
+        if layer.output_scale == 1:
+            return [unit, Formula(f"{self._predicted} = {total}", is_tall=True)]
+        return [
+            unit,
+            Formula(f"{term('output')} = {total}", is_tall=True),
+            Formula(rf"{self._predicted} = {term('mean-of')}\ y + s_{{y}} \times {term('output')}"),
+            Formula(rf"s_{{y}} = {term('deviation-of')}\ y = {number(layer.output_scale)}"),
+        ]
 
-    def _links(self, parameter: int) -> list[str]:
-        """The factors of d(predicted)/d(parameter), in symbols."""
-        problem = self.problem
-        if not isinstance(problem, Network):
-            index = "" if self.is_line else f"_{{{parameter + 1}}}"
-            return ["1" if problem.is_intercept[parameter] else self._x + index]
-        unit, column = self._place(parameter)
-        spread = ["s_{y}"] * (problem.y_size != 1)
-        if column is None:
-            return [*spread, f"a_{{{unit + 1}}}" if unit < problem.units else "1"]
-        inputs = [self._x] * (column < len(problem.data.features))
-        return [*spread, f"w_{{{problem.units + unit + 1}}}", f"a_{{{unit + 1}}}'", *inputs]
-
-    def _link_values(self, values: Floats, parameter: int) -> Floats:
-        """The same factors in numbers, a row for each sample shown."""
-        problem, columns = self.problem, []
-        if isinstance(problem, Regression) and not problem.is_intercept[parameter]:
-            columns = [problem.design[self.shown, parameter]]
-        if isinstance(problem, Network):
-            inputs, (unit, column) = problem.inputs[self.shown], self._place(parameter)
-            sums, activations, _ = problem.forward(values, inputs)
-            columns = [np.full(len(inputs), problem.y_size)] * (problem.y_size != 1)
-            if column is None:
-                columns += list(activations[unit : unit + 1])
-            else:
-                weight = np.full(len(inputs), problem.layers(values).output_weights[unit])
-                columns += [
-                    weight,
-                    problem.activation.derivative(sums[unit]),
-                    *inputs.T[:-1][column : column + 1],
-                ]
-        return np.reshape(columns, (len(columns), len(self.shown))).T
-
-    def _place(self, parameter: int) -> tuple[int, int | None]:
-        """A network parameter's hidden unit and input; the input is None in the output layer."""
-        assert isinstance(self.problem, Network)
-        width = self.problem.inputs.shape[1]
-        hidden = self.problem.units * width
-        return divmod(parameter, width) if parameter < hidden else (parameter - hidden, None)
+    def _factor_symbol(self, factor: Factor) -> str:
+        subscript = f"_{{{factor.number + 1}}}"
+        match factor.kind:
+            case "one":
+                return "1"
+            case "input":
+                return self._x if self.is_line or self.problem.hidden_layer else self._x + subscript
+            case "output-scale":
+                return "s_{y}"
+            case "parameter":
+                return self.symbol(factor.number)
+            case "activation":
+                return f"a{subscript}"
+            case "activation-slope":
+                return f"a{subscript}'"
 
     def _with_the_rest(self, lines: list[str]) -> list[str]:
-        rest = self.rows - len(self.shown)
-        return lines + [rf"\cdots\ {word(f'and {rest} more')}"] * bool(rest)
+        if rest := len(self.data) - len(self._shown):
+            return [*lines, rf"\cdots\ {word(self.words('term.more', count=rest))}"]
+        return lines
 
     def _sum(self, terms: list[str]) -> str:
-        return " + ".join(terms + [r"\cdots"] * (self.rows > len(self.shown)))
+        return " + ".join([*terms, r"\cdots"] if len(self.data) > len(self._shown) else terms)
 
     def _divided(self, total: str, divisor: int) -> str:
-        return total if self.problem.convention == "ssr" else f"({total})\\ /\\ {divisor}"
+        return total if self.is_sum else f"({total})\\ /\\ {divisor}"

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from gdviz.text import format_number
+from gdviz.text import Words, format_number
 
 Idea = Literal["ink", "model", "error", "derivative", "step"]
 """The name of a colour in the theme."""
 
+_DIGITS = 5
 _PLAIN = (
     (r"\{\\times\}10\^\{(-?\d+)\}", r"e\1"),
     (r"\\(?:mathrm|mathbf)\{([^{}]*)\}", r"\1"),
@@ -18,7 +19,6 @@ _PLAIN = (
     (r"\\partial\\?,? ?", "d "),
     (r"\\times|\\cdot(?!s)", "*"),
     (r"\\cdots", "..."),
-    (r"\\sum", "sum of"),
     (r"\\[, ]|\\quad", " "),
     (r" +", " "),
 )
@@ -27,10 +27,11 @@ _PLAIN = (
 class Formula(NamedTuple):
     latex: str
     idea: Idea = "ink"
+    is_tall: bool = False
+    """Whether it holds a fraction or a sum, and so needs a higher line."""
 
-    @property
-    def plain(self) -> str:
-        text = self.latex
+    def plain(self, words: Words) -> str:
+        text = self.latex.replace(r"\sum", words("term.sum-of"))
         for pattern, replacement in _PLAIN:
             text = re.sub(pattern, replacement, text)
         return text
@@ -41,14 +42,14 @@ def word(text: str) -> str:
 
 
 def number(value: float) -> str:
-    digits, _, power = format_number(value, 5).partition("e")
+    digits, _, power = format_number(value, _DIGITS).partition("e")
     return digits.replace("-", "{-}") + (rf"{{\times}}10^{{{power}}}" if power else "")
 
 
 def operand(value: float) -> str:
     """In brackets if a sign or a power of ten could be misread."""
-    text = number(value)
-    return f"({text})" if value < 0 or "times" in text else text
+    has_power = bool(format_number(value, _DIGITS).partition("e")[2])
+    return f"({number(value)})" if value < 0 or has_power else number(value)
 
 
 def product(factors: Sequence[float]) -> str:

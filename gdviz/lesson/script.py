@@ -1,7 +1,7 @@
-"""What a lesson says, in order, one idea to a beat."""
+"""What a lesson says, in order, one idea to a slide."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
@@ -9,12 +9,11 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.lesson.arithmetic import Arithmetic
-from gdviz.lesson.maths import Formula, number, word
-from gdviz.problems import LeastSquares, Network
-from gdviz.text import count, format_number, listed
-from gdviz.trace import Trace, describe
+from gdviz.lesson.maths import Formula
+from gdviz.text import Phrase, Words, format_number, phrase, plural
+from gdviz.trace import Trace
 
-_MOST_LISTED = 6
+_MOST_LISTED, _DIGITS = 6, 5
 
 
 @dataclass(frozen=True)
@@ -29,37 +28,40 @@ class Visual:
 
 @dataclass(frozen=True)
 class Slide:
-    chapter: str
-    caption: str
+    chapter: Phrase
+    caption: list[Phrase]
+    """Its sentences."""
     visual: Visual
-    formulas: list[Formula] = field(default_factory=list)
+    formulas: list[Formula]
 
 
-def script(trace: Trace, steps: int) -> list[Slide]:
-    """The beats for `steps` iterations in full, and a last one that hands over to the rest."""
+def script(trace: Trace, steps: int, words: Words) -> list[Slide]:
+    """The slides for `steps` iterations in full, and a last one that hands over to the rest."""
     _refuse_unsuitable(trace)
-    arithmetic, free = Arithmetic(trace), np.flatnonzero(trace.free).tolist()
-    if isinstance(trace.problem, Network):
+    arithmetic, free = Arithmetic(trace, words), np.flatnonzero(trace.free).tolist()
+    if layer := trace.problem.hidden_layer:
         # Backpropagation starts at the output and works back.
-        outputs = [n for n in free if n >= len(trace.parameters) - trace.problem.units - 1]
-        worked = outputs[:1] + [n for n in free if n not in outputs][:1]
+        outputs = [n for n in free if n not in layer.incoming]
+        worked = outputs[:1] + [n for n in free if n in layer.incoming][:1]
     else:
         worked = free if arithmetic.is_line else free[:1]
-    slides = [*_setting_out(arithmetic), *_the_curve(arithmetic, worked[0])]
+    slides = [_first_guess(arithmetic), *_residuals(arithmetic), *_the_curve(arithmetic, worked[0])]
     steps = min(steps, trace.iterations)
     for row in range(steps):
-        slides += _iteration(arithmetic, row, worked, free)
+        for order, parameter in enumerate(worked):
+            slides += _one_parameter(arithmetic, row, parameter, is_first=order == 0)
+        if len(free) > len(worked):
+            slides += _all_together(arithmetic, row, free)
     return [*slides, _repeat(arithmetic, steps)]
 
 
 def _refuse_unsuitable(trace: Trace) -> None:
-    settings = trace.settings
-    if not isinstance(trace.problem, LeastSquares | Network):
+    if not trace.problem.has_squared_residuals:
         raise GdvizError(
             "The lesson is about squared residuals, so it needs a line, a polynomial or a network "
             "with --power 2. gdviz animate shows the others."
         )
-    if settings.optimizer != "gd" or settings.batch_size:
+    if not trace.settings.is_plain or trace.has_batches:
         raise GdvizError(
             "The lesson works through plain descent: drop --optimizer and --batch-size."
         )
@@ -67,214 +69,133 @@ def _refuse_unsuitable(trace: Trace) -> None:
         raise GdvizError("The lesson needs a trace with known rates and at least one iteration.")
 
 
-def _setting_out(arithmetic: Arithmetic) -> Iterator[Slide]:
-    trace, data = arithmetic.trace, arithmetic.problem.data
-    start = trace.values[0]
-    shape = (
-        "line"
-        if arithmetic.is_line
-        else "network"
-        if isinstance(trace.problem, Network)
-        else "formula"
+def _first_guess(arithmetic: Arithmetic) -> Slide:
+    problem, data, start = arithmetic.problem, arithmetic.data, arithmetic.trace.values[0]
+    model = "network" if problem.hidden_layer else "formula"
+    caption = [
+        phrase(
+            "slide.guess",
+            samples=plural("count.sample", len(data)),
+            model=phrase("name.line" if arithmetic.is_line else f"name.{model}"),
+            target=data.target,
+            features=arithmetic.words.listed(data.features, most=4),
+        )
+    ]
+    if problem.is_weighted_sum and not problem.is_straight:
+        caption.append(phrase("slide.powers", feature=data.features[0]))
+    if arithmetic.trace.settings.is_scaled:
+        caption.append(phrase("slide.z-scores"))
+    return Slide(
+        phrase("chapter.guess"), caption, Visual("guess", start, start), arithmetic.model()
     )
-    scaled = " z is x measured in standard deviations from its mean." * (
-        trace.settings.scale == "standard"
+
+
+def _residuals(arithmetic: Arithmetic) -> Iterator[Slide]:
+    problem, start, chapter = (
+        arithmetic.problem,
+        arithmetic.trace.values[0],
+        phrase("chapter.residuals"),
     )
-    if trace.settings.model == "polynomial":
-        scaled = f" The formula's inputs are the powers of {data.features[0]}.{scaled}"
-    yield Slide(
-        "The first guess",
-        f"From {count(len(data), 'sample')}, we want a {shape} that predicts {data.target} from "
-        f"{listed(data.features, most=4)}. Any first guess will do, even a poor one.{scaled}",
-        Visual("guess", start, start),
-        arithmetic.model(),
-    )
-    yield Slide(
-        "Residuals",
-        "How poor is it? For each sample, the residual is how far the prediction falls short.",
-        Visual("residuals", start, start),
-        arithmetic.each_residual(start),
-    )
-    flat = trace.problem.from_data_units(np.append(np.zeros(len(start) - 1), data.y.mean()))
-    yield Slide(
-        "Residuals",
-        "Adding the residuals up would mislead. Predict the average for every sample: the misses "
-        "above and below cancel, and a useless guess scores a perfect zero.",
-        Visual("residuals", start, flat),
-        arithmetic.cancelling(flat),
-    )
-    averaged = {
-        "ssr": "Their total area",
-        "mse": "Their mean area",
-        "half-mse": "Half their mean area",
-    }
-    yield Slide(
-        "Residuals",
-        f"So we square each residual. Squares cannot cancel, and big misses count most. "
-        f"{averaged[arithmetic.problem.convention]} is the loss, the {trace.problem.loss_name}.",
-        Visual("squares", start, start),
-        arithmetic.squares(),
-    )
+    visual = Visual("residuals", start, start)
+    yield Slide(chapter, [phrase("slide.residuals")], visual, arithmetic.each_residual(start))
+    flat = problem.from_data_units(np.append(np.zeros(len(start) - 1), arithmetic.data.y.mean()))
+    visual = Visual("residuals", start, flat)
+    yield Slide(chapter, [phrase("slide.cancelling")], visual, arithmetic.cancelling(flat))
+    area = phrase(f"slide.area.{problem.convention}")
+    caption = phrase("slide.squares", area=area, loss=problem.loss_name)
+    yield Slide(chapter, [caption], Visual("squares", start, start), arithmetic.squares())
 
 
 def _the_curve(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
-    name, loss = arithmetic.name(parameter), arithmetic.problem.loss_name
     start = arithmetic.trace.seen_by(0, parameter)
-    yield Slide(
-        "Trying slopes" if arithmetic.is_line and not parameter else "Trying values",
-        f"Change only {name}, and plot the {loss} for each value tried. The points trace a curve, "
-        "and the best value is at its bottom.",
-        Visual("sweep", start, start, 0, parameter),
+    chapter = phrase(
+        "chapter.slopes" if arithmetic.is_line and parameter == 0 else "chapter.values"
     )
-    yield Slide(
-        "The tangent",
-        "We need not try every value. The tangent is steep far from the bottom and flat at it, and "
-        "the sign of its slope, the derivative, tells which way is down.",
-        Visual("tangent", start, start, 0, parameter),
-        [
-            Formula(rf"{word('derivative')} < 0:\quad {word('go right')}"),
-            Formula(rf"{word('derivative')} = 0:\quad {word('the bottom')}"),
-            Formula(rf"{word('derivative')} > 0:\quad {word('go left')}"),
-        ],
+    caption = phrase(
+        "slide.sweep", name=arithmetic.name(parameter), loss=arithmetic.problem.loss_name
     )
+    yield Slide(chapter, [caption], Visual("sweep", start, start, 0, parameter), [])
+    visual = Visual("tangent", start, start, 0, parameter)
+    yield Slide(phrase("chapter.tangent"), [phrase("slide.tangent")], visual, arithmetic.signs())
 
 
-def _iteration(
-    arithmetic: Arithmetic, row: int, worked: list[int], free: list[int]
+def _one_parameter(
+    arithmetic: Arithmetic, row: int, parameter: int, *, is_first: bool
 ) -> Iterator[Slide]:
-    trace, is_network = arithmetic.trace, isinstance(arithmetic.problem, Network)
-    for order, parameter in enumerate(worked):
-        name, seen = arithmetic.name(parameter), arithmetic.trace.seen_by(row, parameter)
-        chapter = (
-            "The chain rule" if not order else "A hidden weight" if is_network else "The intercept"
-        )
-        chapter = f"Iteration {row + 1}" if row else chapter
-        at_rest = Visual("derivative", seen, seen, row, parameter)
-        if not row:
-            yield Slide(
-                chapter,
-                _chain_words(arithmetic, name, order),
-                at_rest,
-                arithmetic.chain_rule(parameter),
-            )
-        yield Slide(
-            chapter,
-            _terms_words(arithmetic, row, worked, order),
-            at_rest,
-            arithmetic.terms(row, parameter),
-        )
-        moved = trace.values[row + 1].copy() if order and arithmetic.is_line else seen.copy()
-        moved[parameter] = trace.values[row + 1, parameter]
-        yield Slide(
-            chapter if row or order else "The step",
-            f"The learning rate turns the derivative into a step size. Subtracting it moves {name} "
-            + (
-                "downhill: a long way where the curve is steep, a little where it is flat."
-                if not row and not order
-                else f"from {format_number(seen[parameter], 5)} "
-                f"to {format_number(moved[parameter], 5)}."
-            ),
-            Visual("step", seen, moved, row, parameter),
-            arithmetic.step(row, parameter),
-        )
-    if len(free) > len(worked):
-        yield from _all_together(arithmetic, row, free)
+    """Its chain rule, if that is new; its derivative; and its step."""
+    trace, name = arithmetic.trace, arithmetic.name(parameter)
+    seen = trace.seen_by(row, parameter)
+    at_rest = Visual("derivative", seen, seen, row, parameter)
+    if row:
+        chapter = phrase("chapter.iteration", number=row + 1)
+    else:
+        chapter, rule = _chain_rule_words(arithmetic, name, is_first)
+        yield Slide(chapter, [rule], at_rest, arithmetic.chain_rule(parameter))
+    follows_the_slope = arithmetic.is_line and not is_first
+    caption = [phrase("slide.terms.sum" if arithmetic.is_sum else "slide.terms.mean", name=name)]
+    if follows_the_slope:
+        slope = format_number(seen[0], _DIGITS)
+        caption.append(phrase(f"slide.slope-used.{trace.settings.update}", slope=slope))
+    yield Slide(chapter, caption, at_rest, arithmetic.terms(row, parameter))
+    moved = (trace.values[row + 1] if follows_the_slope else seen).copy()
+    moved[parameter] = trace.values[row + 1, parameter]
+    if is_first and not row:
+        chapter, step = phrase("chapter.step"), phrase("slide.first-step", name=name)
+    else:
+        before, after = (format_number(each[parameter], _DIGITS) for each in (seen, moved))
+        step = phrase("slide.step", name=name, before=before, after=after)
+    visual = Visual("step", seen, moved, row, parameter)
+    yield Slide(chapter, [step], visual, arithmetic.step(row, parameter))
 
 
-def _chain_words(arithmetic: Arithmetic, name: str, order: int) -> str:
-    if not order:
-        return (
-            f"A change in {name} changes each prediction, and that changes "
-            "its square. The chain rule multiplies those two rates of change, and we add over "
-            "the samples."
-        )
-    if isinstance(arithmetic.problem, Network):
-        return (
-            f"{name} lies deeper, so its chain is longer: through the output weight, through the "
-            "slope a′ of the unit's activation, to the input. Passing it back so is "
-            "backpropagation."
-        )
-    return (
-        "The intercept lifts every prediction by just as much as it grows, so its second "
-        "factor is 1."
-    )
-
-
-def _terms_words(arithmetic: Arithmetic, row: int, worked: list[int], order: int) -> str:
-    name = arithmetic.name(worked[order])
-    total = "their sum" if arithmetic.problem.convention == "ssr" else "their mean"
-    words = f"Each sample gives one term, and {total} is the derivative for {name}."
-    if not (order and arithmetic.is_line):
-        return words
-    slope = format_number(arithmetic.trace.seen_by(row, 1)[0], 5)
-    if arithmetic.trace.settings.is_sequential:
-        return (
-            f"{words} The updates are sequential, so these residuals already use the new slope, "
-            f"{slope}."
-        )
-    return (
-        f"{words} The updates are simultaneous, so these residuals still use the old slope, "
-        f"{slope}."
-    )
+def _chain_rule_words(arithmetic: Arithmetic, name: str, is_first: bool) -> tuple[Phrase, Phrase]:
+    """The chapter and the caption."""
+    if is_first:
+        return phrase("chapter.chain-rule"), phrase("slide.chain-rule", name=name)
+    if arithmetic.problem.hidden_layer:
+        return phrase("chapter.hidden-weight"), phrase("slide.backpropagation", name=name)
+    return phrase("chapter.intercept"), phrase("slide.intercept")
 
 
 def _all_together(arithmetic: Arithmetic, row: int, free: list[int]) -> Iterator[Slide]:
     trace, shown = arithmetic.trace, free[:_MOST_LISTED]
-    chapter = f"Iteration {row + 1}" if row else "Every weight"
+    chapter = phrase("chapter.iteration", number=row + 1) if row else phrase("chapter.every-weight")
     before, after = trace.values[row : row + 2]
-    some = f" These are the first {len(shown)} of {len(free)}." * (len(shown) < len(free))
-    names = (
-        ""
-        if isinstance(trace.problem, Network)
-        else f": {listed([arithmetic.name(n) for n in shown])}"
+    names = arithmetic.words.listed([arithmetic.name(n) for n in shown])
+    key = "slide.partials" if trace.problem.hidden_layer else "slide.named-partials"
+    caption = [phrase(key, names=names)]
+    if len(shown) < len(free):
+        caption.append(phrase("slide.some-partials", shown=len(shown), total=len(free)))
+    yield Slide(
+        chapter, caption, Visual("residuals", before, before), arithmetic.partials(row, shown)
+    )
+    gradient = phrase(
+        "slide.gradient",
+        order=phrase(f"slide.order.{trace.settings.update}"),
+        loss=trace.problem.loss_name,
+        before=format_number(trace.loss[row], _DIGITS),
+        after=format_number(trace.loss[row + 1], _DIGITS),
     )
     yield Slide(
-        chapter,
-        f"Every parameter has its own partial derivative, found the same way{names}.{some}",
-        Visual("residuals", before, before),
-        arithmetic.partials(row, shown),
-    )
-    order = (
-        "one after another, each seeing the new values"
-        if trace.settings.is_sequential
-        else "all at once"
-    )
-    yield Slide(
-        chapter,
-        f"Together they are a vector, the gradient. The parameters step against it, {order}, "
-        f"and the {trace.problem.loss_name} goes from {format_number(trace.loss[row], 5)} to "
-        f"{format_number(trace.loss[row + 1], 5)}.",
-        Visual("residuals", before, after),
-        [arithmetic.vector_rule(), *arithmetic.updates(row, shown)],
+        chapter, [gradient], Visual("residuals", before, after), arithmetic.updates(row, shown)
     )
 
 
 def _repeat(arithmetic: Arithmetic, steps: int) -> Slide:
     trace, settings = arithmetic.trace, arithmetic.trace.settings
     if settings.iterations is not None:
-        rule = f"for {count(settings.iterations, 'iteration')} in all"
-    elif settings.tolerance is not None:
-        rule = f"until every derivative has come within {format_number(settings.tolerance)} of zero"
-    else:
-        rule = "until the predictions settle"
-    losses = [
-        Formula(
-            rf"{word(f'iteration {row}')}:\quad {arithmetic.loss} = {number(trace.loss[row])}",
-            "error",
+        until = phrase(
+            "slide.until.count", iterations=plural("count.iteration", settings.iterations)
         )
-        for row in sorted({0, *range(max(0, steps - 3), steps + 1), trace.iterations})
-    ]
-    done = "one iteration" if steps == 1 else f"{steps} iterations"
+    elif settings.tolerance is not None:
+        until = phrase("slide.until.tolerance", tolerance=format_number(settings.tolerance))
+    else:
+        until = phrase("slide.until.settled")
+    rows = sorted({0, *range(max(0, steps - 3), steps + 1), trace.iterations})
     values = trace.values[steps]
     return Slide(
-        "Repeat",
-        f"That was {done}. Now we do the same again and again, {rule}.",
+        phrase("chapter.repeat"),
+        [plural("slide.repeat", steps, until=until)],
         Visual("residuals", values, values),
-        losses,
-    )
-
-
-def ending(trace: Trace) -> str:
-    return " ".join(
-        filter(None, [f"{describe.outcome(trace)}: {trace.equation}.", trace.diagnosis])
+        [arithmetic.loss_at(row) for row in rows],
     )

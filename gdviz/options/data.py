@@ -80,19 +80,19 @@ class DataOptions(Options):
     )
     decimal: str | None = option(
         None,
-        choice("point", "comma"),
+        choice(["point", "comma"]),
         "Data",
         "The decimal mark, for when numbers such as 1,234 leave it open.",
     )
     date_order: str | None = option(
         None,
-        choice("dmy", "mdy", "ymd"),
+        choice(["dmy", "mdy", "ymd"]),
         "Data",
         "The order of day, month and year, for when dates such as 01/02/2024 leave it open.",
     )
     total_row: str | None = option(
         None,
-        choice("drop", "keep"),
+        choice(["drop", "keep"]),
         "Data",
         "Whether summary rows, such as totals, subtotals, means and counts, are left out or are "
         "samples.",

@@ -16,7 +16,8 @@ class Kind:
     metavar: str
     read: Callable[[Any], Any]
     repeats: bool = False
-    choices: tuple[str, ...] = ()
+    choices: Collection[str] = ()
+    """If there are any, they stand in for `expected` and `metavar`."""
 
 
 @dataclass(frozen=True)
@@ -36,9 +37,9 @@ class Option:
             raise
         except (ValueError, TypeError, OverflowError):
             shown = value[0] if isinstance(value, tuple) and len(value) == 1 else value
-            raise GdvizError(
-                f"{flag(self.name)} takes {self.kind.expected}, not {shown!r:.80}."
-            ) from None
+            kind = self.kind
+            expected = "one of " + ", ".join(kind.choices) if kind.choices else kind.expected
+            raise GdvizError(f"{flag(self.name)} takes {expected}, not {shown!r:.80}.") from None
 
 
 def option(default: Any, kind: Kind, group: str, help: str) -> Any:

@@ -2,20 +2,29 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from gdviz import limits
 from gdviz.options.declaration import Kind, Options, option
 from gdviz.options.kinds import TOLERANCE, choice, finite, number, positive, text, whole
 
-OPTIMIZERS = ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam")
-RATES = ("lr", "lr_slope", "lr_intercept")
-_MODEL_DEFAULTS: dict[str, dict[str, Any]] = {
-    "linear": {"loss": "ssr"},
-    "polynomial": {"loss": "ssr", "degree": 2},
-    "logistic": {},
-    "network": {"loss": "ssr", "hidden": 3, "activation": "softplus"},
+
+class ModelOptions(NamedTuple):
+    defaults: Mapping[str, Any]
+    has_two_classes: bool = False
+    """Whether y is read as two labels and not as numbers."""
+
+
+MODELS = {
+    "linear": ModelOptions({"loss": "ssr"}),
+    "polynomial": ModelOptions({"loss": "ssr", "degree": 2}),
+    "logistic": ModelOptions({}, has_two_classes=True),
+    "network": ModelOptions({"loss": "ssr", "hidden": 3, "activation": "softplus"}),
 }
+PLAIN_DESCENT = "gd"
+OPTIMIZERS = [PLAIN_DESCENT, "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
+RATES = ("lr", "lr_slope", "lr_intercept")
+_RANDOM = "random", ("random",), ["random"]
 
 
 def _read_assignments(value: Any) -> dict[str, float]:
@@ -26,11 +35,7 @@ def _read_assignments(value: Any) -> dict[str, float]:
 
 
 def _read_start(value: Any) -> dict[str, float] | str:
-    is_random = isinstance(value, str | list | tuple) and value in (
-        "random",
-        ("random",),
-        ["random"],
-    )
+    is_random = isinstance(value, str | list | tuple) and value in _RANDOM
     return "random" if is_random else _read_assignments(value)
 
 
@@ -43,7 +48,7 @@ class Settings(Options):
         None,
         positive("RATE"),
         "Descent",
-        "One learning rate for every parameter. Default: chosen from the problem's curvature.",
+        "One learning rate for every parameter. Default: chosen to suit the problem.",
     )
     lr_slope: float | None = option(
         None, positive("RATE"), "Descent", "The rate for the slope, or for every weight."
@@ -53,13 +58,13 @@ class Settings(Options):
     )
     loss: str | None = option(
         None,
-        choice("ssr", "mse", "half-mse"),
+        choice(["ssr", "mse", "half-mse"]),
         "Descent",
         "The sum of squared residuals (default), divided by m, or divided by 2m.",
     )
     update: str = option(
         "simultaneous",
-        choice("simultaneous", "sequential"),
+        choice(["simultaneous", "sequential"]),
         "Descent",
         "Step all parameters from the same point (default), or one after another, each seeing "
         "the new values.",
@@ -82,7 +87,7 @@ class Settings(Options):
     )
     scale: str = option(
         "auto",
-        choice("auto", "none", "standard"),
+        choice(["auto", "none", "standard"]),
         "Descent",
         "standard descends on z-scores of the features. auto (default) does so only when no "
         "rate is given and the raw problem would crawl.",
@@ -96,7 +101,7 @@ class Settings(Options):
     )
     stop: str = option(
         "together",
-        choice("together", "separately"),
+        choice(["together", "separately"]),
         "Stopping",
         "separately freezes each parameter once its own derivative meets the tolerance, which "
         "can end far from the minimum. Default: together.",
@@ -108,7 +113,10 @@ class Settings(Options):
         None, whole(0, limits.ITERATIONS), "Stopping", "Take exactly N steps."
     )
     optimizer: str = option(
-        "gd", choice(*OPTIMIZERS), "Optimizer", "As in torch.optim. Default: gd, plain descent."
+        PLAIN_DESCENT,
+        choice(OPTIMIZERS),
+        "Optimizer",
+        "As in torch.optim. Default: gd, plain descent.",
     )
     momentum: float | None = option(
         None, _DECAY, "Optimizer", "For momentum and nesterov, and Adam's first beta. Default: 0.9."
@@ -131,7 +139,7 @@ class Settings(Options):
     )
     model: str = option(
         "linear",
-        choice(*_MODEL_DEFAULTS),
+        choice(MODELS),
         "Model",
         "What is fitted. Default: linear.",
     )
@@ -142,7 +150,7 @@ class Settings(Options):
         None, whole(1, limits.HIDDEN_UNITS), "Model", "A network's hidden units. Default: 3."
     )
     activation: str | None = option(
-        None, choice("softplus", "tanh", "relu"), "Model", "A network's. Default: softplus."
+        None, choice(["softplus", "tanh", "relu"]), "Model", "A network's. Default: softplus."
     )
     power: float = option(
         2.0,
@@ -160,7 +168,7 @@ class Settings(Options):
 
     def with_model_defaults(self) -> Self:
         """Spelled out, so that a saved trace does not depend on a later release's defaults."""
-        defaults: dict[str, Any] = {} if self.function else _MODEL_DEFAULTS[self.model]
+        defaults = {} if self.function else MODELS[self.model].defaults
         return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
 
     @property
@@ -170,3 +178,21 @@ class Settings(Options):
     @property
     def is_sequential(self) -> bool:
         return self.update == "sequential"
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each step is just the rate times the derivative."""
+        return self.optimizer == PLAIN_DESCENT
+
+    @property
+    def is_scaled(self) -> bool:
+        return self.scale == "standard"
+
+    @property
+    def freezes(self) -> bool:
+        """Whether each parameter stops on its own."""
+        return self.stop == "separately"
+
+    @property
+    def has_two_classes(self) -> bool:
+        return MODELS[self.model].has_two_classes

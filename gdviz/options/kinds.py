@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from gdviz.options.declaration import Kind
@@ -39,11 +39,15 @@ def whole(least: int, most: int | None = None) -> Kind:
     return Kind(f"a whole number from {least}{upper}", "N", read)
 
 
-def choice(*choices: str) -> Kind:
-    def read(value: Any) -> str:
-        return choices[choices.index(str(value).strip().lower())]
+def choice(choices: Collection[str]) -> Kind:
+    """One of the names that the collection holds when a value is read, so more can be added."""
 
-    return Kind("one of " + ", ".join(choices), "|".join(choices), read, choices=choices)
+    def read(value: Any) -> str:
+        if (name := str(value).strip().lower()) not in choices:
+            raise ValueError(value)
+        return name
+
+    return Kind("", "", read, choices=choices)
 
 
 def text(metavar: str) -> Kind:

@@ -92,7 +92,7 @@ class PictureOptions(Options):
         "Picture",
         "In pixels. Default: 960x540.",
     )
-    theme: str = option("light", choice("light", "dark"), "Picture", "Default: light.")
+    theme: str = option("light", choice(["light", "dark"]), "Picture", "Default: light.")
     title: str | None = option(None, text("TEXT"), "Picture", "Default: from the column names.")
     equal_axes: bool = option(
         False,
@@ -130,7 +130,7 @@ class PictureOptions(Options):
     )
     pace: str = option(
         "auto",
-        choice("auto", "even"),
+        choice(["auto", "even"]),
         "Timing",
         "auto (default) starts slowly and speeds up; even gives each iteration the same time.",
     )

@@ -1,21 +1,9 @@
 """What is minimised: named parameters, a loss, its gradient and, with data, predictions."""
 
-from gdviz.problems.build import build_problem
-from gdviz.problems.curved import Logistic, PowerLoss
-from gdviz.problems.function import Function
-from gdviz.problems.least_squares import LeastSquares
-from gdviz.problems.network import Network
-from gdviz.problems.problem import Fit, Problem
+from gdviz.problems.basis import Basis
+from gdviz.problems.build import build_problem, register_model
+from gdviz.problems.fit import Fit
+from gdviz.problems.problem import Problem
 from gdviz.problems.regression import Regression
 
-__all__ = [
-    "Fit",
-    "Function",
-    "LeastSquares",
-    "Logistic",
-    "Network",
-    "PowerLoss",
-    "Problem",
-    "Regression",
-    "build_problem",
-]
+__all__ = ["Basis", "Fit", "Problem", "Regression", "build_problem", "register_model"]

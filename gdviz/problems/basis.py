@@ -1,11 +1,15 @@
 """The columns that a regression's parameters multiply, and the way back to the data's units."""
 
 from math import comb
+from typing import Self
 
 import numpy as np
 
+from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.data import Dataset
+from gdviz.errors import GdvizError
+from gdviz.options import Settings
 
 
 def standardiser(columns: Floats, *, centred: bool) -> tuple[Floats, Floats]:
@@ -24,8 +28,10 @@ class Basis:
     Scaling without centring leaves each parameter a multiple of its raw self, so any can be fixed.
     """
 
-    def __init__(self, data: Dataset, degree: int, *, scaled: bool, centred: bool) -> None:
-        self.degree = degree
+    def __init__(self, data: Dataset, degree: int | None, *, scaled: bool, centred: bool) -> None:
+        """`degree` is None for the features as they are."""
+        self.is_polynomial = degree is not None
+        self.degree = degree = degree or 1
         name = data.features[0]
         powers = tuple(f"{name}^{power}" for power in range(2, degree + 1))
         self.terms = (*data.features, *powers)
@@ -38,6 +44,19 @@ class Basis:
         if scaled:
             self._shift, self._size = standardiser(self._raised(data.x), centred=centred)
         self.to_data = self._unraising() @ self._unscaling()
+
+    @classmethod
+    def of(cls, data: Dataset, settings: Settings) -> Self:
+        degree = settings.degree or 1
+        limits.refuse_above(limits.DATA_CELLS, len(data) * degree, "rows × degree")
+        if degree * abs(np.log10(np.abs(data.x).max() or 1)) > np.log10(limits.MAGNITUDE):
+            raise GdvizError(
+                f"x to the power {degree} is outside the limits of {1 / limits.MAGNITUDE:g} to "
+                f"{limits.MAGNITUDE:g}. Change its units or lower the --degree."
+            )
+        held = [name.casefold() for name in settings.fix or ()]
+        centred = not held if degree > 1 else "intercept" not in held
+        return cls(data, settings.degree, scaled=settings.is_scaled, centred=centred)
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -71,6 +90,6 @@ class Basis:
         offset = -self._x_shift / self._x_size
         for power in range(self.degree + 1):
             for part in range(power + 1):
-                fraction = comb(power, part) * offset ** (power - part) / self._x_size**part
-                matrix[part - 1, power - 1] = fraction
+                coefficient = comb(power, part) * offset ** (power - part) / self._x_size**part
+                matrix[part - 1, power - 1] = coefficient
         return matrix

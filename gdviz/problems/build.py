@@ -1,54 +1,83 @@
 """The problem that some data and settings describe, or the reason why they describe none."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from gdviz import limits
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.options import Settings, flag
+from gdviz.options.descent import MODELS, ModelOptions
 from gdviz.problems.basis import Basis
-from gdviz.problems.curved import Logistic, PowerLoss
+from gdviz.problems.convex import Logistic, PowerLoss
 from gdviz.problems.function import Function
 from gdviz.problems.least_squares import LeastSquares
 from gdviz.problems.network import Network
 from gdviz.problems.problem import Problem
 
+Builder = Callable[[Dataset, Settings], Problem]
 _NEED_DATA = ("model", "loss", "power", "batch_size", "lr_slope", "lr_intercept")
 _OWNERS = {"degree": "polynomial", "hidden": "network", "activation": "network"}
 
 
 def build_problem(data: Dataset | None, settings: Settings) -> Problem:
-    _refuse_mismatches(data, settings)
+    _refuse_misplaced_options(data, settings)
     if data is None:
         return Function(settings.function or "")
-    settings = settings.with_model_defaults()
-    scaled, convention, degree = (
-        settings.scale == "standard",
-        str(settings.loss),
-        settings.degree or 1,
-    )
-    if settings.hidden and settings.activation:
-        limits.refuse_above(
-            limits.DATA_CELLS, data.x.size * settings.hidden, "rows × features × units"
-        )
-        return Network(data, convention, settings.hidden, settings.activation, scaled=scaled)
-    limits.refuse_above(limits.DATA_CELLS, len(data) * degree, "rows × degree")
-    if degree * abs(np.log10(np.abs(data.x).max() or 1)) > np.log10(limits.MAGNITUDE):
-        raise GdvizError(
-            f"x to the power {degree} is outside the limits of {1 / limits.MAGNITUDE:g} to "
-            f"{limits.MAGNITUDE:g}. Change its units or lower the --degree."
-        )
-    held = [name.casefold() for name in settings.fix or ()]
-    centred = not held if degree > 1 else "intercept" not in held
-    basis = Basis(data, degree, scaled=scaled, centred=centred)
-    if settings.model == "logistic":
-        return Logistic(data, basis)
+    problem = _BUILDERS[settings.model](data, settings.with_model_defaults())
+    if problem.hessian is None:
+        what = "rows, for a loss other than linear least squares,"
+        limits.refuse_above(limits.ROWS_WITHOUT_REDUCTION, len(data), what)
+    return problem
+
+
+def register_model(name: str, build: Builder, *, has_two_classes: bool = False) -> None:
+    """Make `model=name` descend the problem that `build(data, settings)` returns."""
+    MODELS[name] = ModelOptions({"loss": "ssr"}, has_two_classes)
+    _BUILDERS[name] = build
+
+
+def _linear(data: Dataset, settings: Settings) -> Problem:
+    basis, convention = Basis.of(data, settings), str(settings.loss)
+    if settings.power == 2:
+        return LeastSquares(data, convention, basis)
+    return PowerLoss(data, convention, basis, settings.power)
+
+
+def _polynomial(data: Dataset, settings: Settings) -> Problem:
+    if len(data.features) > 1:
+        raise GdvizError("--model polynomial takes one feature. Choose it with --x.")
+    return _linear(data, settings)
+
+
+def _logistic(data: Dataset, settings: Settings) -> Problem:
+    if settings.loss is not None or settings.power != 2:
+        raise GdvizError("--model logistic descends the mean log loss: drop --loss and --power.")
+    if not np.isin(data.y, (0, 1)).all():
+        raise GdvizError("--model logistic needs a target with two labels.")
+    return Logistic(data, Basis.of(data, settings))
+
+
+def _network(data: Dataset, settings: Settings) -> Problem:
     if settings.power != 2:
-        return PowerLoss(data, convention, basis, settings.power)
-    return LeastSquares(data, convention, basis)
+        raise GdvizError("--power is for lines and polynomials; a network uses squared residuals.")
+    if settings.fix and settings.is_scaled:
+        raise GdvizError("Scaling mixes a network's parameters, so --fix needs --scale none.")
+    units, activation = settings.hidden or 1, str(settings.activation)
+    limits.refuse_above(limits.DATA_CELLS, data.x.size * units, "rows × features × units")
+    return Network(data, str(settings.loss), units, activation, scaled=settings.is_scaled)
 
 
-def _refuse_mismatches(data: Dataset | None, settings: Settings) -> None:
+_BUILDERS: dict[str, Builder] = {
+    "linear": _linear,
+    "polynomial": _polynomial,
+    "logistic": _logistic,
+    "network": _network,
+}
+
+
+def _refuse_misplaced_options(data: Dataset | None, settings: Settings) -> None:
     defaults = Settings()
     given = [name for name in vars(defaults) if getattr(settings, name) != getattr(defaults, name)]
     for name, model in _OWNERS.items():
@@ -57,20 +86,7 @@ def _refuse_mismatches(data: Dataset | None, settings: Settings) -> None:
     if (data is None) != (settings.function is not None):
         raise GdvizError("Give either data or a --function: a function is descended without data.")
     if data is None:
-        for name in (*_NEED_DATA, *["scale"] * (settings.scale == "standard")):
-            if name in given:
-                raise GdvizError(f"{flag(name)} needs data, and a --function has none.")
-        return
-    if settings.model == "logistic" and ("loss" in given or "power" in given):
-        raise GdvizError("--model logistic descends the mean log loss: drop --loss and --power.")
-    if settings.model == "logistic" and not np.isin(data.y, (0, 1)).all():
-        raise GdvizError("--model logistic needs a target with two labels.")
-    if settings.model == "network" and "power" in given:
-        raise GdvizError("--power is for lines and polynomials; a network uses squared residuals.")
-    if settings.model == "network" and settings.fix and settings.scale == "standard":
-        raise GdvizError("Scaling mixes a network's parameters, so --fix needs --scale none.")
-    if settings.model == "polynomial" and len(data.features) > 1:
-        raise GdvizError("--model polynomial takes one feature. Choose it with --x.")
-    if settings.model in ("logistic", "network") or settings.power != 2:
-        what = "rows, for a loss other than linear least squares,"
-        limits.refuse_above(limits.ROWS_WITHOUT_REDUCTION, len(data), what)
+        misplaced = [name for name in _NEED_DATA if name in given]
+        if misplaced or settings.is_scaled:
+            name = misplaced[0] if misplaced else "scale"
+            raise GdvizError(f"{flag(name)} needs data, and a --function has none.")

@@ -1,5 +1,6 @@
 """A function of x, or of x and y, with no data."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.problems.formula import parse
 from gdviz.problems.problem import CLOSE_ENOUGH, Problem
-from gdviz.text import format_number, one_line
+from gdviz.text import one_line, phrase
 
 
 @dataclass(frozen=True)
@@ -52,13 +53,25 @@ LANDSCAPES = {
 class Function(Problem):
     def __init__(self, text: str) -> None:
         name = text.strip().lower()
-        self.name = name if name in LANDSCAPES else None
+        self.model_key = name if name in LANDSCAPES else "function"
         self.landscape = LANDSCAPES.get(name, Landscape(one_line(text)))
-        self._term, self.parameters = parse(self.landscape.formula)
-        self.is_intercept = np.zeros(len(self.parameters), bool)
-        self.loss_name = f"f({', '.join(self.parameters)})"
-        self.loss_words = f"{self.loss_name} = {self.landscape.formula}"
+        formula, window = self.landscape.formula, self.landscape.window
+        self._term, self.parameters = parse(formula)
+        variables = ", ".join(self.parameters)
+        self.loss_name = phrase("loss.name.function", variables=variables)
+        self.loss_description = phrase(
+            "loss.description.function", variables=variables, formula=formula
+        )
+        self.region = np.array(window, float) if window else None
         self._directions = np.eye(len(self.parameters))
+
+    @property
+    def loss_key(self) -> Hashable:
+        return self.landscape.formula
+
+    @property
+    def surface_key(self) -> Hashable:
+        return self.loss_key
 
     def _loss(self, points: Floats, rows: Indices | None) -> Floats:
         variables = {name: (points[:, n], 0.0) for n, name in enumerate(self.parameters)}
@@ -82,6 +95,11 @@ class Function(Problem):
             return None
         minima = np.array(self.landscape.minima, float)
         return np.array(minima[np.abs(minima - near).sum(axis=1).argmin()])
+
+    def isolated_minima(self, minimum: Floats | None, free: Mask) -> Floats:
+        if minimum is None:
+            return super().isolated_minima(None, free)
+        return np.array(self.landscape.minima, float)
 
     def estimate_minimum(self, near: Floats, free: Mask) -> Floats | None:
         """One Newton step, if it leads far and the function falls about as it predicts."""
@@ -137,11 +155,6 @@ class Function(Problem):
 
     def default_start(self, seed: int) -> Floats:
         return np.array(self.landscape.start[: len(self.parameters)], float)
-
-    def equation(self, values: Floats) -> str:
-        return ", ".join(
-            f"{n} = {format_number(v)}" for n, v in zip(self.parameters, values, strict=True)
-        )
 
 
 def _local_scale(values: Floats) -> Floats:

@@ -15,6 +15,7 @@ _FEW_ROWS = 32
 
 class LeastSquares(Regression):
     hessian: Floats
+    has_squared_residuals = True
 
     def __init__(self, data: Dataset, convention: str, basis: Basis) -> None:
         super().__init__(data, convention, basis)
@@ -24,17 +25,17 @@ class LeastSquares(Regression):
         self.cost = self._x.size
         self.hessian = self._factor * self._x.T @ self._x
 
-    def _row_loss(self, scores: Floats, y: Floats) -> Floats:
+    def row_loss(self, scores: Floats, y: Floats) -> Floats:
         return (y - scores) ** 2
 
-    def _row_derivative(self, scores: Floats, y: Floats) -> Floats:
+    def row_derivative(self, scores: Floats, y: Floats) -> Floats:
         return -2 * (y - scores)
 
     def _loss(self, points: Floats, rows: Indices | None) -> Floats:
         if rows is not None:
             return super()._loss(points, rows)
         return np.asarray(
-            np.sum(self._row_loss(points @ self._x.T, self._y), axis=1) / self.divisor()
+            np.sum(self.row_loss(points @ self._x.T, self._y), axis=1) / self.divisor()
         )
 
     def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
@@ -47,3 +48,9 @@ class LeastSquares(Regression):
 
     def thinned(self, most_rows: int) -> Self:
         return self
+
+    def batch_eigenvalue(self, size: int, free: Mask) -> float:
+        """That of a batch which draws the longest row, and otherwise typical ones."""
+        typical = np.linalg.norm(self.small_design[:, free], 2) ** 2 / len(self.data)
+        longest = (self.design[:, free] ** 2).sum(axis=1).max()
+        return float(2 * ((size - 1) * typical + longest) / self.divisor(np.arange(size)))

@@ -1,6 +1,6 @@
 """One hidden layer, and backpropagation through it."""
 
-from collections.abc import Callable
+from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
@@ -8,24 +8,20 @@ import numpy as np
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
 from gdviz.problems.basis import standardiser
-from gdviz.problems.curved import sigmoid
-from gdviz.problems.problem import CLOSE_ENOUGH, Fit, chosen
-from gdviz.text import format_number
+from gdviz.problems.convex import sigmoid
+from gdviz.problems.fit import Fit, all_or
+from gdviz.problems.structure import Activation, Factor, HiddenLayer
+from gdviz.text import Words, as_sum, format_number
 
 _DEAD = 1e-3
 """A unit whose activation is no steeper than this on any row has stopped learning."""
 
 
-class Activation(NamedTuple):
-    value: Callable[[Floats], Floats]
-    derivative: Callable[[Floats], Floats]
-
-
-ACTIVATIONS = {
-    "softplus": Activation(lambda z: np.logaddexp(0, z), sigmoid),
-    "tanh": Activation(np.tanh, lambda z: 1 - np.tanh(z) ** 2),
-    "relu": Activation(lambda z: np.maximum(z, 0), lambda z: (z > 0).astype(float)),
-}
+_ACTIVATIONS = (
+    Activation("softplus", lambda z: np.logaddexp(0, z), sigmoid),
+    Activation("tanh", np.tanh, lambda z: 1 - np.tanh(z) ** 2),
+    Activation("relu", lambda z: np.maximum(z, 0), lambda z: (z > 0).astype(float)),
+)
 
 
 class Layers(NamedTuple):
@@ -43,20 +39,35 @@ class Network(Fit):
     When scaled, it works from z-scores of x to z-scores of y; the loss stays in y's own units.
     """
 
+    model_key = "network"
+    hidden_layer: HiddenLayer
+    has_squared_residuals = scales_target = starts_at_random = True
+    most_iterations = 10_000
+
     def __init__(
         self, data: Dataset, convention: str, units: int, activation: str, *, scaled: bool
     ) -> None:
         super().__init__(data, convention)
-        self.units, self.activation_name = units, activation
-        self.activation = ACTIVATIONS[activation]
+        self.units = units
+        self.activation = next(each for each in _ACTIVATIONS if each.name == activation)
         count = len(data.features)
         unscaled = np.zeros(count), np.ones(count)
         self._shift, self._size = standardiser(data.x, centred=True) if scaled else unscaled
         self.y_shift, self.y_size = (float(data.y.mean()), self.spread) if scaled else (0.0, 1.0)
         self.inputs = self._inputs(data.x)
         self.parameters = _names(units, count)
-        self.is_intercept = np.array([name.startswith("b") for name in self.parameters])
         self.cost = len(data) * len(self.parameters)
+        positions = self.layers(np.arange(len(self.parameters), dtype=float))
+        incoming, outgoing, (bias,) = (each.astype(np.intp) for each in positions)
+        self.hidden_layer = HiddenLayer(self.activation, incoming, outgoing, bias, self.y_size)
+
+    @property
+    def is_intercept(self) -> Mask:
+        return np.array([name.startswith("b") for name in self.parameters])
+
+    @property
+    def surface_key(self) -> Hashable:
+        return super().surface_key, self.activation.name
 
     def layers(self, values: Floats) -> Layers:
         hidden = values[..., : -self.units - 1].reshape(*values.shape[:-1], self.units, -1)
@@ -71,7 +82,7 @@ class Network(Fit):
         return sums, activations, self.y_shift + self.y_size * output
 
     def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
-        inputs, y = self.inputs[chosen(rows)], self.data.y[chosen(rows)]
+        inputs, y = self.inputs[all_or(rows)], self.data.y[all_or(rows)]
         sums, activations, predicted = self.forward(values, inputs)
         # Backwards, one link of the chain rule a line. Each by_... is d(loss)/d(...).
         by_output = -2 * (y - predicted) * self.y_size / self.divisor(rows)
@@ -82,7 +93,7 @@ class Network(Fit):
         by_hidden = by_sums @ inputs
         return np.concatenate([by_hidden.ravel(), by_output_weights, [by_output_bias]])
 
-    def _summed(self, points: Floats, rows: Indices | slice) -> Floats:
+    def summed_loss(self, points: Floats, rows: Indices | slice) -> Floats:
         return np.asarray(
             np.sum((self.data.y[rows] - self.forward(points, self.inputs[rows])[2]) ** 2, axis=1)
         )
@@ -90,20 +101,32 @@ class Network(Fit):
     def predict(self, values: Floats, x: Floats) -> Floats:
         return self.forward(values, self._inputs(x))[2]
 
-    def contributions(self, values: Floats, x: Floats) -> Floats:
-        """A row for each hidden unit. With the output's bias, they add up to the prediction."""
+    def unit_curves(self, values: Floats, x: Floats) -> Floats:
         activations = self.forward(values, self._inputs(x))[1]
-        return self.y_size * self.layers(values).output_weights[:, None] * activations
+        weights = self.layers(values).output_weights[:, None]
+        return self.y_size * weights * activations + self.y_shift
 
-    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
-        """No minimum is known, so only a perfect fit or a vanished gradient counts."""
-        size = self.spread**2 * len(self.data) / self.divisor()
-        losses = self.loss(points)
-        arrived = losses <= CLOSE_ENOUGH**2 * size
-        for row in np.flatnonzero(np.abs(np.diff(losses)) <= CLOSE_ENOUGH**2 * size) + 1:
-            steepest = np.abs(self.gradient(points[row])[free]).max()
-            arrived[row] |= steepest <= 0.01 * CLOSE_ENOUGH * size
-        return arrived
+    def chain_factors(self, values: Floats, parameter: int, rows: Indices) -> list[Factor]:
+        layer, inputs = self.hidden_layer, self.inputs[rows]
+        sums, activations, _ = self.forward(values, inputs)
+        factors = []
+        if self.y_size != 1:
+            factors.append(Factor("output-scale", 0, np.full(len(rows), self.y_size)))
+        if parameter == layer.output_bias:
+            return [*factors, Factor("one")]
+        if parameter in layer.outgoing:
+            unit = layer.outgoing.tolist().index(parameter)
+            return [*factors, Factor("activation", unit, activations[unit])]
+        unit, column = divmod(parameter, inputs.shape[1])
+        weight = int(layer.outgoing[unit])
+        factors.append(Factor("parameter", weight, np.full(len(rows), values[weight])))
+        factors.append(Factor("activation-slope", unit, self.activation.derivative(sums[unit])))
+        if not self.is_intercept[parameter]:
+            factors.append(Factor("input", column, inputs[:, column]))
+        return factors
+
+    def _steepness(self, values: Floats) -> Floats:
+        return np.abs(self.gradient(values))  # Every weight is of about unit size.
 
     def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
         if not (np.ptp(self.data.y) and np.ptp(self.data.x, axis=0).any()):
@@ -114,6 +137,8 @@ class Network(Fit):
 
     def needs_scaling(self, free: Mask) -> bool:
         """Random starting weights suit columns of about unit size."""
+        if not free.all():
+            return False  # Scaling mixes the parameters, so none could stay fixed.
         columns = np.column_stack([self.data.x, self.data.y])
         return bool(np.abs(columns).max() > 4 or columns.std(axis=0).min() < 0.25)
 
@@ -147,18 +172,15 @@ class Network(Fit):
         scaled[-self.units - 1 :] /= self.y_size
         return scaled
 
-    def equation(self, values: Floats) -> str:
+    def equation(self, values: Floats, words: Words) -> str:
         hidden, output_weights, output_bias = self.layers(self.to_data_units(values))
         terms = []
-        for weight, unit in zip(output_weights, hidden, strict=True):
-            inputs = [
-                f"{format_number(w, 3)} × {x}"
-                for w, x in zip(unit, self.data.features, strict=False)
-            ]
-            inside = " + ".join([*inputs, format_number(unit[-1], 3)])
-            terms.append(f"{format_number(weight, 3)} {self.activation_name}({inside})")
-        total = " + ".join([*terms, format_number(output_bias[0], 3)]).replace("+ -", "- ")
-        return f"{self.data.target} = {total}"
+        for weight, (*weights, bias) in zip(output_weights, hidden, strict=True):
+            pairs = zip(weights, self.data.features, strict=True)
+            inputs = [f"{format_number(each, 3)} × {name}" for each, name in pairs]
+            inside = as_sum([*inputs, format_number(bias, 3)])
+            terms.append(f"{format_number(weight, 3)} {self.activation.name}({inside})")
+        return f"{self.data.target} = {as_sum([*terms, format_number(output_bias[0], 3)])}"
 
     def _inputs(self, x: Floats) -> Floats:
         return np.column_stack([(x - self._shift) / self._size, np.ones(len(x))])

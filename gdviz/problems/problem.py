@@ -1,39 +1,70 @@
-"""What the engine and the panels may ask of any problem."""
+"""What the rest of gdviz may ask of any problem. It never asks which class a problem is."""
 
-import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Self
 
 import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
+from gdviz.errors import GdvizError
 from gdviz.findings import Finding
 from gdviz.options import refuse_unknown
+from gdviz.problems.structure import Factor, HiddenLayer
+from gdviz.text import Phrase, Words, format_number
 
 CLOSE_ENOUGH = 1e-6
-"""How near the minimum counts as there, as a share of the problem's own scale."""
+"""How near the minimum counts as there, as a fraction of the problem's own scale."""
 _CELLS_AT_ONCE = 500_000
 
 
 class Problem(ABC):
+    """Named parameters in one flat vector, a loss and its gradient. All else has a default."""
+
     parameters: tuple[str, ...]
-    is_intercept: Mask
-    loss_name: str
-    """Short, for an axis: "SSR"."""
-    loss_words: str
-    """In full: "sum of squared residuals"."""
+    data: Dataset | None = None
+
+    # What it is called.
+    model_key = "other"
+    """Picks its titles from the catalog of words."""
+    loss_name: Phrase | str = Phrase("loss.name.other")
+    """Short, for an axis."""
+    loss_description: Phrase | str = Phrase("loss.description.other")
+    loss_column = "loss"
+    """Its key in a CSV."""
+
+    # What its loss is like.
+    convention = "ssr"
+    """Whether the loss is a sum ("ssr"), a mean ("mse") or half a mean ("half-mse")."""
     hessian: Floats | None = None
     """The matrix of second derivatives, where it is the same everywhere."""
-    cost = 1
-    """About how many numbers one evaluation of the loss works through."""
-    data: Dataset | None = None
+    has_squared_residuals = False
+    """If so, `chain_factors` must work, and a lesson can be given."""
     is_bounded_below = False
     is_smooth = True
     """Whether the derivative fades gently towards the minimum."""
     finds_any_minimum = False
     """Whether None from `minimum` proves that there is none."""
+    region: Floats | None = None
+    """Two corners of the part of parameter space that shows its character."""
+
+    # What its model is like.
+    is_weighted_sum = False
+    """Whether `scores` is a sum of fixed columns, each times a parameter."""
+    is_straight = False
+    """Whether its predictions lie on a line or a plane."""
+    predicts_probability = False
+    hidden_layer: HiddenLayer | None = None
+    scales_target = False
+    """Whether scaling standardises y as well as the features."""
+    starts_at_random = False
+
+    # What it costs.
+    cost = 1
+    """About how many numbers one evaluation of the loss works through."""
+    most_iterations = 20_000
+    """When to give up, unless told otherwise."""
 
     @abstractmethod
     def _loss(self, points: Floats, rows: Indices | None) -> Floats: ...
@@ -43,7 +74,8 @@ class Problem(ABC):
         """The derivatives at one point, from every row or from those of a batch."""
 
     @abstractmethod
-    def equation(self, values: Floats) -> str: ...
+    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
+        """For each point, whether the descent is over, by a rule that is free of units."""
 
     def loss(self, values: Floats, rows: Indices | None = None) -> Floats:
         """At one point or at an array of them, whose last axis is the parameters."""
@@ -53,6 +85,27 @@ class Problem(ABC):
             losses = [self._loss(points[n : n + block], rows) for n in range(0, len(points), block)]
         return np.concatenate(losses).reshape(values.shape[:-1])
 
+    def divisor(self, rows: Indices | None = None) -> int:
+        """What the sum over the rows is divided by."""
+        return 1
+
+    def thinned(self, most_rows: int) -> Self:
+        """A cheaper stand-in whose loss is close to this one's."""
+        return self
+
+    @property
+    def loss_key(self) -> Hashable:
+        """Equal for problems that score a prediction alike, whatever their conventions."""
+        return type(self)
+
+    @property
+    def surface_key(self) -> Hashable:
+        """Equal for problems on the same data whose losses have the same contours."""
+        in_data_units = self.to_data_units(np.ones(len(self.parameters)))
+        return self.parameters, self.model_key, self.loss_key, tuple(in_data_units)
+
+    # The minimum.
+
     def minimum(self, near: Floats, free: Mask) -> Floats | None:
         """The exact minimum over the free parameters, if known; of several, the nearest."""
         return None
@@ -61,9 +114,13 @@ class Problem(ABC):
         """A rough one, to size the first steps by where `minimum` gives none."""
         return None
 
-    @abstractmethod
-    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
-        """For each point, whether the descent is over, by a rule that is free of units."""
+    def isolated_minima(self, minimum: Floats | None, free: Mask) -> Floats:
+        """A row for each known minimum that is a point, and not part of a flat valley."""
+        return np.empty((0, len(self.parameters))) if minimum is None else minimum[None]
+
+    def can_arrive(self, minimum: Floats | None) -> bool:
+        """Whether `has_arrived` could ever hold."""
+        return True
 
     def is_far(self, values: Floats, minimum: Floats | None) -> bool:
         """Whether a known minimum is visibly elsewhere."""
@@ -77,9 +134,29 @@ class Problem(ABC):
         """Why there is no single minimum to find, if that is so. `values` are the last."""
         return None
 
-    def needs_scaling(self, free: Mask) -> bool:
-        """Whether descent would go much better on z-scores of the data."""
-        return False
+    # Predictions.
+
+    def predict(self, values: Floats, x: Floats) -> Floats:
+        """The model's y for rows of features, both in the data's own units."""
+        raise GdvizError("A function has no data, so it predicts nothing.")
+
+    def scores(self, values: Floats, x: Floats) -> Floats:
+        """The predictions before any sigmoid."""
+        return self.predict(values, x)
+
+    def unit_curves(self, values: Floats, x: Floats) -> Floats:
+        """A row for each hidden unit: the predictions if it alone fed the output."""
+        return np.empty((0, len(x)))
+
+    def chain_factors(self, values: Floats, parameter: int, rows: Indices) -> list[Factor]:
+        """Those whose product is the derivative of each row's prediction by the parameter."""
+        raise NotImplementedError
+
+    def equation(self, values: Floats, words: Words) -> str:
+        pairs = zip(self.parameters, self.to_data_units(values), strict=True)
+        return ", ".join(f"{name} = {format_number(value)}" for name, value in pairs)
+
+    # Starting, scaling and stepping.
 
     def default_start(self, seed: int) -> Floats:
         return np.zeros(len(self.parameters))
@@ -88,76 +165,34 @@ class Problem(ABC):
         """For each parameter, a change that makes a visible difference."""
         return np.ones(len(self.parameters))
 
+    def needs_scaling(self, free: Mask) -> bool:
+        """Whether descent would go much better on z-scores of the data."""
+        return False
+
     def to_data_units(self, values: Floats) -> Floats:
         return values
 
     def from_data_units(self, values: Floats) -> Floats:
         return values
 
-    def thinned(self, most_rows: int) -> Self:
-        """A cheaper stand-in whose loss is close to this one's."""
-        return self
+    def batch_eigenvalue(self, size: int, free: Mask) -> float | None:
+        """About the largest that the Hessian of a batch of this size can have, if known."""
+        return None
+
+    # Parameters by name.
+
+    @property
+    def is_intercept(self) -> Mask:
+        """Those that step at the intercept's rate."""
+        return np.array([name == "intercept" for name in self.parameters])
 
     def index(self, name: str) -> int:
-        folded = {each.casefold(): each for each in self.parameters}
-        name = name if name in self.parameters else folded.get(name.strip().casefold(), name)
+        if isinstance(name, str) and name not in self.parameters:
+            folded = {each.casefold(): each for each in self.parameters}
+            name = folded.get(name.strip().casefold(), name)
         refuse_unknown([name], self.parameters, "parameter")
         return self.parameters.index(name)
 
     def free(self, fixed: Mapping[str, float] | None) -> Mask:
         held = [self.index(name) for name in fixed or ()]
         return ~np.isin(np.arange(len(self.parameters)), held)
-
-
-class Fit(Problem):
-    """A problem with data: the loss is the sum of one term a row, divided by `divisor`."""
-
-    data: Dataset
-    is_bounded_below = True
-
-    def __init__(self, data: Dataset, convention: str) -> None:
-        self.data = data
-        self.convention = convention
-        self.spread = float(data.y.std() if np.ptp(data.y) else abs(data.y[0])) or 1.0
-        self.loss_name, self.loss_words = {
-            "ssr": ("SSR", "sum of squared residuals"),
-            "mse": ("MSE", "mean squared error"),
-            "half-mse": ("half-MSE", "half the mean squared error"),
-        }[convention]
-        self._stand_ins: Indices | None = None
-
-    @abstractmethod
-    def predict(self, values: Floats, x: Floats) -> Floats:
-        """The model's y for rows of features, both in the data's own units."""
-
-    @abstractmethod
-    def _summed(self, points: Floats, rows: Indices | slice) -> Floats: ...
-
-    def divisor(self, rows: Indices | None = None) -> int:
-        count = len(self.data.y) if rows is None else len(rows)
-        return 1 if self.convention == "ssr" else count if self.convention == "mse" else 2 * count
-
-    def _loss(self, points: Floats, rows: Indices | None) -> Floats:
-        if rows is None and self._stand_ins is not None:
-            fraction = len(self._stand_ins) / len(self.data)
-            return self._summed(points, self._stand_ins) / fraction / self.divisor()
-        return self._summed(points, chosen(rows)) / self.divisor(rows)
-
-    def thinned(self, most_rows: int) -> Self:
-        if len(self.data) <= most_rows:
-            return self
-        thin = copy.copy(self)
-        thin._stand_ins = sample_of(len(self.data), most_rows)
-        thin.cost = self.cost * most_rows // len(self.data)
-        return thin
-
-
-def chosen(rows: Indices | None) -> Indices | slice:
-    return slice(None) if rows is None else rows
-
-
-def sample_of(count: int, most: int) -> Indices:
-    """The same random rows every time, in order."""
-    if count <= most:
-        return np.arange(count)
-    return np.sort(np.random.RandomState(0).choice(count, most, replace=False))

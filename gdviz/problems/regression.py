@@ -9,47 +9,77 @@ from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
 from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
-from gdviz.problems.problem import CLOSE_ENOUGH, Fit, chosen
-from gdviz.text import format_number
+from gdviz.problems.fit import Fit, all_or
+from gdviz.problems.problem import CLOSE_ENOUGH
+from gdviz.problems.structure import Factor
+from gdviz.text import Words, as_sum, format_number
 
 SINGULAR = 1e-12
 ROUNDING = 64 * np.finfo(float).eps
 _VISIBLE_GAP = 0.05
 """As a fraction of the spread of y."""
 _ILL_CONDITIONED = 5
+_FEWEST_DIGITS, _MOST_DIGITS = 4, 15
 
 
 class Regression(Fit):
+    """A subclass gives `row_loss` and `row_derivative`."""
+
+    is_weighted_sum = True
+
     def __init__(self, data: Dataset, convention: str, basis: Basis) -> None:
         super().__init__(data, convention)
         self.basis = basis
         self.parameters = basis.parameters
-        self.is_intercept = np.array([name == "intercept" for name in self.parameters])
+        self.model_key = "polynomial" if basis.is_polynomial else "linear"
+        self.is_straight = not basis.is_polynomial
         self.design = basis.design(data.x)
         self.cost = self.design.size
         self.small_design, self.small_target, self._means = _reduced(self.design, data.y)
 
     @abstractmethod
-    def _row_loss(self, scores: Floats, y: Floats) -> Floats: ...
+    def row_loss(self, scores: Floats, y: Floats) -> Floats:
+        """Each row's term of the loss."""
 
     @abstractmethod
-    def _row_derivative(self, scores: Floats, y: Floats) -> Floats: ...
+    def row_derivative(self, scores: Floats, y: Floats) -> Floats:
+        """Of each row's term, by its score."""
 
-    def _summed(self, points: Floats, rows: Indices | slice) -> Floats:
+    def summed_loss(self, points: Floats, rows: Indices | slice) -> Floats:
         return np.asarray(
-            np.sum(self._row_loss(points @ self.design[rows].T, self.data.y[rows]), axis=1)
+            np.sum(self.row_loss(points @ self.design[rows].T, self.data.y[rows]), axis=1)
         )
 
     def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
-        design, y = self.design[chosen(rows)], self.data.y[chosen(rows)]
-        return self._row_derivative(design @ values, y) @ design / self.divisor(rows)
+        design, y = self.design[all_or(rows)], self.data.y[all_or(rows)]
+        return self.row_derivative(design @ values, y) @ design / self.divisor(rows)
 
-    def predict(self, values: Floats, x: Floats) -> Floats:
+    def scores(self, values: Floats, x: Floats) -> Floats:
         return self.basis.design(x) @ values
 
+    def predict(self, values: Floats, x: Floats) -> Floats:
+        return self.scores(values, x)
+
+    def chain_factors(self, values: Floats, parameter: int, rows: Indices) -> list[Factor]:
+        if self.is_intercept[parameter]:
+            return [Factor("one")]
+        return [Factor("input", parameter, self.design[rows, parameter])]
+
+    def estimate_minimum(self, near: Floats, free: Mask) -> Floats | None:
+        return None if self.predicts_probability else self.least_squares(near, free)
+
+    def isolated_minima(self, minimum: Floats | None, free: Mask) -> Floats:
+        return super().isolated_minima(minimum if self.has_one_minimum(free) else None, free)
+
+    def _baseline_loss(self) -> float:
+        y = self.data.y
+        return float(self.row_loss(y + self.spread, y).sum()) / self.divisor()
+
     def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
-        if minimum is None:
+        if not self.can_arrive(minimum):
             return np.zeros(len(points), bool)
+        if minimum is None:
+            return super().has_arrived(points, minimum, free)
         rounding = ROUNDING * np.abs(self.data.y).max()
         return self.gap(points, minimum) <= max(CLOSE_ENOUGH * self.spread, rounding)
 
@@ -116,23 +146,27 @@ class Regression(Fit):
     def from_data_units(self, values: Floats) -> Floats:
         return np.linalg.solve(self.basis.to_data, values).astype(float)
 
-    def equation(self, values: Floats) -> str:
-        return f"{self.data.target} = {self._sum_in_words(values)}"
+    def equation(self, values: Floats, words: Words) -> str:
+        return f"{self.data.target} = {self._sum_as_text(values, words)}"
 
-    def _sum_in_words(self, values: Floats) -> str:
-        raw = self.to_data_units(values)
-        # Terms that nearly cancel, as with a year for x, need more digits to predict anything.
-        largest = np.abs(self.data.x).max(axis=0) ** np.arange(1, self.basis.degree + 1)
-        cancelling = np.max(np.abs(raw[:-1]) * largest, initial=self.spread) / self.spread
-        digits = int(np.clip(np.log10(cancelling) + 3.5, 4, 15 if np.isfinite(cancelling) else 4))
-        if np.ptp(self.predict(values, self.data.x[:1000])) > 100 * self.spread:
-            digits = 4
-        terms = [
-            f"{format_number(weight, digits)} × {term}"
-            + " (days since 1970)" * (term in self.data.dates)
-            for weight, term in zip(raw, self.basis.terms, strict=False)
-        ]
-        return " + ".join([*terms, format_number(raw[-1], digits)]).replace("+ -", "- ")
+    def _sum_as_text(self, values: Floats, words: Words) -> str:
+        *weights, intercept = self.to_data_units(values)
+        digits, terms = self._digits_needed(values), []
+        for weight, name in zip(weights, self.basis.terms, strict=True):
+            if name in self.data.dates:
+                name = words("equation.date", feature=name)
+            terms.append(f"{format_number(weight, digits)} × {name}")
+        return as_sum([*terms, format_number(intercept, digits)])
+
+    def _digits_needed(self, values: Floats) -> int:
+        """Terms that nearly cancel, as with a year for x, need more digits to predict anything."""
+        largest_x = np.abs(self.data.x).max(axis=0) ** np.arange(1, self.basis.degree + 1)
+        terms = np.abs(self.to_data_units(values)[:-1]) * largest_x
+        cancelling = np.max(terms, initial=self.spread) / self.spread
+        is_wild = np.ptp(self.predict(values, self.data.x[:1000])) > 100 * self.spread
+        if is_wild or not np.isfinite(cancelling):
+            return _FEWEST_DIGITS
+        return int(np.clip(np.log10(cancelling) + 3.5, _FEWEST_DIGITS, _MOST_DIGITS))
 
 
 def _lengths(columns: Floats) -> Floats:

@@ -1,30 +1,32 @@
-"""A descent or a race, composed: header, panels and numbers on one timeline."""
+"""The scene of one or more descents: a header, panels and numbers on one timeline."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from gdviz import limits
 from gdviz.errors import GdvizError
 from gdviz.options import PictureOptions
-from gdviz.scene.axes import Cell
 from gdviz.scene.geometry import Box
-from gdviz.scene.labels import signed
 from gdviz.scene.legend import Legend
 from gdviz.scene.marks import Drawing
-from gdviz.scene.page import Page, cells
-from gdviz.scene.panels import BY_NAME, default_panels, facets
-from gdviz.scene.panels.panel import PanelContext
+from gdviz.scene.page import Page, best_grid
+from gdviz.scene.panels import PANEL_SPECS, PanelContext, default_panels
 from gdviz.scene.readout import Readout
-from gdviz.scene.run import Run
+from gdviz.scene.run import compared_runs, single_run
+from gdviz.scene.scales import View
 from gdviz.scene.scene import FrameInfo, Scene
 from gdviz.scene.theme import THEMES
 from gdviz.scene.timeline import Moment, Timeline
-from gdviz.text import one_line
+from gdviz.scene.typesetting import Measure, Typesetter
+from gdviz.text import COMMAND_WORDS, Words, one_line, with_minus_signs
 from gdviz.trace import Trace, describe
 
-_ROOMS = ((500, 375), (500, 540), (760, 540), (960, 540), (960, 760), (1280, 900))
+_PAGE_SIZES = ((500, 375), (500, 540), (760, 540), (960, 540), (960, 760), (1280, 900))
 """Least design sizes, tried in turn until every panel has room."""
+_LEAST_CELL_WIDTH, _LEAST_CELL_HEIGHT = 170, 150
+_ABOVE_NUMBERS = 7
 
 
 class DescentScene(Scene):
@@ -33,57 +35,73 @@ class DescentScene(Scene):
         traces: Sequence[Trace],
         labels: Sequence[str],
         options: PictureOptions,
-        first: int = 0,
+        measure: Measure,
+        words: Words = COMMAND_WORDS,
+        *,
+        first_row: int = 0,
         least_width: int = 0,
+        views: Mapping[str, View] | None = None,
     ) -> None:
-        is_race = len(traces) > 1
-        choices = options.panels or default_panels(traces)
+        """`views` fixes what a panel shows, by its name. Any other frames the runs itself."""
         theme = THEMES[options.theme]
-        theme = theme.for_race() if is_race else theme
-        self.colours = theme.runs[: len(traces)]
-        self.runs = [
-            Run(*each, overshoot=2 if is_race else 9)
-            for each in zip(traces, labels, self.colours, strict=True)
+        self._numbers_class: type[Readout | Legend]
+        if len(traces) == 1:
+            self.runs = annotated = [single_run(traces[0], theme)]
+            self._numbers_class = Readout
+        else:
+            theme = theme.for_comparison()
+            self.runs, annotated = compared_runs(traces, labels, theme), []
+            self._numbers_class = Legend
+        self.colours = tuple(run.colour for run in self.runs)
+        self.timeline = self._timeline(options, first_row)
+        self.length, self.fps = len(self.timeline.moments), self.timeline.fps
+        self.title = one_line(
+            describe.title(traces[0], words) if options.title is None else options.title
+        )
+        self.description = describe.alt_text(traces, labels, words)
+        facets = [
+            (choice, runs)
+            for choice in options.panels or default_panels(traces)
+            for runs in PANEL_SPECS[choice.name].facets(self.runs)
         ]
-        iterations = max(trace.iterations for trace in traces)
+        limits.refuse_above(
+            2 * limits.PANELS, len(facets), "panels, with one for each loss surface,"
+        )
+        for least in (size for size in _PAGE_SIZES if size[0] >= least_width):
+            self.page = Page.of(options, least, Typesetter(measure), words)
+            boxes = self._lay_out(len(facets))
+            if boxes[0].width >= _LEAST_CELL_WIDTH and boxes[0].height >= _LEAST_CELL_HEIGHT:
+                break
+        self.panels = []
+        for (choice, runs), box in zip(facets, boxes, strict=True):
+            context = PanelContext(
+                replace(self.page.cell(box), theme=theme),
+                runs,
+                annotated,
+                self.timeline,
+                options,
+                choice.parameters,
+                has_every_run=len(runs) == len(traces),
+                view=(views or {}).get(choice.name),
+            )
+            with np.errstate(all="ignore"):
+                self.panels.append(PANEL_SPECS[choice.name].make(context))
+
+    def _timeline(self, options: PictureOptions, first_row: int) -> Timeline:
+        iterations = max(run.trace.iterations for run in self.runs)
         turns = min(len(run.turns) for run in self.runs)
         half_way = float(np.median([run.half_way for run in self.runs]))
-        self.timeline = Timeline(iterations, turns, half_way, options, first)
-        self.length, self.fps = len(self.timeline.moments), self.timeline.fps
-        self.title = one_line(describe.title(traces[0]) if options.title is None else options.title)
-        self.description = describe.alt_text(traces, labels)
-        parts = [(choice, runs) for choice in choices for runs in facets(choice.name, self.runs)]
-        limits.refuse_above(
-            2 * limits.PANELS, len(parts), "panels, with one for each loss surface,"
-        )
-        for least in (room for room in _ROOMS if room[0] >= least_width):
-            self.page = Page.of(options, least)
-            boxes = self._lay_out(traces, len(parts))
-            if boxes[0].width >= 170 and boxes[0].height >= 150:
-                break
-        with np.errstate(all="ignore"):
-            self.panels = [
-                BY_NAME[choice.name](
-                    PanelContext(
-                        Cell(box, theme),
-                        runs,
-                        self.timeline,
-                        options,
-                        choice.parameters,
-                        is_race,
-                        len(runs) < len(traces),
-                    )
-                )
-                for (choice, runs), box in zip(parts, boxes, strict=True)
-            ]
+        return Timeline(iterations, turns, half_way, options, first_row)
 
-    def _lay_out(self, traces: Sequence[Trace], count: int) -> list[Box]:
+    def _lay_out(self, count: int) -> list[Box]:
+        """Make the header and the numbers, and divide what is left among the panels."""
         page = self.page
-        subtitle = signed(describe.subtitle(traces))
-        counter = page.counter(self._counter(self.timeline.iterations))
-        self._header, top = page.header(self.title, subtitle, counter.width)
-        self.numbers = Legend(self.runs, page) if len(traces) > 1 else Readout(self.runs[0], page)
-        return cells(page.inner._replace(top=top, bottom=self.numbers.box.top - 7), count)
+        subtitle = with_minus_signs(describe.subtitle([run.trace for run in self.runs], page.words))
+        widest_counter = page.counter(self._counter(self.timeline.iterations))
+        self._header, top = page.header(self.title, subtitle, widest_counter.width)
+        self.numbers = self._numbers_class(self.runs, page)
+        bottom = self.numbers.box.top - _ABOVE_NUMBERS
+        return best_grid(page.inner._replace(top=top, bottom=bottom), count)
 
     def at(self, moment: Moment) -> Drawing:
         numbers = self.numbers
@@ -125,5 +143,5 @@ class DescentScene(Scene):
 
     def _counter(self, row: int) -> str:
         stride = self.runs[0].trace.stride
-        total = f"{self.timeline.iterations * stride:,}"
-        return f"iteration {row * stride:,} of {total}"
+        total = self.timeline.iterations * stride
+        return self.page.words("counter", iteration=f"{row * stride:,}", total=f"{total:,}")

@@ -1,29 +1,26 @@
-"""The few things that a picture is made of. A mark is plain data that knows how to draw itself."""
+"""The few things that a picture is made of, as plain data in design pixels."""
 
-from abc import ABC, abstractmethod
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 import numpy as np
-from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from gdviz.arrays import Floats
+from gdviz.scene import sizes
 from gdviz.scene.geometry import Box
-from gdviz.scene.pen import Pen
 
-_CIRCLE = Path.unit_circle()
+LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+_ABOVE_MIDDLE, _BELOW_MIDDLE = 0.45, 0.55
+"""How far a line of text reaches from the middle of its capitals, in ems."""
 
 
 @dataclass(eq=False)
-class Mark(ABC):
+class Mark:
     _: KW_ONLY
     role: str = ""
     """What it shows, such as "tangent"."""
     clip: Box | None = None
     opacity: float = 1
-
-    @abstractmethod
-    def draw(self, pen: Pen) -> None: ...
 
 
 @dataclass(eq=False)
@@ -35,16 +32,6 @@ class Line(Mark):
     width: float = 2
     dash: tuple[float, float] | None = None
 
-    def draw(self, pen: Pen) -> None:
-        pen.draw(
-            Path(self.points),
-            stroke=self.colour,
-            width=self.width,
-            dash=self.dash,
-            clip=self.clip,
-            opacity=self.opacity,
-        )
-
 
 @dataclass(eq=False)
 class Rules(Mark):
@@ -53,12 +40,6 @@ class Rules(Mark):
     ends: list[tuple[float, float, float, float]]
     colour: str
 
-    def draw(self, pen: Pen) -> None:
-        snapped = np.array([[pen.snapped(each, 1) for each in rule] for rule in self.ends])
-        codes = np.tile([Path.MOVETO, Path.LINETO], len(self.ends))
-        path = Path(snapped.reshape(-1, 2), codes)
-        pen.draw(path, stroke=self.colour, width=pen.crisp(1), opacity=self.opacity)
-
 
 @dataclass(eq=False)
 class Shape(Mark):
@@ -66,57 +47,66 @@ class Shape(Mark):
     fill: str
     edge: str | None = None
     codes: NDArray[np.uint8] | None = None
-    """For a shape with holes or several parts, matplotlib's path codes."""
-
-    def draw(self, pen: Pen) -> None:
-        closed = self.codes is None
-        points = np.vstack([self.points, self.points[:1]]) if closed else self.points
-        path = Path(points, self.codes, closed=closed)
-        pen.draw(
-            path, fill=self.fill, stroke=self.edge, width=1, clip=self.clip, opacity=self.opacity
-        )
+    """For holes or several parts, contourpy's code for each point: 1 moves, 2 draws, 79 closes."""
 
 
 @dataclass(eq=False)
 class Dots(Mark):
+    """Each is whole, or absent if its centre is outside the clip."""
+
     points: Floats
     colour: str
     radius: float
     rim: str | None = None
 
-    def draw(self, pen: Pen) -> None:
-        centres = self.points.reshape(-1, 2)
-        # A dot is whole or absent: half of one at the frame would look like a fault.
-        centres = centres[self.clip.grown(1).holds(centres)] if self.clip else centres
-        codes = np.tile(np.asarray(_CIRCLE.codes), len(centres))
-        for colour, radius in ((self.rim, self.radius + 1.5), (self.colour, self.radius)):
-            if colour:
-                vertices = centres[:, None] + radius * np.asarray(_CIRCLE.vertices)
-                pen.draw(Path(vertices.reshape(-1, 2), codes), fill=colour, opacity=self.opacity)
-
 
 @dataclass(eq=False)
 class Arrow(Mark):
-    """Its head shrinks with it, so a short arrow is never a blot."""
+    """From its first point to its second."""
 
     points: Floats
     colour: str
-    width: float = 2.6
+    width: float = sizes.ARROW_WIDTH
 
-    def draw(self, pen: Pen) -> None:
-        tail, tip = self.points
-        length = float(np.hypot(*(tip - tail)))
-        if not length > 1.5:
-            return
-        head = min(3.6 * self.width, 0.55 * length)
-        along = (tip - tail) / length
-        neck, across = tip - head * along, 0.5 * head * np.array([-along[1], along[0]])
-        width = min(self.width, 0.45 * head)
-        Line(np.array([tail, neck]), self.colour, width, clip=self.clip, opacity=self.opacity).draw(
-            pen
-        )
-        barbs = np.array([tip, neck + across, neck - across])
-        Shape(barbs, self.colour, clip=self.clip, opacity=self.opacity).draw(pen)
+
+@dataclass(eq=False)
+class Label(Mark):
+    """One line of text. A `Typesetter` makes it, because it must be measured."""
+
+    text: str
+    ems: float
+    """Its width at size 1."""
+    x: float
+    y: float
+    """The middle of the capitals."""
+    size: float
+    colour: str
+    align: float = LEFT
+    """The fraction of the text that lies before the anchor."""
+    bold: bool = False
+    halo: str | None = None
+    upright: bool = True
+    maths: bool = False
+
+    @property
+    def width(self) -> float:
+        return self.ems * self.size
+
+    @property
+    def box(self) -> Box:
+        width, above, below = self.width, _ABOVE_MIDDLE * self.size, _BELOW_MIDDLE * self.size
+        if self.upright:
+            left = self.x - self.align * width
+            return Box(left, self.y - above, left + width, self.y + below)
+        bottom = self.y + self.align * width
+        return Box(self.x - above, bottom - width, self.x + below, bottom)
+
+    def inside(self, box: Box) -> "Label":
+        """Moved as little as will bring it into the box."""
+        own = self.box
+        right = max(box.left - own.left, min(0, box.right - own.right))
+        down = max(box.top - own.top, min(0, box.bottom - own.bottom))
+        return replace(self, x=self.x + right, y=self.y + down)
 
 
 @dataclass

@@ -2,31 +2,44 @@
 
 import math
 from dataclasses import dataclass
+from typing import Self
 
 from gdviz.options import PictureOptions
+from gdviz.scene import sizes
+from gdviz.scene.cell import Cell
 from gdviz.scene.geometry import Box
-from gdviz.scene.labels import RIGHT, Label
-from gdviz.scene.marks import Mark
+from gdviz.scene.marks import RIGHT, Label, Mark
+from gdviz.scene.sizes import GAP, MARGIN, TOP_MARGIN, BySize
 from gdviz.scene.theme import THEMES, Theme
+from gdviz.scene.typesetting import Typesetter
+from gdviz.text import Words
 
-MARGIN, GAP = 20, 18
-_SMALLEST_LEGIBLE = 0.72
+_SMALLEST_LEGIBLE_SCALE = 0.72
+_SMALL_BELOW = 450
+_TITLE_LINE, _TO_SUBTITLE, _BELOW_SUBTITLE = BySize(26, 19), BySize(25, 20), BySize(21, 14)
+_ROUND_A_PLOT = 55, 80
+"""About how much of a cell's width and height its heading and rulers take."""
+_BEST_ASPECT = 1.15
 
 
 @dataclass(frozen=True)
 class Page:
     pixels: tuple[int, int]
     scale: float
+    """Pixels to a design pixel."""
     theme: Theme
+    typesetter: Typesetter
+    words: Words
 
     @classmethod
-    def of(cls, options: PictureOptions, least: tuple[int, int]) -> "Page":
+    def of(
+        cls, options: PictureOptions, least: tuple[int, int], typesetter: Typesetter, words: Words
+    ) -> Self:
         """A larger picture scales the design. A small one is laid out afresh, to stay legible."""
         width, height = options.size
-        scale = max(math.sqrt(width * height / (960 * 540)), _SMALLEST_LEGIBLE)
-        return cls(
-            options.size, min(scale, width / least[0], height / least[1]), THEMES[options.theme]
-        )
+        scale = max(math.sqrt(width * height / math.prod(sizes.SLIDE)), _SMALLEST_LEGIBLE_SCALE)
+        scale = min(scale, width / least[0], height / least[1])
+        return cls(options.size, scale, THEMES[options.theme], typesetter, words)
 
     @property
     def box(self) -> Box:
@@ -34,47 +47,41 @@ class Page:
 
     @property
     def inner(self) -> Box:
-        return Box(MARGIN, 10, self.box.right - MARGIN, self.box.bottom - 10)
+        return Box(MARGIN, TOP_MARGIN, self.box.right - MARGIN, self.box.bottom - TOP_MARGIN)
 
     @property
     def is_small(self) -> bool:
-        return self.box.height < 450
+        return self.box.height < _SMALL_BELOW
+
+    def pick(self, size: BySize) -> float:
+        return size.small if self.is_small else size.normal
+
+    def cell(self, box: Box) -> Cell:
+        return Cell(box, self.theme, self.typesetter, self.words)
 
     def header(self, title: str, subtitle: str, counter_width: float) -> tuple[list[Mark], float]:
         """The marks, and where the room below them begins."""
-        inner, theme = self.inner, self.theme
-        heading = Label(
-            title, inner.left, self._title_line, 18 if self.is_small else 22, theme.ink, bold=True
-        )
-        below = Label(
-            subtitle, inner.left, heading.y + (20 if self.is_small else 25), 13.5, theme.muted
-        )
-        fits = below.width * 0.88 <= inner.width
-        lines = [below.within(inner.width)] if fits else below.wrapped(inner.width, 2, 1.25)
-        marks: list[Mark] = [heading.within(inner.width - counter_width - GAP, 0.72), *lines]
-        return marks, lines[-1].y + (14 if self.is_small else 21)
+        inner, theme, setter, y = self.inner, self.theme, self.typesetter, self.pick(_TITLE_LINE)
+        heading = setter.label(title, inner.left, y, self.pick(sizes.TITLE), theme.ink, bold=True)
+        heading = setter.fit(heading, inner.width - counter_width - GAP, smallest=0.72)
+        y += self.pick(_TO_SUBTITLE)
+        below = setter.label(subtitle, inner.left, y, sizes.SUBTITLE, theme.muted)
+        if below.width * 0.88 <= inner.width:  # It fits if shrunk a little.
+            lines = [setter.fit(below, inner.width)]
+        else:
+            lines = setter.wrap(below, inner.width, most_lines=2, leading=1.25)
+        return [heading, *lines], lines[-1].y + self.pick(_BELOW_SUBTITLE)
 
     def counter(self, text: str) -> Label:
-        return Label(
-            text,
-            self.inner.right,
-            self._title_line,
-            14 if self.is_small else 16,
-            self.theme.ink,
-            RIGHT,
-            role="counter",
-        )
-
-    @property
-    def _title_line(self) -> float:
-        return 19 if self.is_small else 26
+        place, size = (self.inner.right, self.pick(_TITLE_LINE)), self.pick(sizes.COUNTER)
+        return self.typesetter.label(text, *place, size, self.theme.ink, RIGHT, role="counter")
 
 
-def cells(area: Box, count: int) -> list[Box]:
-    """The grid whose plots come out largest."""
+def best_grid(area: Box, count: int) -> list[Box]:
+    """The cells whose plots come out largest."""
 
     def smallest_plot(columns: int) -> float:
-        cell = area.grid(count, columns, GAP)[0]
-        return min(cell.width - 55, 1.15 * (cell.height - 80))
+        cell, (across, down) = area.grid(count, columns, GAP)[0], _ROUND_A_PLOT
+        return min(cell.width - across, _BEST_ASPECT * (cell.height - down))
 
     return area.grid(count, max(range(1, count + 1), key=smallest_plot), GAP)

@@ -1,171 +1,160 @@
-"""The numbers under the panels: always one recorded row, and on the last frame the outcome."""
+"""The numbers under one run: always one recorded row, and on the last frame the outcome."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 
 from gdviz.scene.geometry import Box
-from gdviz.scene.labels import RIGHT, Label, signed, width_of
-from gdviz.scene.marks import Mark, Rules, Shape
+from gdviz.scene.marks import LEFT, RIGHT, Label, Mark, Rules, Shape
+from gdviz.scene.outcome import WIDE_PAGE, outcome_labels
 from gdviz.scene.page import Page
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
-from gdviz.text import format_for_column, format_number
+from gdviz.text import format_for_column, format_number, with_minus_signs
 from gdviz.trace import describe
 
-_SIZE = 13.5
-_WIDEST = "−000000.0000"
+_TEXT_SIZE, _HEADING_SIZE, _LOSS_SIZE, _NARROW_LOSS_SIZE = 13.5, 12.5, 24, 16
+_LINE_HEIGHT, _TIGHT_LINE_HEIGHT, _PADDING = 20, 17, 6
+_WIDEST_LOSS, _LOSS_MARGIN, _LOSS_GAP = "00000.0000", 14, 8
+_WIDEST_COLUMN, _COLUMN_GAP = 140, 5
+_LEAST_FOR_NAMES, _USUAL_FOR_NAMES = 70, 110
+_LEAST_WIDTH_FOR_RATES = 600
+_MOST_IN_CAPTION = 8
 
 
 class Readout:
-    """For one run: each parameter's value, derivative, rate and step, and the loss."""
+    """A table of each parameter's value, derivative, rate and step, and beside it the loss."""
 
-    def __init__(self, run: Run, page: Page) -> None:
-        self._run, self._theme, trace = run, page.theme, run.trace
-        inner = page.inner
-        most = 2 if page.is_small else 5 if len(trace.parameters) <= 5 else 3
-        self._shown = sorted(np.argsort(-run.movement, kind="stable")[:most].tolist())
-        self._line = 17 if page.is_small or len(self._shown) > 3 else 20
-        self._loss_size = 24 if inner.width > 700 else 16
-        self._right = inner.right - width_of(_WIDEST[2:], self._loss_size) - 14
-        outcome = self._outcome(inner.left, 2 if page.is_small else 3 if inner.width > 700 else 6)
-        height = max(self._line * (max(2, len(self._shown)) + 1), outcome[-1].y + 8) + 6
-        self.box = Box(inner.left, inner.bottom - height, inner.right, inner.bottom)
+    def __init__(self, runs: Sequence[Run], page: Page) -> None:
+        (self._run,) = runs
+        self._trace, self._theme, self._words = self._run.trace, page.theme, page.words
+        self._setter, inner = page.typesetter, page.inner
+        self._shown = self._busiest_parameters(page)
+        is_tight = page.is_small or len(self._shown) > 3
+        self._line_height = _TIGHT_LINE_HEIGHT if is_tight else _LINE_HEIGHT
+        self._loss_size = _LOSS_SIZE if inner.width > WIDE_PAGE else _NARROW_LOSS_SIZE
+        table_right = inner.right - self._setter.width(_WIDEST_LOSS, self._loss_size) - _LOSS_MARGIN
+        self._loss_room = inner.right - table_right - _LOSS_GAP
+        outcome = outcome_labels(self._trace, page, table_right - inner.left)
+        table_height = self._line_height * (max(2, len(self._shown)) + 1)
+        height = max(table_height, outcome[-1].y + _LOSS_GAP) + _PADDING
+        self.box = inner._replace(top=inner.bottom - height)
         for label in outcome:
-            label.y += self.box.top + 6
-        self._ending: list[Mark] = [*outcome]
-        self._columns = self._column_ends()
+            label.y += self.box.top + _PADDING
+        self._outcome: list[Mark] = [*outcome]
+        self._column_width, self._column_ends = self._columns(table_right)
+        loss_name = self._words.of(self._trace.problem.loss_name)
         self.static: list[Mark] = [
             Rules([(inner.left, self.box.top, inner.right, self.box.top)], page.theme.grid),
-            self._label(trace.problem.loss_name, inner.right, 0, page.theme.muted).within(
-                inner.right - self._right - 8
+            self._setter.fit(
+                self._label(loss_name, inner.right, 0, page.theme.muted), self._loss_room
             ),
         ]
-        self._frames = lru_cache(maxsize=4)(self._frame)
+        self._headings = lru_cache(maxsize=4)(self._headings_with)
         self._numbers = lru_cache(maxsize=2)(self._numbers_of)
 
     def cached(self, moment: Moment) -> list[Mark]:
-        if self._run.is_over(moment):
-            return self._ending
-        takes_turns = moment.staged and len(self._run.turns) > 1
-        return self._frames(
-            int(self._run.turns[self._run.turn(moment)][0]) if takes_turns else None
-        )
+        run = self._run
+        if run.is_over(moment):
+            return self._outcome
+        takes_turns = moment.staged and len(run.turns) > 1
+        active = int(run.turns[run.turn(moment)][0]) if takes_turns else None
+        rates = self._trace.rates_at(run.row(moment))
+        return self._headings(active, None if rates is None else tuple(rates))
 
     def dynamic(self, moment: Moment) -> list[Mark]:
         return self._numbers(self._run.row(moment))
 
     def text(self, moment: Moment) -> str:
-        trace, row = self._run.trace, self._run.row(moment)
+        trace, row, words = self._trace, self._run.row(moment), self._words
         if self._run.is_over(moment):
-            return trace.summary()
+            return describe.summary(trace, words)
+        count = len(trace.parameters)
         lines = [
-            f"{trace.parameters[n]} {format_number(trace.values[row, n], 6)}, "
-            f"derivative {format_number(trace.derivatives[row, n], 6)}, step "
-            f"{format_number(trace.steps[row, n], 6)}"
-            for n in (range(len(trace.parameters)) if len(trace.parameters) <= 8 else self._shown)
+            words(
+                "readout.caption",
+                parameter=trace.parameters[n],
+                value=format_number(trace.values[row, n], 6),
+                derivative=format_number(trace.derivatives[row, n], 6),
+                step=format_number(trace.steps[row, n], 6),
+            )
+            for n in (range(count) if count <= _MOST_IN_CAPTION else self._shown)
         ]
-        return "\n".join([*lines, f"{trace.problem.loss_name} {format_number(trace.loss[row], 6)}"])
+        loss = f"{words.of(trace.problem.loss_name)} {format_number(trace.loss[row], 6)}"
+        return "\n".join([*lines, loss])
+
+    def _busiest_parameters(self, page: Page) -> list[int]:
+        """All, if they are few."""
+        most = 5 if len(self._trace.parameters) <= 5 else 3
+        by_movement = np.argsort(-self._run.movement, kind="stable")
+        return sorted(by_movement[: 2 if page.is_small else most].tolist())
+
+    def _columns(self, right: float) -> tuple[float, dict[str, float]]:
+        """Their width, and where each ends."""
+        keys = ["value", "derivative", "rate", "step"]
+        if self._trace.rates is None or self.box.width <= _LEAST_WIDTH_FOR_RATES:
+            keys.remove("rate")
+        width = min(_WIDEST_COLUMN, (right - self.box.left - _LEAST_FOR_NAMES) / len(keys))
+        names = (self._setter.width(self._trace.parameters[n], _TEXT_SIZE) for n in self._shown)
+        first = self.box.left + max(*names, _USUAL_FOR_NAMES) + width
+        first = min(first, right - width * (len(keys) - 1))
+        return width, {key: first + n * width for n, key in enumerate(keys)}
 
     def _label(self, text: str, x: float, line: int, colour: str, align: float = RIGHT) -> Label:
-        y = self.box.top + 6 + self._line * (line + 0.5)
-        return Label(text, x, y, _SIZE if line else 12.5, colour, align)
+        y = self.box.top + _PADDING + self._line_height * (line + 0.5)
+        return self._setter.label(text, x, y, _TEXT_SIZE if line else _HEADING_SIZE, colour, align)
 
-    def _column_ends(self) -> dict[str, float]:
-        has_rate = self._run.trace.rates is not None and self.box.width > 600
-        names = ["value", "derivative", *["rate"] * has_rate, "step"]
-        width = min(140, (self._right - self.box.left - 70) / len(names))
-        longest = max(width_of(self._run.trace.parameters[n], _SIZE) for n in self._shown)
-        first = min(
-            self.box.left + max(longest, 110) + width, self._right - width * (len(names) - 1)
-        )
-        self._column_width = width
-        return {name: first + n * width for n, name in enumerate(names)}
+    def _name(self, text: str, line: int, colour: str) -> Label:
+        room = self._column_ends["value"] - self._column_width - self.box.left
+        return self._setter.fit(self._label(text, self.box.left, line, colour, LEFT), room)
 
-    def _frame(self, active: int | None) -> list[Mark]:
-        """The names and headings, with the parameter whose turn it is picked out."""
-        trace, theme, ends = self._run.trace, self._theme, self._columns
-        is_product = trace.settings.optimizer == "gd" and "rate" in ends
-        headings = {
-            "value": "scaled value" if trace.settings.scale == "standard" else "value",
-            "derivative": "derivative",
-            "rate": "× rate" if is_product else "rate",
-            "step": "= step size" if is_product else "step size",
-        }
+    def _heading(self, key: str) -> str:
+        settings = self._trace.settings
+        if key == "value" and settings.is_scaled:
+            return self._words("readout.scaled-value")
+        is_product = settings.is_plain and "rate" in self._column_ends
+        sign = {"rate": "× ", "step": "= "}.get(key, "") if is_product else ""
+        return sign + self._words(f"readout.{key}")
+
+    def _headings_with(self, active: int | None, rates: tuple[float, ...] | None) -> list[Mark]:
+        """The headings, names and rates, with the parameter whose turn it is picked out."""
+        trace, theme, ends = self._trace, self._theme, self._column_ends
         marks: list[Mark] = [
-            self._label(headings[name], x, 0, theme.muted) for name, x in ends.items()
+            self._label(self._heading(key), x, 0, theme.muted) for key, x in ends.items()
         ]
-        room = ends["value"] - self._column_width - self.box.left
         if len(self._shown) < len(trace.parameters):
-            fraction = f"{len(self._shown)} of {len(trace.parameters)}"
-            marks.append(self._label(fraction, self.box.left, 0, theme.muted, 0).within(room))
+            some = self._words("readout.some", shown=len(self._shown), total=len(trace.parameters))
+            marks.append(self._name(some, 0, theme.muted))
         for line, n in enumerate(self._shown, 1):
-            name = self._label(trace.parameters[n], self.box.left, line, theme.ink, 0).within(room)
+            name = self._name(trace.parameters[n], line, theme.ink)
             if n == active:
-                band = Box(
-                    self.box.left - 5,
-                    name.y - self._line / 2,
-                    ends["step"] + 6,
-                    name.y + self._line / 2,
-                )
+                top, bottom = name.y - self._line_height / 2, name.y + self._line_height / 2
+                band = Box(self.box.left - _COLUMN_GAP, top, ends["step"] + _PADDING, bottom)
                 marks.append(Shape(band.corners, theme.grid, role="turn"))
             marks.append(name)
-            if trace.rates is not None and "rate" in ends:
-                rate = signed(format_number(trace.rates[n])) if trace.free[n] else "fixed"
-                marks.append(self._label(rate, ends["rate"], line, theme.ink))
+            if rates is not None and "rate" in ends:
+                rate = with_minus_signs(format_number(rates[n]))
+                text = rate if trace.free[n] else self._words("readout.fixed")
+                marks.append(self._label(text, ends["rate"], line, theme.ink))
         return marks
 
     def _numbers_of(self, row: int) -> list[Mark]:
-        trace, theme = self._run.trace, self._theme
-        y = self.box.top + 6 + self._line * 2 - 2
-        loss = Label(
-            signed(format_for_column(trace.loss[row])),
-            self.box.right,
-            y,
-            self._loss_size,
-            theme.error,
-            RIGHT,
-            role="loss",
-        )
-        marks: list[Mark] = [loss.within(self.box.right - self._right - 8, 0.6)]
+        trace, theme, setter = self._trace, self._theme, self._setter
+        place = self.box.right, self.box.top + _PADDING + self._line_height * 2 - 2
+        text = with_minus_signs(format_for_column(trace.loss[row]))
+        loss = setter.label(text, *place, self._loss_size, theme.error, RIGHT, role="loss")
+        marks: list[Mark] = [setter.fit(loss, self._loss_room, smallest=0.6)]
         if row == trace.iterations:
             return marks
-        for name, table, colour in (
+        for key, table, colour in (
             ("value", trace.values, theme.model),
             ("derivative", trace.derivatives, theme.derivative),
             ("step", trace.steps, theme.step),
         ):
             for line, n in enumerate(self._shown, 1):
-                label = self._label(
-                    signed(format_for_column(table[row, n])), self._columns[name], line, colour
-                )
-                label.role = f"{name} column"
-                marks.append(label.within(self._column_width - 5, 0.6))
+                text = with_minus_signs(format_for_column(table[row, n]))
+                label = self._label(text, self._column_ends[key], line, colour)
+                label.role = f"{key} column"
+                marks.append(setter.fit(label, self._column_width - _COLUMN_GAP, smallest=0.6))
         return marks
-
-    def _outcome(self, left: float, most_lines: int) -> list[Label]:
-        """From a top of 0."""
-        trace, theme, room = self._run.trace, self._theme, self._right - left
-        small = most_lines == 2
-        status = Label(
-            describe.outcome(trace), left, 9, 14 if small else 15, theme.ink, bold=True
-        ).within(room)
-        equation = Label(
-            signed(trace.equation), left, 30, 14 if small else 16, theme.model, role="equation"
-        )
-        if 0.8 * equation.width > room:
-            equation.size = 13
-            lines = equation.wrapped(room, 1 if small else 2 if room > 500 else 3, 1.25)
-        else:
-            lines = [equation.within(room, 0.8)]
-        remark = trace.diagnosis or (describe.distance(trace) + ".") * (
-            trace.minimum is not None and not small
-        )
-        note = Label(
-            remark,
-            left,
-            lines[-1].y + 19,
-            11.5 if small else 13,
-            theme.ink if trace.diagnosis else theme.muted,
-        )
-        return [status, *lines, *(note.wrapped(room, most_lines + small, 1.28) if remark else [])]

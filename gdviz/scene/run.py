@@ -1,38 +1,60 @@
 """A trace as the panels see it: where it stands at any moment, and which part is worth framing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
-from gdviz.problems import Fit
+from gdviz.scene import sizes
+from gdviz.scene.theme import Theme
 from gdviz.scene.timeline import Moment
 from gdviz.trace import Trace
 
-_MOST_POINTS = 1500
+_MOST_POINTS, _EARLY_ROWS = 1500, 300
+
+
+class RunStyle(NamedTuple):
+    colour: str
+    loss_colour: str
+    """Of its loss against the iteration."""
+    slice_colour: str
+    """Of its loss against one parameter."""
+    model_width: float
+    dot_radius: float
+    overshoot: float
+    """A diverging run is framed until its loss has grown this many times."""
+    swing: float = 0
+    """If that is at once, the view still reaches this many times the start's distance each way."""
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
     trace: Trace
-    label: str
-    colour: str
-    overshoot: float = 9
-    """A diverging run is framed until its loss has grown this many times."""
+    label: str | None
+    """None if it needs no name, being alone."""
+    style: RunStyle
+
+    @property
+    def colour(self) -> str:
+        return self.style.colour
 
     @property
     def goal(self) -> tuple[object, ...]:
         """Equal for runs that have the same best fit."""
-        settings = self.trace.settings
-        return self.trace.parameters, settings.power, tuple(sorted((settings.fix or {}).items()))
+        return self.trace.parameters, self.trace.problem.loss_key, self.fixed
+
+    @property
+    def fixed(self) -> tuple[tuple[str, float], ...]:
+        return tuple(sorted((self.trace.settings.fix or {}).items()))
 
     @cached_property
     def turns(self) -> list[Indices]:
         """The parameters that move together, in the order of their moves."""
         free = np.flatnonzero(self.trace.free)
-        in_turn = self.trace.settings.is_sequential and self.trace.stride == 1
-        return list(free[:, None]) if in_turn else [free]
+        return list(free[:, None]) if self.trace.takes_turns else [free]
 
     def row(self, moment: Moment) -> int:
         """The recorded row whose numbers are printed. A finished run waits at its last."""
@@ -45,7 +67,6 @@ class Run:
         return min(int(moment.time % 1 * len(self.turns) + 1e-9), len(self.turns) - 1)
 
     def predict(self, values: Floats, x: Floats) -> Floats:
-        assert isinstance(self.trace.problem, Fit)
         return self.trace.problem.predict(values, x)
 
     def before_turn(self, row: int, turn: int) -> Floats:
@@ -70,11 +91,15 @@ class Run:
             return len(trace.values)
         least = 0.0 if trace.minimum is None else float(trace.problem.loss(trace.minimum))
         heights = np.abs(trace.loss - least)
-        allowed = np.full(len(heights), self.overshoot if trace.loss[-1] > least else 1.5, float)
+        if trace.loss[-1] > least:
+            growth, first_height = self.style.overshoot, heights[0]
+        else:
+            # A function that falls from about zero has no first height to go by.
+            growth, first_height = 1.5, heights[:10].max()
+        allowed = np.full(len(heights), growth, float)
         # However violent, the first two overshoots are shown if the start can still be made out.
         allowed[:3] **= 2.5
-        # A function that falls from about zero has no first height to go by.
-        beyond = heights > allowed * (heights[0] if trace.loss[-1] > least else heights[:10].max())
+        beyond = heights > allowed * first_height
         return max(1, int(beyond.argmax())) if beyond.any() else len(heights)
 
     @property
@@ -102,12 +127,12 @@ class Run:
     @cached_property
     def landmarks(self) -> Floats:
         """Points in parameter space that a view should hold."""
-        trace, minimum = self.trace, self.trace.minimum
+        trace, minimum, swing = self.trace, self.trace.minimum, self.style.swing
         points = [self.framed_values]
         if minimum is not None:
             points.append(minimum[None])
-            if trace.status == "diverged" and self.framed < 3 and self.overshoot > 2:
-                points.append(minimum + np.outer([2, -2], trace.values[0] - minimum))
+            if trace.status == "diverged" and self.framed < 3 and swing:
+                points.append(minimum + np.outer([swing, -swing], trace.values[0] - minimum))
         return np.vstack(points)
 
     @cached_property
@@ -116,9 +141,11 @@ class Run:
         last = self.trace.iterations
         if last < _MOST_POINTS:
             return np.arange(last + 1)
-        later = np.append(np.geomspace(300, last, 300), np.linspace(300, last, 300)).astype(np.intp)
-        later = later // 2 * 2
-        return np.unique(np.concatenate([np.arange(300), later - 1, later, [last]]))
+        spacings = (
+            spacing(_EARLY_ROWS, last, _EARLY_ROWS) for spacing in (np.geomspace, np.linspace)
+        )
+        later = np.concatenate(list(spacings)).astype(np.intp) // 2 * 2
+        return np.unique(np.concatenate([np.arange(_EARLY_ROWS), later - 1, later, [last]]))
 
     def path(self, first: int, second: int) -> tuple[Floats, Floats]:
         """The path's corners in two parameters' plane, and when each is reached."""
@@ -126,6 +153,7 @@ class Run:
         points, times = self.trace.values[rows][:, [first, second]], rows.astype(float)
         if len(self.turns) == 1 or len(rows) == 1:
             return points, times
+        # Parameters that take turns make a staircase, with a corner inside each iteration.
         turn_of = {int(turn[0]): n for n, turn in enumerate(self.turns)}
         leader = int(turn_of.get(second, np.inf) < turn_of.get(first, np.inf))
         whole = np.flatnonzero(np.diff(rows) == 1)
@@ -134,3 +162,20 @@ class Run:
         fraction = (turn_of.get((first, second)[leader], 0) + 1) / len(self.turns)
         times = np.insert(times, whole + 1, times[whole] + fraction)
         return np.insert(points, whole + 1, corners, axis=0), times
+
+
+def single_run(trace: Trace, theme: Theme) -> Run:
+    """Each idea has its own colour."""
+    colours = theme.model, theme.error, theme.error
+    return Run(trace, None, RunStyle(*colours, sizes.MODEL_WIDTH, sizes.DOT_RADIUS, 9, swing=2))
+
+
+def compared_runs(traces: Sequence[Trace], labels: Sequence[str], theme: Theme) -> list[Run]:
+    """Each run has its own colour and thinner marks, and one that diverges gets little room."""
+    runs = []
+    for trace, label, colour in zip(traces, labels, theme.runs, strict=False):
+        colours = colour, colour, theme.faint(colour, 0.5)
+        runs.append(
+            Run(trace, label, RunStyle(*colours, sizes.LINE_WIDTH, sizes.SHARED_DOT_RADIUS, 2))
+        )
+    return runs

@@ -1,4 +1,4 @@
-"""Anything that can be filmed: the animation of a descent, or a lesson."""
+"""Anything that gives marks for each frame: the animation of a descent, or a lesson."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
@@ -19,6 +19,7 @@ class FrameInfo(NamedTuple):
 class Scene(ABC):
     page: Page
     length: int
+    """In frames."""
     fps: float
     title: str
     description: str

@@ -23,8 +23,8 @@ class Theme:
         ideas = (self.model, self.error, self.derivative, self.step)
         return (self.background, self.ink, self.muted, self.axis, self.grid, *ideas)
 
-    def for_race(self) -> "Theme":
-        """In a race the colours belong to the runs, so the ground is grey."""
+    def for_comparison(self) -> "Theme":
+        """With several runs the colours belong to them, so the contours are grey."""
         low, high = self.faint(self.muted, 0.02), self.faint(self.muted, 0.26)
         return replace(self, low_fill=low, high_fill=high, error=self.muted)
 

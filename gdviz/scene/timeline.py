@@ -11,12 +11,15 @@ from gdviz.options import PictureOptions
 from gdviz.scene.geometry import ease
 
 _HOLD, _POSTER, _PLAY = 2.0, 0.5, 9.0
+"""Seconds: on the last frame, on the first, and from the first to the last."""
 _STAGED_SECONDS = {False: (1.3, 1.2, 0.9), True: (1.9, 1.4, 0.9)}
 """For the first iterations, by whether the parameters take turns."""
 _FIRST_SPEED, _FASTEST_GLIDE = 2.0, 4.5
 """Iterations a second. Faster than a glide, frames show whole iterations only."""
 _TANGENT_ENDS, _ARROW_ENDS = 0.25, 0.55
+"""Fractions of a staged move."""
 _SETTLING = 0.5
+"""Seconds in which the last frame comes to rest."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,9 @@ class Moment:
     """Whether tangent, arrow and move come one after another, slowly."""
     gliding: bool = False
     ending: float = 0
-    """Above 0 on the held last frames, and 1 once they have settled."""
+    """Above 0 on the held last frames, and 1 once they are at rest."""
     clock: float | None = field(default=None, compare=False)
-    """Seconds into the film, or None for a still."""
+    """Seconds into the animation, or None for a still."""
 
 
 def frame_count(options: PictureOptions, natural_seconds: float) -> tuple[int, float]:
@@ -82,7 +85,7 @@ class Timeline:
         ]
 
     def clock_at(self, time: float) -> float:
-        """When the film first reaches this iteration."""
+        """When the animation first reaches this iteration."""
         times = [moment.time for moment in self.moments]
         return min(int(np.searchsorted(times, time)), len(times) - 1) / self.fps
 
@@ -124,5 +127,5 @@ class Timeline:
 
 
 def _sharpness(fraction_at_half_way: float) -> float:
-    """The power of the clock that puts the half-way point of the journey in mid-film."""
+    """The power of the clock that puts the half-way point of the journey in the middle."""
     return float(np.clip(math.log2(1 / max(fraction_at_half_way, 1e-9)), 2.5, 8))

@@ -1,6 +1,33 @@
-"""Every word and number format that a picture, a lesson or a summary shows."""
+"""Every word and number format that a picture, a lesson or a summary shows.
 
-from gdviz.text.numbers import format_for_column, format_number, round_down
+The words themselves are in `catalog/`, by key.
+"""
+
+from gdviz.text.numbers import (
+    as_sum,
+    format_for_column,
+    format_number,
+    round_down,
+    with_minus_signs,
+)
 from gdviz.text.plain import count, listed, one_line
+from gdviz.text.spelling import Mention
+from gdviz.text.words import COMMAND_WORDS, PYTHON_WORDS, Phrase, Words, phrase, plural
 
-__all__ = ["count", "format_for_column", "format_number", "listed", "one_line", "round_down"]
+__all__ = [
+    "COMMAND_WORDS",
+    "PYTHON_WORDS",
+    "Mention",
+    "Phrase",
+    "Words",
+    "as_sum",
+    "count",
+    "format_for_column",
+    "format_number",
+    "listed",
+    "one_line",
+    "phrase",
+    "plural",
+    "round_down",
+    "with_minus_signs",
+]

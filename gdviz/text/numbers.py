@@ -1,6 +1,8 @@
 """Numbers as a reader likes to see them."""
 
 import math
+import re
+from collections.abc import Sequence
 
 
 def format_number(value: float, digits: int = 4) -> str:
@@ -18,3 +20,14 @@ def format_for_column(value: float) -> str:
 def round_down(value: float, digits: int) -> float:
     unit = 10.0 ** (math.floor(math.log10(value)) - digits + 1)
     return float(f"{math.floor(value / unit * (1 + 1e-12)) * unit:.{digits}g}")
+
+
+def with_minus_signs(text: str) -> str:
+    """True ones, in place of the hyphens in its numbers."""
+    return re.sub(r"(?<![\w-])-(?=[\d ])|(?<=\de)-", "−", text)
+
+
+def as_sum(terms: Sequence[str]) -> str:
+    """Of terms that each start with a number: 2 - 3, not 2 + -3."""
+    rest = (f"- {term[1:]}" if term.startswith("-") else f"+ {term}" for term in terms[1:])
+    return " ".join([terms[0], *rest])

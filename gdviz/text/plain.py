@@ -8,9 +8,9 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(words: Sequence[str], most: int = 6, joiner: str = "and") -> str:
+def listed(words: Sequence[str], most: int = 6, joiner: str = "and", more: str = "more") -> str:
     if len(words) > most:
-        words = [*words[: most - 1], f"{len(words) - most + 1} more"]
+        words = [*words[: most - 1], f"{len(words) - most + 1} {more}"]
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 

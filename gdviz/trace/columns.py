@@ -1,6 +1,5 @@
 """A trace's rows as named columns."""
 
-import re
 from typing import Any
 
 import numpy as np
@@ -13,14 +12,12 @@ _HEAD, _TAIL = 10, 5
 
 
 def columns(trace: Record) -> dict[str, Any]:
-    problem = trace.problem
-    loss = re.sub("[- ]", "_", problem.loss_name.lower())
     padding = np.full((1, len(trace.parameters)), np.nan)
     derivatives, steps = np.vstack([trace.derivatives, padding]), np.vstack([trace.steps, padding])
     names = [
         "iteration",
         *trace.parameters,
-        loss if loss.isidentifier() else "loss",
+        trace.problem.loss_column,
         *(f"{kind}_{name}" for kind in ("derivative", "step") for name in trace.parameters),
     ]
     numbers = np.arange(len(trace.values)) * trace.stride

@@ -31,7 +31,7 @@ def _first_fault(trace: Trace, result: dict[str, float]) -> str | None:
     for row in _spread(trace.iterations, _DERIVATIVES_CHECKED // len(trace.parameters) + 2):
         if not _is_derivative(trace, row):
             return f"field 'derivatives' is not the loss's derivative at row {row}"
-    if trace.rates is not None and trace.settings.optimizer == "gd" and trace.stride == 1:
+    if trace.rates is not None and trace.settings.is_plain and trace.stride == 1:
         wanted = np.where(trace.steps == 0, 0, trace.rates * trace.derivatives)
         if (row := _differing(trace.steps, wanted, np.abs(wanted))) is not None:
             return f"field 'steps' is not 'derivatives' times the rates in 'settings' at row {row}"
@@ -46,7 +46,7 @@ def _first_fault(trace: Trace, result: dict[str, float]) -> str | None:
 
 def _is_derivative(trace: Trace, row: int) -> bool:
     batch = trace.batch(row)
-    sequential = trace.settings.is_sequential and trace.stride == 1
+    sequential = trace.takes_turns
     for turn in range(len(trace.parameters)) if sequential else [0]:
         point = trace.seen_by(row, turn)
         expected = trace.problem.gradient(point, batch)

@@ -1,128 +1,151 @@
 """A run in words, the same in the terminal, on the picture and in alt text."""
 
 from collections.abc import Sequence
+from typing import get_args
+
+import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.data.dataset import Reason
-from gdviz.options import flag
-from gdviz.problems import Function, Network
-from gdviz.text import count, format_number, listed
+from gdviz.options import RATES
+from gdviz.text import Mention, Phrase, Words, format_number, phrase
 from gdviz.trace.record import Record
 
-_OUTCOMES = {
-    "converged": "Converged after {}",
-    "not-converged": "Not converged after {}",
-    "diverged": "Diverged; stopped after {}",
-    "frozen": "Every parameter frozen after {}",
-}
-_REASONS: dict[Reason, str] = {
-    "identifier": "an identifier, not a measurement",
-    "index": "it only numbers the rows",
-    "dates": f"dates, which count only if named with {flag('x')}",
-    "labels": (
-        f"two labels, which count as 0 and 1 if named with {flag('x')}, and which "
-        f"{flag('model')} logistic predicts"
-    ),
-    "text": "text",
-    "mixed": "codes, or a mix of numbers and text",
-    "empty": "no values",
-}
-_OPTIMIZERS = {"nesterov": "Nesterov", "adagrad": "Adagrad", "rmsprop": "RMSprop", "adam": "Adam"}
+_LOSS_DIGITS, _RATE_DIGITS = 7, 6
 
 
-def outcome(trace: Record) -> str:
-    return _OUTCOMES[trace.status].format(count(trace.iterations * trace.stride, "iteration"))
+def outcome(trace: Record, words: Words) -> str:
+    iterations = words.plural("count.iteration", trace.iterations * trace.stride)
+    return words(f"outcome.{trace.status}", iterations=iterations)
 
 
-def title(trace: Record) -> str:
-    problem, data = trace.problem, trace.data
-    if data is None:
-        name = problem.name if isinstance(problem, Function) else None
-        name = name if name in (None, "saddle", "ravine") else str(name).capitalize()
-        return f"Descending the {name} function" if name else "Descending a function"
-    few = len(data.features) <= 2
-    features = listed(data.features) if few else count(len(data.features), "feature")
-    if trace.settings.model == "logistic":
-        return f"Classifying {data.target} by {features}"
-    with_model = {"network": " with a network", "polynomial": " with a polynomial"}
-    return f"Fitting {data.target} to {features}{with_model.get(trace.settings.model, '')}"
+def equation(trace: Record, words: Words) -> str:
+    with np.errstate(all="ignore"):
+        return trace.problem.equation(trace.values[-1], words)
 
 
-def conventions(trace: Record) -> list[str]:
-    """The loss, the update order, any scaling, and whatever else is not plain descent."""
-    settings, names = trace.settings, trace.parameters
-    order = f" ({names[0]}, then {names[1]})" if settings.is_sequential and len(names) == 2 else ""
-    scaled = "x and y" if isinstance(trace.problem, Network) else "features"
-    optimizer = _OPTIMIZERS.get(settings.optimizer, settings.optimizer)
-    held = [name for name, free in zip(names, trace.free, strict=True) if not free]
-    parts = [
-        trace.problem.loss_words,
-        f"{settings.update} updates{order}" if settings.has_rate else "steps as recorded",
-        f"{scaled} standardised" * (settings.scale == "standard"),
-        optimizer * (optimizer != "gd"),
-        f"batches of {settings.batch_size:,}" if settings.batch_size else "",
-        f"{listed(held, most=3)} fixed" * bool(held),
-    ]
-    return [part for part in parts if part]
+def diagnosis(trace: Record, words: Words) -> str:
+    return words.of(trace.findings.sentences())
 
 
-def rates(trace: Record) -> str:
+def title(trace: Record, words: Words) -> str:
+    key = f"title.{trace.problem.model_key}"
+    if (data := trace.data) is None:
+        return words(key)
+    count = len(data.features)
+    features = words.listed(data.features) if count <= 2 else words.plural("count.feature", count)
+    return words(key, target=data.target, features=features)
+
+
+def method(traces: Sequence[Record], words: Words) -> list[str]:
+    """The loss, the update order and whatever is not plain descent, as far as all runs share it."""
+    first, *others = (_method(trace, words) for trace in traces)
+    return [words.of(part) for part in first if all(part in other for other in others)]
+
+
+def _method(trace: Record, words: Words) -> list[Phrase | str]:
+    settings, problem = trace.settings, trace.problem
+    parts = [problem.loss_description, _update_order(trace)]
+    if settings.is_scaled:
+        parts.append(
+            phrase("method.both-scaled" if problem.scales_target else "method.features-scaled")
+        )
+    if not settings.is_plain:
+        key = f"optimizer.{settings.optimizer}"
+        parts.append(phrase(key) if key in words.templates else settings.optimizer)
+    if trace.has_batches:
+        parts.append(phrase("method.batches", size=f"{settings.batch_size:,}"))
+    if held := [name for name, free in zip(trace.parameters, trace.free, strict=True) if not free]:
+        parts.append(phrase("method.fixed", parameters=words.listed(held, most=3)))
+    return parts
+
+
+def _update_order(trace: Record) -> Phrase:
+    if trace.rates is None:
+        return phrase("method.recorded")
+    if trace.settings.is_sequential and len(trace.parameters) == 2:
+        first, second = trace.parameters
+        return phrase("method.sequential-pair", first=first, second=second)
+    return phrase(f"method.{trace.settings.update}")
+
+
+def rates(trace: Record, words: Words) -> str:
+    """Such as "rate 0.01"; nothing for a recorded loop."""
+    if trace.rates is None:
+        return ""
+    return words.plural("rate", len(set(trace.rates[trace.free])), rates=rate_values(trace, words))
+
+
+def rate_values(trace: Record, words: Words) -> str:
     if trace.rates is None:
         return ""
     used, names = trace.rates[trace.free], trace.parameters
+    first_rate, last_rate = (format_number(rate, _RATE_DIGITS) for rate in used[[0, -1]])
     if len(set(used)) == 1:
-        return f"rate {format_number(used[0], 6)}"
-    first, last = (
-        names if len(names) == 2 else ("weights", "intercept" if "intercept" in names else "biases")
+        return first_rate
+    if len(names) > 2:
+        last_key = "rate.of-biases" if trace.problem.hidden_layer else "rate.of-intercept"
+        names = words("rate.of-weights"), words(last_key)
+    return words(
+        "rate.pair", first_rate=first_rate, first=names[0], last_rate=last_rate, last=names[1]
     )
-    return f"rates {format_number(used[0], 6)} ({first}) and {format_number(used[-1], 6)} ({last})"
 
 
-def distance(trace: Record) -> str:
+def distance(trace: Record, words: Words) -> str:
     """The final loss, and how far that is from the exact minimum."""
-    final = f"{trace.problem.loss_name} {format_number(trace.loss[-1], 7)}"
+    loss = format_number(trace.loss[-1], _LOSS_DIGITS)
+    final = f"{words.of(trace.problem.loss_name)} {loss}"
     if trace.minimum is None:
         return final
     least = float(trace.problem.loss(trace.minimum))
-    least = 0.0 if least < 1e-24 * trace.loss[0] else least
-    excess = trace.loss[-1] - least
-    if excess <= 1e-14 * least:
-        return f"{final}, the exact minimum"
-    if format_number(trace.loss[-1], 7) == format_number(least, 7):
-        return f"{final}, the exact minimum to the digits shown"
-    if 0 <= least < 0.01 * excess:
-        return f"{final}; the exact minimum is {format_number(least, 7)}"
-    gap = format_number(excess, 2)
-    return f"{final}, which is {gap} above the exact minimum of {format_number(least, 7)}"
+    if least < 1e-24 * trace.loss[0]:
+        least = 0.0  # The rounding of a perfect fit.
+    gap, shown = trace.loss[-1] - least, format_number(least, _LOSS_DIGITS)
+    if gap <= 1e-14 * least:
+        return words("distance.none", final=final)
+    if format_number(trace.loss[-1], _LOSS_DIGITS) == shown:
+        return words("distance.unseen", final=final)
+    if 0 <= least < 0.01 * gap:
+        return words("distance.large", final=final, least=shown)
+    return words("distance.small", final=final, gap=format_number(gap, 2), least=shown)
 
 
-def summary(trace: Record) -> str:
-    chosen = " (chosen)" * any(name.startswith("lr") for name in trace.chosen)
-    method = ", ".join(filter(None, [*conventions(trace), rates(trace) + chosen]))
-    lines = [f"{outcome(trace)}: {method}.", trace.equation, distance(trace) + "."]
-    return "\n".join(filter(None, [*lines, *columns(trace), trace.diagnosis]))
+def summary(trace: Record, words: Words) -> str:
+    rate = rates(trace, words)
+    if set(trace.chosen) & set(RATES):
+        rate = words("rate.chosen", rates=rate)
+    how = ", ".join(filter(None, [*method([trace], words), rate]))
+    lines = [
+        f"{outcome(trace, words)}: {how}.",
+        equation(trace, words),
+        distance(trace, words) + ".",
+        *columns(trace, words),
+        diagnosis(trace, words),
+    ]
+    return "\n".join(filter(None, lines))
 
 
-def columns(trace: Record) -> list[str]:
+def columns(trace: Record, words: Words) -> list[str]:
     """Those that gdviz chose and left out, what labels count as, and a better model for them."""
     if (data := trace.data) is None:
         return []
+    x, y, logistic = Mention({"x": None}), Mention({"y": None}), Mention({"model": "logistic"})
     lines = []
     if "columns" in trace.chosen:
-        features = listed([repr(name) for name in data.features], most=12)
-        choosers = f"{flag('y')} and {flag('x')}"
-        lines.append(f"Fitted {data.target!r} against {features}; {choosers} choose others.")
-    for reason, words in _REASONS.items():
+        features = words.listed([repr(name) for name in data.features], most=12)
+        lines.append(words("columns.chosen", target=repr(data.target), features=features, x=x, y=y))
+    for reason in get_args(Reason):
         if names := [repr(name) for name, why in data.left_out if why == reason]:
-            lines.append(f"Left out {listed(names, most=len(names))}: {words}.")
+            every = words.listed(names, most=len(names))
+            lines.append(words(f"columns.left-out.{reason}", names=every, x=x, logistic=logistic))
     for name, labels in data.levels.items():
-        codes = [f"{label!r} as {code}" for code, label in enumerate(labels)]
-        lines.append(f"Column {name!r} counts {listed(codes, most=len(codes))}.")
-    if trace.settings.model in ("linear", "polynomial") and _is_zero_or_one(data.y):
+        codes = [words("columns.level", label=repr(each), code=n) for n, each in enumerate(labels)]
         lines.append(
-            f"Column {data.target!r} holds only 0 and 1; {flag('model')} logistic predicts the "
-            "chance of a 1."
+            words("columns.levels", name=repr(name), levels=words.listed(codes, len(codes)))
         )
+    problem = trace.problem
+    if problem.is_weighted_sum and not problem.predicts_probability and _is_zero_or_one(data.y):
+        lines.append(words("columns.binary", name=repr(data.target), logistic=logistic))
     return lines
 
 
@@ -130,22 +153,17 @@ def _is_zero_or_one(values: Floats) -> bool:
     return bool(values.min() == 0 and values.max() == 1 and not (values % 1).any())
 
 
-def shared_conventions(traces: Sequence[Record]) -> list[str]:
-    """Those that every run has; where the runs differ, their labels say so."""
-    first, *others = map(conventions, traces)
-    return [part for part in first if all(part in other for other in others)]
+def subtitle(traces: Sequence[Record], words: Words) -> str:
+    text = ", ".join(method(traces, words))
+    # A function's begins with its formula, whose letters must keep their case.
+    return text if traces[0].data is None else text[:1].upper() + text[1:]
 
 
-def subtitle(traces: Sequence[Record]) -> str:
-    words = ", ".join(shared_conventions(traces))
-    return words if traces[0].data is None else words[:1].upper() + words[1:]
-
-
-def alt_text(traces: Sequence[Record], labels: Sequence[str]) -> str:
-    opening = f"Gradient descent. {title(traces[0])}."
+def alt_text(traces: Sequence[Record], labels: Sequence[str], words: Words) -> str:
+    first = traces[0]
     if len(traces) == 1:
-        return f"{opening} {outcome(traces[0])}: {traces[0].equation:.200}."
-    results = (
-        f"{label}: {outcome(trace).lower()}" for trace, label in zip(traces, labels, strict=True)
-    )
-    return f"{opening} {'; '.join(results)}."
+        results = f"{outcome(first, words)}: {equation(first, words):.200}"
+    else:
+        runs = zip(labels, traces, strict=True)
+        results = "; ".join(f"{label}: {outcome(trace, words).lower()}" for label, trace in runs)
+    return words("alt-text", title=title(first, words), results=results)

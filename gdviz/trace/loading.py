@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -13,9 +13,10 @@ from gdviz.arrays import Floats
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, read_bytes
+from gdviz.findings import Advice, Diagnosis, Finding
 from gdviz.options import Settings
 from gdviz.problems import Problem, build_problem
-from gdviz.text import one_line
+from gdviz.text import COMMAND_WORDS, one_line
 from gdviz.trace.consistency import inconsistency
 from gdviz.trace.record import Status, rates_of
 from gdviz.trace.saving import FORMAT, VERSION
@@ -84,17 +85,27 @@ def _trace(file: Any) -> Trace:
     with _field("result"):
         _numbers([_typed(file["result"], dict).get(name) for name in problem.parameters], (-1,))
     with _field("diagnosis"):
-        diagnosis = one_line(_typed(file["diagnosis"], str))[:1000]
+        findings = _findings(file)
     with _field("chosen"):
         chosen = _texts(file["chosen"])
     with _field("stride"):
         if not 1 <= (stride := _typed(file["stride"], int)) <= limits.ITERATIONS:
             raise ValueError(f"it must be from 1 to {limits.ITERATIONS:,}")
-    values, loss, derivatives, steps = _rows(file, problem)
-    status = file["status"]
-    return Trace(
-        problem, settings, status, values, loss, derivatives, steps, diagnosis, chosen, stride
-    )
+    rows = _rows(file, problem)
+    rates = rates_of(problem, settings) if settings.has_rate else None
+    trace = Trace(problem, settings, file["status"], *rows)
+    return replace(trace, rates=rates, findings=findings, chosen=chosen, stride=stride)
+
+
+def _findings(file: dict[str, Any]) -> Diagnosis:
+    """The saved sentence is what counts. The codes serve only if they come to the same words."""
+    sentence = one_line(_typed(file["diagnosis"], str))[:1000]
+    with suppress(LookupError, TypeError, ValueError, AttributeError, OverflowError):
+        cause, advice, remark = (file["findings"][key] for key in ("cause", "advice", "remark"))
+        findings = Diagnosis(Finding(**cause), Advice(**advice), remark and Finding(**remark))
+        if COMMAND_WORDS.of(findings.sentences()) == sentence:
+            return findings
+    return Diagnosis(Finding("saved", {"sentence": sentence}) if sentence else None)
 
 
 def _dataset(file: dict[str, Any]) -> Dataset | None:
@@ -116,20 +127,20 @@ def _dataset(file: dict[str, Any]) -> Dataset | None:
         return Dataset(rows[:, :-1], rows[:, -1], features, target, dates, classes, levels)
 
 
-def _rows(file: dict[str, Any], problem: Problem) -> Iterator[Floats]:
+def _rows(file: dict[str, Any], problem: Problem) -> tuple[Floats, Floats, Floats, Floats]:
     width = len(problem.parameters)
     with _field("values"):
         values = _numbers(file["values"], (-1, width))
         limits.refuse_above(limits.ITERATIONS, len(values) - 1, "iterations")
         if not len(values):
             raise ValueError("it must hold the start")
-    yield values
-    for name in ("loss", "derivatives", "steps"):
-        with _field(name):
-            array = _numbers(
-                file[name], (len(values),) if name == "loss" else (len(values) - 1, width)
-            )
-        yield array
+    with _field("loss"):
+        loss = _numbers(file["loss"], (len(values),))
+    with _field("derivatives"):
+        derivatives = _numbers(file["derivatives"], (len(values) - 1, width))
+    with _field("steps"):
+        steps = _numbers(file["steps"], (len(values) - 1, width))
+    return values, loss, derivatives, steps
 
 
 def _typed(value: Any, kind: type) -> Any:

@@ -1,6 +1,6 @@
 """The record of one descent."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -9,6 +9,7 @@ import numpy as np
 from gdviz.arrays import Floats, Indices, Mask, read_only
 from gdviz.data import Dataset
 from gdviz.files import Input
+from gdviz.findings import Diagnosis
 from gdviz.options import Settings
 from gdviz.problems import Problem
 from gdviz.trace.batches import batch_rows
@@ -29,8 +30,11 @@ class Record:
     derivatives: Floats
     """T rows of P: those that each iteration used."""
     steps: Floats
-    diagnosis: str = ""
-    """What went wrong and what to try, or nothing."""
+    _: KW_ONLY
+    rates: Floats | None = None
+    """One for each parameter; None for a recorded loop, whose rates are its own affair."""
+    findings: Diagnosis = field(default_factory=Diagnosis)
+    """What went wrong and what to try, as data."""
     chosen: tuple[str, ...] = ()
     """The settings that gdviz picked: rates, the scale or the columns."""
     stride: int = 1
@@ -41,6 +45,8 @@ class Record:
     def __post_init__(self) -> None:
         for name in ("values", "loss", "derivatives", "steps"):
             object.__setattr__(self, name, read_only(getattr(self, name)))
+        if self.rates is not None:
+            object.__setattr__(self, "rates", read_only(self.rates))
 
     def __getitem__(self, parameter: str) -> Floats:
         return self.values[:, self.problem.index(parameter)]
@@ -69,24 +75,32 @@ class Record:
         held = {self.problem.index(name): v for name, v in (self.settings.fix or {}).items()}
         return {name: held.get(n, final[n]) for n, name in enumerate(self.parameters)}
 
-    @property
-    def equation(self) -> str:
-        with np.errstate(all="ignore"):
-            return self.problem.equation(self.values[-1])
-
     @cached_property
     def free(self) -> Mask:
         return self.problem.free(self.settings.fix)
 
     @cached_property
-    def rates(self) -> Floats | None:
-        """One for each parameter; None for a recorded loop, whose rates are its own affair."""
-        return rates_of(self.problem, self.settings) if self.settings.has_rate else None
-
-    @cached_property
     def minimum(self) -> Floats | None:
         """The exact minimum, where one is known, in the units of `values`."""
         return self.problem.minimum(self.values[0 if self.status == "diverged" else -1], self.free)
+
+    @property
+    def has_batches(self) -> bool:
+        return self.settings.batch_size is not None
+
+    @property
+    def takes_turns(self) -> bool:
+        """Whether, from one row to the next, the parameters moved one after another."""
+        return self.settings.is_sequential and self.stride == 1
+
+    def rates_at(self, iteration: int) -> Floats | None:
+        """Those of one iteration. Whatever shows or checks an iteration's rate asks here."""
+        return self.rates
+
+    def is_frozen(self, iteration: int, parameter: int) -> bool:
+        """Whether it stood still in this iteration, though on a slope."""
+        step, derivative = self.steps[iteration, parameter], self.derivatives[iteration, parameter]
+        return bool(derivative and not step)
 
     def seen_by(self, iteration: int, parameter: int) -> Floats:
         """The values at which an iteration worked out this parameter's derivative."""

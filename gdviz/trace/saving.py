@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.text import tables
+from gdviz.text import COMMAND_WORDS, tables
 from gdviz.trace.columns import columns
 from gdviz.trace.record import Record
 
@@ -26,12 +26,14 @@ def as_json(trace: Record) -> Iterator[str]:
         "parameters": trace.parameters,
         "status": trace.status,
         "result": trace.result,
-        "diagnosis": trace.diagnosis,
+        "diagnosis": COMMAND_WORDS.of(trace.findings.sentences()),
         "settings": {name: v for name, v in asdict(trace.settings).items() if v is not None},
         "chosen": trace.chosen,
         "stride": trace.stride,
         "columns": {name: getattr(data, name) for name in about_columns} if data else None,
     }
+    if trace.findings.advice:
+        head["findings"] = asdict(trace.findings)
     if data and data.levels:
         head["levels"] = dict(data.levels)
     yield "{\n" + ",\n".join(f'"{name}": {_dumps(value)}' for name, value in head.items())

@@ -8,19 +8,30 @@ from typing import Any
 from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, read_bytes, refuse_unwritable, replacing, resolved
 from gdviz.limits import TRACE_BYTES
-from gdviz.text import tables
+from gdviz.text import PYTHON_WORDS, tables
 from gdviz.trace import describe, saving
 from gdviz.trace.columns import columns, head_and_tail
 from gdviz.trace.record import Record
 
 
 class Trace(Record):
+    @property
+    def equation(self) -> str:
+        """The final model in the data's own units."""
+        return describe.equation(self, PYTHON_WORDS)
+
+    @property
+    def diagnosis(self) -> str:
+        """What went wrong and which keywords to try, or nothing."""
+        return describe.diagnosis(self, PYTHON_WORDS)
+
     def to_dict(self) -> dict[str, Any]:
         """Equal columns for a data frame. The last row has no derivative or step: NaN."""
         return columns(self)
 
     def summary(self) -> str:
-        return describe.summary(self)
+        """The whole outcome in words."""
+        return describe.summary(self, PYTHON_WORDS)
 
     def text(self, format: str) -> Iterable[str]:
         """In pieces: a "table" of the head and tail, or the whole as "json" or "csv"."""
@@ -39,7 +50,7 @@ class Trace(Record):
             file.writelines(self.text(format))
 
     def __repr__(self) -> str:
-        return f"<Trace: {describe.outcome(self)}; {self.equation}>"
+        return f"<Trace: {describe.outcome(self, PYTHON_WORDS)}; {self.equation}>"
 
     def _repr_html_(self) -> str:
         return tables.as_html(head_and_tail(self), self.summary())

@@ -134,8 +134,8 @@ def test_a_named_feature_of_two_labels_counts_as_0_and_1_even_once_saved():
 
 def test_only_a_line_through_zeros_and_ones_hears_of_logistic_regression():
     columns = {"hours": COUNT, "passed": "0 0 1 0 1 1"}
-    assert "--model logistic" in descend(columns).summary()
-    assert "--model logistic" not in descend(columns, model="logistic").summary()
-    assert "--model logistic" not in descend(columns | {"passed": "0 .2 .5 .5 .9 1"}).summary()
+    assert 'model="logistic"' in descend(columns).summary()
+    assert 'model="logistic"' not in descend(columns, model="logistic").summary()
+    assert 'model="logistic"' not in descend(columns | {"passed": "0 .2 .5 .5 .9 1"}).summary()
     signs = descend(columns | {"passed": "- - + - + +"}, model="logistic")
     assert signs.data.y.tolist() == [0, 0, 1, 0, 1, 1]

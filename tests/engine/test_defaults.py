@@ -92,7 +92,7 @@ def test_fixed_values_stay_in_the_data_units_when_scaled(fix):
 def test_a_crawl_is_not_converged_and_its_advice_works():
     trace = gdviz.descend(1970 + 50 * X, Y, lr=1e-9, max_iterations=2000)
     assert (trace.status, "scales" in trace.diagnosis) == ("not-converged", True)
-    rate = re.search(r"--scale standard --lr ([\d.e-]+)\.", trace.diagnosis)[1]
+    rate = re.search(r'scale="standard", lr=([\d.e-]+)\.', trace.diagnosis)[1]
     assert gdviz.descend(1970 + 50 * X, Y, scale="standard", lr=rate).status == "converged"
 
 

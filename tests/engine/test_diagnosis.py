@@ -1,3 +1,4 @@
+import ast
 import re
 
 import numpy as np
@@ -15,14 +16,13 @@ BOUGHT = [20e3, 35e3, 42e3, 50e3, 61e3, 75e3, 90e3], [0, 0, 1, 0, 1, 1, 1]
 
 def suggested(trace):
     """The options after "Try", and the loss that they promise, if they do not converge."""
-    found = re.search(r"Try (--.*?)(?:, which brings the loss to (\S+))?\.( |$)", trace.diagnosis)
+    found = re.search(r"Try (\w+=.*?)(?:, which brings the loss to (\S+))?\.( |$)", trace.diagnosis)
     if not found:
         return None, None
-    options = {}
-    for name, value in re.findall(r"--(\S+) (\S+)", found[1]):
-        is_start = name == "start"
-        options[name.replace("-", "_")] = [*options.get(name, []), value] if is_start else value
-    return options, found[2] and float(found[2])
+    keywords = ast.parse(f"descend({found[1]})", mode="eval").body.keywords
+    return {each.arg: ast.literal_eval(each.value) for each in keywords}, found[2] and float(
+        found[2]
+    )
 
 
 def follow_advice(data, options):
@@ -94,7 +94,7 @@ def test_a_stop_rule_or_a_start_at_fault_is_replaced():
 )
 def test_nothing_is_offered_if_nothing_works(options):
     diagnosis = gdviz.descend(**options, max_iterations=500).diagnosis
-    assert diagnosis and "--" not in diagnosis
+    assert diagnosis and "Try" not in diagnosis
 
 
 def test_trials_keep_to_their_budget(monkeypatch):

@@ -14,9 +14,9 @@ import pytest
 from PIL import Image, ImageSequence
 
 import gdviz
+from gdviz.backends.canvas import frame_stream
 from gdviz.export import write_frames
 from gdviz.export.gif import GifWriter
-from gdviz.scene.canvas import frame_stream
 
 SMALL = {"size": "480x270", "frames": 12}
 

@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import gdviz
-from gdviz.scene.canvas import frame_stream
+from gdviz.backends.canvas import frame_stream
 
 HOSTILE = "</script><img src=x onerror=document.title=1>$x"
 

@@ -7,6 +7,7 @@ from PIL import Image
 
 import gdviz
 from gdviz.lesson.script import script
+from gdviz.text import COMMAND_WORDS
 
 
 def lesson(*data, steps=1, **options):
@@ -41,10 +42,16 @@ def test_it_follows_the_update_order_and_the_loss():
 )
 def test_the_terms_add_up_to_the_traces_derivative(options):
     trace = gdviz.descend(iterations=2, **options)
-    sums = [slide for slide in script(trace, 2) if slide.caption.startswith("Each sample gives")]
+    sums = [
+        slide
+        for slide in script(trace, 2, COMMAND_WORDS)
+        if slide.caption[0].key.startswith("slide.terms")
+    ]
     assert len(sums) >= 2
     for slide in sums:
-        *terms, total = (float(formula.plain.rpartition("= ")[2]) for formula in slide.formulas)
+        *terms, total = (
+            float(formula.plain(COMMAND_WORDS).rpartition("= ")[2]) for formula in slide.formulas
+        )
         wanted = trace.derivatives[slide.visual.row, slide.visual.parameter]
         assert total == pytest.approx(wanted, rel=1e-4)
         divisor = 1 if trace.problem.convention == "ssr" else 3
@@ -63,7 +70,11 @@ def test_more_steps_many_rows_several_features_and_a_network():
 
 def test_squares_are_square(heights):
     scene = gdviz.explain(heights).scene
-    number = next(n for n, slide in enumerate(script(heights, 1)) if slide.visual.kind == "squares")
+    number = next(
+        n
+        for n, slide in enumerate(script(heights, 1, COMMAND_WORDS))
+        if slide.visual.kind == "squares"
+    )
     sides = [
         np.ptp(mark.points, axis=0)
         for mark in scene.figure(number)[0].marks

@@ -8,6 +8,7 @@ from pytest import approx
 
 import gdviz
 from gdviz.lesson.script import script
+from gdviz.text import COMMAND_WORDS
 
 from viewer import Picture, number
 
@@ -98,7 +99,7 @@ def test_every_weight_of_several_has_its_own_derivative_and_update():
 def frames():
     """For each slide: what it is, and its pictures in order."""
     trace = descend(iterations=9)
-    scene, slides = gdviz.explain(trace, fps=3).scene, script(trace, 1)
+    scene, slides = gdviz.explain(trace, fps=3).scene, script(trace, 1, COMMAND_WORDS)
     pictures = [[] for _ in slides]
     for frame in range(scene.length):
         if (step := scene.frame_info(frame).step) < len(slides):
@@ -133,7 +134,7 @@ def test_each_slide_shows_its_own_caption_and_in_the_end_all_its_formulas(frames
         assert written == [formula.latex for formula in slide.formulas]
         heights = [label.y for label in pictures[-1].labels if label.maths]
         assert heights == sorted(heights)
-        assert slide.caption in pictures[0].words.replace("−", "-")
+        assert COMMAND_WORDS.of(slide.caption) in pictures[0].words.replace("−", "-")
     numbers = [int(pictures[0].one("counter").text.split()[0]) for _, pictures in frames]
     assert numbers == sorted(numbers) and numbers[0] == 1
 

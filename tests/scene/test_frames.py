@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import gdviz
+from gdviz.backends.canvas import Canvas
 from gdviz.options import PictureOptions
-from gdviz.scene.canvas import Canvas
 from gdviz.scene.timeline import Timeline
 
 

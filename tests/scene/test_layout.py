@@ -8,9 +8,9 @@ import pytest
 from matplotlib.font_manager import findSystemFonts
 
 import gdviz
-from gdviz.scene.canvas import Canvas
-from gdviz.scene.glyphs import shaped
-from gdviz.scene.labels import Label
+from gdviz.backends.canvas import Canvas
+from gdviz.backends.glyphs import measure, shaped
+from gdviz.scene.marks import Label
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(5, 1, 100_000)
@@ -121,11 +121,9 @@ def test_a_larger_size_scales_the_design(heights):
 
 
 def test_names_are_never_mathematics():
-    plain, maths = (
-        Label("$a_b^2$", 0, 0, 10, "#000000", maths=False),
-        Label("a_b^2", 0, 0, 10, "#000000", maths=True),
+    assert measure("$a_b^2$", bold=False, maths=False) > 3 * measure(
+        "a_b^2", bold=False, maths=True
     )
-    assert plain.width > 3 * maths.width
     assert not any(
         getattr(mark, "maths", False)
         for mark in gdviz.animate(run("other scripts")).scene.drawing(0).marks

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import gdviz
-from gdviz.scene.labels import Label
+from gdviz.scene.marks import Label
 from gdviz.scene.timeline import Moment
 
 

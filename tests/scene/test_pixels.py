@@ -6,12 +6,13 @@ from PIL import Image
 from pytest import approx
 
 import gdviz
-from gdviz.scene.canvas import Canvas
+from gdviz.backends.canvas import Canvas
+from gdviz.backends.glyphs import measure
 from gdviz.scene.geometry import Box
-from gdviz.scene.labels import CENTRE, LEFT, RIGHT, Label
-from gdviz.scene.marks import Arrow, Dots, Drawing, Line, Rules, Shape
+from gdviz.scene.marks import CENTRE, LEFT, RIGHT, Arrow, Dots, Drawing, Line, Rules, Shape
 from gdviz.scene.page import Page
 from gdviz.scene.theme import THEMES
+from gdviz.scene.typesetting import Typesetter
 
 import by_hand
 from by_hand import LINE
@@ -20,8 +21,12 @@ from viewer import look
 BLACK, RED, BLUE = "#000000", "#ff0000", "#0000ff"
 
 
+def page_of(scale):
+    return Page((200 * scale, 100 * scale), scale, THEMES["light"], Typesetter(measure), None)
+
+
 def paint(*marks, scale=1):
-    page = Page((200 * scale, 100 * scale), scale, THEMES["light"])
+    page = page_of(scale)
     return Canvas(page).paint(Drawing([], [], list(marks)))[..., :3]
 
 
@@ -40,7 +45,7 @@ def points(*numbers):
 
 
 def text(words, x, y, size, align=LEFT, **style):
-    return Label(words, x, y, size, BLACK, align, **style)
+    return Typesetter(measure).label(words, x, y, size, BLACK, align, **style)
 
 
 @pytest.mark.parametrize("scale", [1, 2])
@@ -133,7 +138,7 @@ def test_a_halo_clears_the_ground_and_bold_is_heavier():
 
 def test_later_layers_cover_earlier_ones():
     squares = [Shape(Box(20 * n, 0, 100, 50).corners, c) for n, c in enumerate([BLACK, RED, BLUE])]
-    pixels = Canvas(Page((200, 100), 1, THEMES["light"])).paint(Drawing(*([s] for s in squares)))
+    pixels = Canvas(page_of(1)).paint(Drawing(*([s] for s in squares)))
     assert pixels[9, [10, 30, 50], :3].tolist() == [[0, 0, 0], [255, 0, 0], [0, 0, 255]]
 
 

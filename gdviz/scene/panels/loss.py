@@ -2,79 +2,81 @@
 
 import numpy as np
 
-from gdviz.scene.labels import LEFT, stacked
-from gdviz.scene.marks import Dots, Line, Mark
+from gdviz.scene.context import PanelContext
+from gdviz.scene.marks import LEFT, Dots, Label, Line, Mark
 from gdviz.scene.panels.history import HistoryPanel
-from gdviz.scene.panels.panel import PanelContext
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
+from gdviz.scene.typesetting import stacked
 
 _LOG_ABOVE = 20
 """The ratio of the highest loss to the lowest from which a logarithmic axis helps."""
 _MOST_DECADES = 16
 _MOST_NAMED = 5
 """More names would hide the curves; the cards below have them all."""
+_DOT_RADIUS, _TAG_OFFSET = 4, np.array([7, -10])
 
 
 class LossPanel(HistoryPanel):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
-        names = {run.trace.problem.loss_name for run in self.runs}
-        name = names.pop() if len(names) == 1 else "each run's own loss"
-        goals = {run.goal for run in self.runs}
-        minimum = None if names or len(goals) > 1 else self.trace.minimum
+        problems, words = [run.trace.problem for run in self.runs], self.words
+        is_one_loss = len({(each.loss_key, each.convention) for each in problems}) == 1
+        is_one_goal = is_one_loss and len({run.goal for run in self.runs}) == 1
+        minimum = self.trace.minimum if is_one_goal else None
         self._least = None if minimum is None else float(self.trace.problem.loss(minimum))
-        self.axes = self.cell.axes(self.iteration_scale(), self._loss_scale())
-        self._colours = [run.colour if context.is_race else self.theme.error for run in self.runs]
-        # A loss below the axis is a perfect fit, and is drawn along the floor.
+        self.axes = self.make_axes(self.iteration_scale(), self._loss_scale())
+        y = self.axes.y
+        # A loss below a logarithmic axis is a perfect fit, and is drawn along the floor.
         self._series = [
-            np.maximum(run.trace.loss, self.axes.y.low)
-            if self.axes.y.kind == "log"
-            else run.trace.loss
-            for run in self.runs
+            np.maximum(run.trace.loss, y.low if y.is_log else -np.inf) for run in self.runs
         ]
-        self._trails = list(map(self.trail, self.runs, self._series, self._colours))
-        whole = "on all the rows, not the batch" * bool(self.trace.settings.batch_size)
-        y_name = name + " (log scale)" * (self.axes.y.kind == "log")
+        lines = [
+            (r, series, r.style.loss_colour)
+            for r, series in zip(self.runs, self._series, strict=True)
+        ]
+        self._trails = [self.trail(*line) for line in lines]
+        y_name = self.name_for(y, self.loss_name if is_one_loss else words("losses.mixed"))
         self.static = [
-            self.cell.heading("The loss"),
+            self.cell.heading(words("losses.heading")),
             *self.cell.rulers(self.axes, (self.iteration_name(), y_name)),
+            *(self.preview(*line) for line in lines),
         ]
-        for run, series, colour in zip(self.runs, self._series, self._colours, strict=True):
-            self.static.append(self.preview(run, series, colour))
-        has_floor = self._least is not None and self.axes.y.low < self._least < self.axes.y.high
-        if has_floor:
-            level = self.axes.at([0, self.axes.x.high], self._least or 0)
-            self.static.append(Line(level, self.theme.muted, 1.2, (4, 3), role="minimum"))
-        self.static += self.cell.note(whole or "dashed: the exact minimum" * has_floor)
+        note = ""
+        if self._least is not None and y.low < self._least < y.high:
+            self.static.append(
+                self.guide(self.axes.at([0, self.axes.x.high], self._least), "minimum")
+            )
+            note = words("losses.minimum")
+        self.static += self.cell.note(words("losses.all-rows") if self.trace.has_batches else note)
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        box = self.axes.box
+        box, rim = self.axes.box, self.theme.background
         marks: list[Mark] = []
         tags = []
-        for run, series, trail, colour in zip(
-            self.runs, self._series, self._trails, self._colours, strict=True
-        ):
+        for run, series, trail in zip(self.runs, self._series, self._trails, strict=True):
             head = self.head(run, series, moment)
-            marks.append(trail.line(moment.time, head))
-            marks.append(Dots(head, colour, 4, self.theme.background, role="dot", clip=box))
-            if self.context.is_race and len(self.runs) <= _MOST_NAMED:
-                # A name rides with its dot, but stops short of the crowd along the floor.
-                path = trail.line(moment.time, head).points
-                roomy = path[
-                    box._replace(bottom=box.bottom - 0.2 * box.height).grown(1).holds(path)
-                ]
-                x, y = roomy[-1] if len(roomy) else path[-1]
-                tags.append(
-                    self.tag(run.label, (x + 7, y - 10), colour, LEFT).within(box.width * 0.8)
-                )
+            line = trail.line(moment.time, head)
+            marks += [line, Dots(head, line.colour, _DOT_RADIUS, rim, role="dot", clip=box)]
+            if run.label is not None and len(self.runs) <= _MOST_NAMED:
+                tags.append(self._name_on(line, run.label))
         return [*marks, *stacked(tags, box)]
 
-    def _loss_scale(self) -> Scale:
-        alone = not self.context.is_race and self.trace.loss[-1] >= 0
-        losses = np.concatenate(
-            [run.trace.loss[: None if alone else run.framed] for run in self.runs]
+    def _name_on(self, line: Line, name: str) -> Label:
+        """It rides with the dot, but stops short of the crowd along the floor."""
+        box = self.axes.box
+        above_the_crowd = box._replace(bottom=box.bottom - 0.2 * box.height).grown(1)
+        roomy = line.points[above_the_crowd.holds(line.points)]
+        place = (roomy if len(roomy) else line.points)[-1] + _TAG_OFFSET
+        return self.cell.typesetter.fit(
+            self.cell.tag(name, place, line.colour, LEFT), box.width * 0.8
         )
+
+    def _loss_scale(self) -> Scale:
+        if len(self.runs) == 1 and self.trace.loss[-1] >= 0:
+            losses = self.trace.loss  # With no other run to squash, a blow-up is shown whole.
+        else:
+            losses = np.concatenate([run.trace.loss[: run.framed] for run in self.runs])
         low, high = float(losses.min()), float(losses.max())
         if self._least is not None and self._least > low / 1000:
             low = min(low, self._least)

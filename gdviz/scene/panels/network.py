@@ -6,14 +6,21 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
-from gdviz.problems import Network
-from gdviz.scene.labels import CENTRE, Label, clear_of, signed
-from gdviz.scene.marks import Arrow, Dots, Line, Mark
-from gdviz.scene.panels.panel import Panel, PanelContext
+from gdviz.scene import sizes
+from gdviz.scene.context import PanelContext
+from gdviz.scene.marks import CENTRE, Arrow, Dots, Label, Line, Mark
+from gdviz.scene.panels.panel import Panel
 from gdviz.scene.timeline import Moment
-from gdviz.text import format_number
+from gdviz.scene.typesetting import clear_of
+from gdviz.text import format_number, with_minus_signs
 
 _MOST_INPUTS, _MOST_ARROWS = 8, 24
+_EDGE_MARGIN, _RADII, _LEAST_FOR_GLYPH = 20, (2, 17), 7
+_LEAST_FOR_LABELS = 230, 62
+"""The panel's width, and the height for each node."""
+_THINNEST_LINK, _LINK_RANGE, _NEGATIVE_DASH = 0.8, 3.4, (7, 3)
+_ARROW_BESIDE, _ARROW_GAP = 7, 6
+_LINE_HEIGHT, _LINK_TAG_OFFSET, _BIAS_TAG_GAP, _OUTPUT_TAG_DROP = 14, 30, 11, 44
 
 
 class Link(NamedTuple):
@@ -26,90 +33,91 @@ class Link(NamedTuple):
 class NetworkPanel(Panel):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
-        network, body, theme = self.trace.problem, self.cell.body, self.theme
-        if not isinstance(network, Network):
+        problem, body = self.trace.problem, self.cell.body
+        if problem.hidden_layer is None or problem.data is None:
             raise GdvizError("The network panel needs --model network.")
-        features = network.data.features[:_MOST_INPUTS]
-        room = min(body.height / network.units, body.height / len(features))
-        self._radius = float(np.clip(room * 0.28, 2, min(17, body.width / 14)))
-        self._is_labelled = room > 62 and len(features) == 1 and body.width > 230
-        inputs = self._column(body.left + 20, len(features))
-        self._hidden = self._column(body.centre[0], network.units)
-        self._output = self._column(body.right - 20, 1)[0]
-        self._numbers = network.layers(np.arange(len(network.parameters), dtype=float))
+        self._layer = layer = problem.hidden_layer
+        (self._run,) = self.runs
+        features = len(problem.data.features)
+        shown = min(features, _MOST_INPUTS)
+        room = body.height / max(layer.units, shown)
+        self._radius = float(np.clip(room * 0.28, _RADII[0], min(_RADII[1], body.width / 14)))
+        has_room = body.width > _LEAST_FOR_LABELS[0] and room > _LEAST_FOR_LABELS[1]
+        self._is_labelled = has_room and features == 1
+        self._inputs = self._column(body.left + _EDGE_MARGIN, shown)
+        self._hidden = self._column(body.centre[0], layer.units)
+        self._output = self._column(body.right - _EDGE_MARGIN, 1)[0]
         self._links = [
-            Link(int(self._numbers.hidden[unit, n]), source, target, False)
+            Link(int(layer.incoming[unit, n]), source, target, False)
             for unit, target in enumerate(self._hidden)
-            for n, source in enumerate(inputs)
+            for n, source in enumerate(self._inputs)
         ] + [
-            Link(int(number), source, self._output, True)
-            for number, source in zip(self._numbers.output_weights, self._hidden, strict=True)
+            Link(int(parameter), source, self._output, True)
+            for parameter, source in zip(layer.outgoing, self._hidden, strict=True)
         ]
-        run = self.runs[0]
-        self._heaviest = float(np.abs(run.landmarks).max()) or 1.0
-        hidden_inputs = len(features) < len(network.data.features)
-        words = (
-            f"the first {_MOST_INPUTS} inputs"
-            if hidden_inputs
-            else "derivatives flow back; dashes: negative"
+        self._heaviest = float(np.abs(self._run.landmarks).max()) or 1.0
+        note = self.words(
+            "network.some-inputs" if shown < features else "network.note", count=shown
         )
-        self.static = [
-            self.cell.heading("The network"),
-            *self.cell.note(*[run.label] * context.is_race, words, ""),
-        ]
-        self._nodes: list[Mark] = [
-            Dots(
-                np.vstack([inputs, self._output]), theme.background, 0.7 * self._radius, theme.ink
-            ),
-            Dots(self._hidden, theme.background, self._radius, theme.ink),
-        ]
-        z = np.linspace(-3, 3, 15)
-        bend = network.activation.value(z)
-        glyph = (
-            np.column_stack([z / 3, 0.8 - 1.8 * (bend - bend.min()) / np.ptp(bend)])
-            * 0.55
-            * self._radius
-        )
-        self._nodes += [
-            Line(centre + glyph, theme.model, 1.5) for centre in self._hidden if self._radius > 7
-        ]
-        if self._is_labelled:
-            for text, (x, y) in (("x", inputs[0]), ("y", self._output)):
-                self._nodes.append(Label(text, x, y - 1, 13, theme.ink, CENTRE))
+        wordings = (note, "") if self._run.label is None else (self._run.label, note, "")
+        self.static = [self.cell.heading(self.words("network.heading")), *self.cell.note(*wordings)]
+        self._nodes = self._node_marks()
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        run, theme = self.runs[0], self.theme
-        row, values = run.row(moment), run.position(moment)
+        run, row = self._run, self._run.row(moment)
         derivatives = None if run.is_over(moment) else run.trace.derivatives[row]
+        marks = self._weights(run.position(moment))
+        if derivatives is not None:
+            marks += self._flow(derivatives, moment)
+        marks += self._nodes
+        if self._is_labelled:
+            tags = self._tags(run.trace.values[row], derivatives)
+            marks += clear_of(self._nodes, (tag.inside(self.cell.body) for tag in tags))
+        return marks
+
+    def _node_marks(self) -> list[Mark]:
+        """Circles, with a graph of the activation in each hidden one."""
+        theme, ends = self.theme, np.vstack([self._inputs, self._output])
+        marks: list[Mark] = [
+            Dots(ends, theme.background, 0.7 * self._radius, theme.ink),
+            Dots(self._hidden, theme.background, self._radius, theme.ink),
+        ]
+        if self._radius > _LEAST_FOR_GLYPH:
+            z = np.linspace(-3, 3, 15)
+            heights = self._layer.activation.value(z)
+            graph = np.column_stack(
+                [z / 3, 0.8 - 1.8 * (heights - heights.min()) / np.ptp(heights)]
+            )
+            glyph = graph * 0.55 * self._radius
+            marks += [
+                Line(centre + glyph, theme.model, 1.5, role="activation") for centre in self._hidden
+            ]
+        if self._is_labelled:
+            label = self.cell.typesetter.label
+            for letter, (x, y) in zip("xy", ends, strict=True):
+                marks.append(label(letter, x, y - 1, sizes.AXIS_NAME, theme.ink, CENTRE))
+        return marks
+
+    def _weights(self, values: Floats) -> list[Mark]:
         thinning = 1 if len(self._links) <= _MOST_ARROWS else 0.4
         marks: list[Mark] = []
         for link in self._links:
-            weight = values[link.parameter]
-            width = (0.8 + 3.4 * min(1, abs(weight) / self._heaviest)) * thinning
-            dash = (7, 3) if weight < 0 else None
-            marks.append(
-                Line(np.array([link.source, link.target]), run.colour, width, dash, role="weight")
-            )
-        if derivatives is not None:
-            marks += self._flow(derivatives, moment)
-        if not self._is_labelled:
-            return marks + self._nodes
+            weight, ends = values[link.parameter], np.array([link.source, link.target])
+            width = (_THINNEST_LINK + _LINK_RANGE * min(1, abs(weight) / self._heaviest)) * thinning
+            dash = _NEGATIVE_DASH if weight < 0 else None
+            marks.append(Line(ends, self._run.colour, width, dash, role="weight"))
+        return marks
+
+    def _tags(self, values: Floats, derivatives: Floats | None) -> list[Label]:
         tags = []
-        for parameter, place, side in self._places():
-            value = (
-                run.trace.parameters[parameter]
-                + "="
-                + format_number(run.trace.values[row, parameter], 3)
-            )
-            tags.append(self.tag(signed(value), place, theme.model))
+        for parameter, place, lines_down in self._places():
+            text = f"{self.trace.parameters[parameter]}={format_number(values[parameter], 3)}"
+            tags.append(self.cell.tag(with_minus_signs(text), place, self.theme.model))
             if derivatives is not None:
-                text = signed(format_number(derivatives[parameter], 2))
-                tags.append(self.tag(text, place + np.array([0, 14 * side]), theme.derivative))
-        return [
-            *marks,
-            *self._nodes,
-            *clear_of(self._nodes, (tag.inside(self.cell.body) for tag in tags)),
-        ]
+                text = with_minus_signs(format_number(derivatives[parameter], 2))
+                beside = place + np.array([0, _LINE_HEIGHT * lines_down])
+                tags.append(self.cell.tag(text, beside, self.theme.derivative))
+        return tags
 
     def _flow(self, derivatives: Floats, moment: Moment) -> list[Mark]:
         """Arrows that run from the output towards the input, longer for a larger derivative."""
@@ -117,23 +125,19 @@ class NetworkPanel(Panel):
         reach = 2.0 if moment.arrow > 0 else 2 * moment.tangent
         marks: list[Mark] = []
         for link in self._links:
-            fraction = np.clip(reach - (not link.is_output), 0, 1)
+            if not (link.is_output or len(self._links) <= _MOST_ARROWS):
+                continue
+            # The output layer's arrows grow first.
+            fraction = np.clip(reach if link.is_output else reach - 1, 0, 1)
             back = link.source - link.target
             length = float(np.hypot(*back))
             # Inside the diamond, because the numbers are outside it.
             inward = 1 if (link.source + link.target)[1] / 2 <= self._output[1] + 1 else -1
-            beside = np.array([back[1], -back[0]]) / length * 7 * inward
-            tail = link.target + back * (self._radius + 6) / length + beside
+            beside = np.array([back[1], -back[0]]) / length * _ARROW_BESIDE * inward
+            tail = link.target + back * (self._radius + _ARROW_GAP) / length + beside
             size = fraction * (0.16 + 0.3 * np.sqrt(abs(derivatives[link.parameter]) / steepest))
-            if link.is_output or len(self._links) <= _MOST_ARROWS:
-                marks.append(
-                    Arrow(
-                        np.array([tail, tail + size * back]),
-                        self.theme.derivative,
-                        1.8,
-                        role="flow",
-                    )
-                )
+            ends = np.array([tail, tail + size * back])
+            marks.append(Arrow(ends, self.theme.derivative, sizes.PATH_WIDTH, role="flow"))
         return marks
 
     def _places(self) -> list[tuple[int, Floats, int]]:
@@ -146,16 +150,29 @@ class NetworkPanel(Panel):
             side = 1 if hidden[1] > middle + 1 else -1
             if abs(hidden[1] - middle) < 1:
                 # A level link has room only just above and just below itself.
-                places.append((link.parameter, (hidden + end) / 2 + np.array([0, -10]), 2))
+                places.append(
+                    (link.parameter, (hidden + end) / 2 + np.array([0, -sizes.TAG_INSET]), 2)
+                )
                 continue
-            slant = np.sign(end[0] - hidden[0]) * min(30, 0.6 * abs(hidden[1] - middle))
-            places.append(
-                (link.parameter, (hidden + end) / 2 + np.array([slant * 0.6, 30 * side]), side)
+            slant = np.sign(end[0] - hidden[0]) * min(
+                _LINK_TAG_OFFSET, 0.6 * abs(hidden[1] - middle)
             )
-        for number, centre in zip(self._numbers.hidden[:, -1], self._hidden, strict=True):
+            places.append(
+                (
+                    link.parameter,
+                    (hidden + end) / 2 + np.array([slant * 0.6, _LINK_TAG_OFFSET * side]),
+                    side,
+                )
+            )
+        for number, centre in zip(self._layer.incoming[:, -1], self._hidden, strict=True):
             side = 1 if centre[1] > middle + 1 else -1
-            places.append((int(number), centre + np.array([0, (self._radius + 11) * side]), side))
-        return [*places, (int(self._numbers.output_bias[0]), self._output + np.array([0, 44]), 1)]
+            places.append(
+                (int(number), centre + np.array([0, (self._radius + _BIAS_TAG_GAP) * side]), side)
+            )
+        return [
+            *places,
+            (self._layer.output_bias, self._output + np.array([0, _OUTPUT_TAG_DROP]), 1),
+        ]
 
     def _column(self, x: float, count: int) -> Floats:
         body = self.cell.body

@@ -1,52 +1,40 @@
-"""What every panel is given and what it must do."""
+"""What every panel must do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable
 
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.options import PictureOptions
-from gdviz.scene.axes import Cell
+from gdviz.scene import sizes
+from gdviz.scene.axes import Axes
+from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
-from gdviz.scene.labels import CENTRE, Label, tag
-from gdviz.scene.marks import Dots, Drawing, Mark
+from gdviz.scene.marks import (
+    Dots,
+    Drawing,
+    Line,
+    Mark,
+)
 from gdviz.scene.run import Run
-from gdviz.scene.timeline import Moment, Timeline
-from gdviz.trace import Trace
-
-
-@dataclass(frozen=True)
-class PanelContext:
-    cell: Cell
-    runs: Sequence[Run]
-    timeline: Timeline
-    options: PictureOptions
-    parameters: tuple[str, ...] = ()
-    """Those named after the panel's colon."""
-    is_race: bool = False
-    """Whether the picture has several runs, even if this panel has one."""
-    is_split: bool = False
-    """Whether some of them are on another copy of this panel."""
-
-    @property
-    def trace(self) -> Trace:
-        return self.runs[0].trace
+from gdviz.scene.scales import Scale
+from gdviz.scene.timeline import Moment
 
 
 class Panel(ABC):
-    """Makes its still marks once, and gives its moving marks for any moment in any order."""
+    """Makes its static marks once, and gives its dynamic marks for any moment in any order."""
 
     def __init__(self, context: PanelContext) -> None:
         self.context, self.runs, self.trace = context, context.runs, context.trace
-        self.cell, self.theme = context.cell, context.cell.theme
+        self.cell, self.theme, self.words = context.cell, context.cell.theme, context.cell.words
+        self.loss_name = self.words.of(self.trace.problem.loss_name)
         self.static: list[Mark] = []
 
     @abstractmethod
     def dynamic(self, moment: Moment) -> list[Mark]: ...
 
     def cached(self, moment: Moment) -> list[Mark]:
+        """Marks that seldom change. They are painted again only if they are new objects."""
         return []
 
     def camera(self, moment: Moment) -> Hashable:
@@ -56,18 +44,20 @@ class Panel(ABC):
     def drawing(self, moment: Moment) -> Drawing:
         return Drawing(self.static, self.cached(moment), self.dynamic(moment))
 
-    def tag(
-        self, text: str, point: Sequence[float] | Floats, colour: str, align: float = CENTRE
-    ) -> Label:
-        return tag(text, point, colour, self.theme, align)
+    def make_axes(self, x: Scale, y: Scale) -> Axes:
+        """With these scales, unless the view is fixed."""
+        return self.cell.axes(*self.context.view or (x, y))
 
-    def dot(self, run: Run, point: Floats, box: Box) -> Dots:
-        radius = 4.5 if self.context.is_race else 5.5
-        return Dots(
-            np.array(point), run.colour, radius, self.theme.background, role="dot", clip=box
-        )
+    def dot(self, run: Run, point: Floats, clip: Box) -> Dots:
+        """Where a run is now."""
+        radius, rim = run.style.dot_radius, self.theme.background
+        return Dots(np.array(point), run.colour, radius, rim, role="dot", clip=clip)
 
-    def axis_name(self, parameter: int) -> str:
-        return self.trace.parameters[parameter] + " (scaled)" * (
-            self.trace.settings.scale == "standard"
-        )
+    def guide(self, points: Floats, role: str, clip: Box | None = None) -> Line:
+        """A dashed line to compare the run with."""
+        style = self.theme.muted, sizes.GUIDE_WIDTH, sizes.GUIDE_DASH
+        return Line(points, *style, role=role, clip=clip)
+
+    def axis_name(self, name: str) -> str:
+        """For an axis in the units of the trace's values."""
+        return self.words("axis.scaled", name=name) if self.trace.settings.is_scaled else name

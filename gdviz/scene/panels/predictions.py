@@ -3,59 +3,67 @@
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
-from gdviz.problems import Logistic
-from gdviz.scene.labels import RIGHT
-from gdviz.scene.marks import Dots, Line, Mark
-from gdviz.scene.panels.panel import PanelContext
-from gdviz.scene.panels.samples import SamplesPanel
+from gdviz.scene.context import PanelContext
+from gdviz.scene.marks import RIGHT, Dots, Mark
+from gdviz.scene.panels.samples import PROBABILITY_SCALE, SamplesPanel
 from gdviz.scene.run import Run
-from gdviz.scene.scales import Scale, Ticks
+from gdviz.scene.scales import Scale
+from gdviz.scene.ticks import PROBABILITIES, Ticks
 from gdviz.scene.timeline import Moment
+
+_MOST_ROWS, _LONGEST_LABEL = 200, 12
+_JITTER = 0.3
+_EXACT_CHANCES = np.array([[-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]])
+_TAG_OFFSET = np.array([-22, -12])
+_WILD = 8
+"""A prediction further off than this many times the span of y is not worth framing."""
 
 
 class PredictionsPanel(SamplesPanel):
     def __init__(self, context: PanelContext) -> None:
-        super().__init__(context, most_rows=200)
-        y, theme = self.data.y, self.theme
-        self._across = y
-        x, ticks = Scale.around(y), None
-        if isinstance(self.trace.problem, Logistic):
-            # Spread sideways, or all the rows with one label would share a line.
-            self._across = y + np.random.RandomState(0).uniform(-0.3, 0.3, len(y))
-            x, labels = Scale(-0.5, 1.5), [each[:12] for each in self.data.classes or "01"]
-            ticks = Ticks([0, 1], labels), Ticks([0, 0.5, 1], ["0", "0.5", "1"])
-            ideal = np.array([[-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]])
-            self.axes = self.cell.axes(x, Scale(-0.08, 1.08))
+        super().__init__(context, _MOST_ROWS)
+        y, words, ticks = self.data.y, self.words, None
+        if self.trace.problem.predicts_probability:
+            # Spread sideways, or all the rows with one label would stand in a line.
+            self._across = y + np.random.RandomState(0).uniform(-_JITTER, _JITTER, len(y))
+            labels = [each[:_LONGEST_LABEL] for each in self.data.classes or "01"]
+            ticks, exact = (Ticks([0, 1], labels), PROBABILITIES), _EXACT_CHANCES
+            self.axes = self.make_axes(Scale(-0.5, 1.5), PROBABILITY_SCALE)
         else:
-            ideal = np.array([x.spread(2), x.spread(2)])
-            self.axes = self.cell.axes(x, self._y_scale(x))
+            self._across, x = y, Scale.around(y)
+            self.axes = self.make_axes(x, self._y_scale(x))
+            exact = np.array([self.axes.x.spread(2), self.axes.x.spread(2)])
         self._bars = self.spread_over(self._across)
-        end = self.axes.at(*ideal[:, -1])
+        line = self.guide(self.axes.at(*exact), "exact", self.axes.box)
+        tag = self.cell.tag(words("tag.exact"), line.points[-1] + _TAG_OFFSET, line.colour, RIGHT)
+        names = (
+            words("predictions.observed", target=self.data.target),
+            words("predictions.predicted"),
+        )
         self.static = [
-            self.cell.heading("The predictions"),
+            self.cell.heading(words("predictions.heading")),
             *self.caption(self.residual_words()),
-            *self.cell.rulers(self.axes, (f"observed {self.data.target}", "predicted"), ticks),
-            Line(self.axes.at(*ideal), theme.muted, 1.2, (4, 3), role="exact", clip=self.axes.box),
-            self.tag("exact", end + np.array([-22, -12]), theme.muted, RIGHT).inside(self.axes.box),
+            *self.cell.rulers(self.axes, names, ticks),
+            line,
+            tag.inside(self.axes.box),
         ]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        if self.context.is_race:
-            return [self._dots(run, run.position(moment)) for run in self.runs]
-        return self.marks_for(self.runs[0].position(moment), self.batch(moment))
+        marks: list[Mark] = []
+        for run in self.runs:
+            if run in self.context.annotated:
+                marks += self.marks_for(run, run.position(moment), self.batch(run, moment))
+            else:
+                marks.append(self._dots(run, run.position(moment)))
+        return marks
 
-    def marks_for(self, values: Floats, batch: Indices | None = None) -> list[Mark]:
-        run, box = self.runs[0], self.axes.box
-        rows = self._bars if batch is None else batch
+    def marks_for(self, run: Run, values: Floats, batch: Indices | None = None) -> list[Mark]:
+        """The predictions at any values, with their annotations."""
+        rows, box = self._bars if batch is None else batch, self.axes.box
+        observed = self.axes.at(self._across[rows], self.data.y[rows])
         predicted = self._points(run, values, rows)
-        residuals = self.residuals(
-            self.axes.at(self._across[rows], self.data.y[rows]), predicted, box
-        )
-        return [
-            residuals,
-            self._dots(run, values),
-            *([] if batch is None else self.rings(predicted, box)),
-        ]
+        marks: list[Mark] = [self.residuals(observed, predicted, box), self._dots(run, values)]
+        return marks if batch is None else marks + self.ringed(predicted, box)
 
     def _dots(self, run: Run, values: Floats) -> Dots:
         points = self._points(run, values, self.shown)
@@ -71,5 +79,5 @@ class PredictionsPanel(SamplesPanel):
         heights = np.concatenate(
             [run.predict(values, self.data.x[self.shown]) for run, values in ends]
         )
-        near = heights[np.abs(heights - x.middle) < 8 * x.span]
+        near = heights[np.abs(heights - x.middle) < _WILD * x.span]
         return Scale.around(np.append(near, [x.low, x.high]), 0.05)

@@ -30,6 +30,11 @@ class Outline(NamedTuple):
     width: float
 
 
+def measure(text: str, bold: bool, maths: bool) -> float:
+    """The width in ems, for a scene to lay itself out by."""
+    return shaped(text, bold, maths)[1]
+
+
 @lru_cache(maxsize=512)
 def shaped(text: str, bold: bool = False, maths: bool = False) -> tuple[Path, float]:
     """The outlines of a line of text, and its width. Only `maths` is ever read as markup."""

@@ -8,22 +8,22 @@ from typing import NamedTuple
 import numpy as np
 
 from gdviz.scene.geometry import ease
-from gdviz.scene.panels.camera import CameraMove, Schedule
-from gdviz.scene.panels.slice import Slice
+from gdviz.scene.parts.camera import CameraMove, Schedule
+from gdviz.scene.parts.slice import Slice
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment, Timeline
 
 _ZOOM_BELOW = 0.34
-"""Close in when the dot will never again be further out than this share of the half-width."""
+"""Close in when the dot will never again be further out than this fraction of the half-width."""
 _FLAT = 0.25
 """A curve that fills less of the overview's height is shown close up from start to end."""
 _DOT_AT = 0.8
 _FLOOR = 0.14
-"""The share of a close-up's height that lies below the bottom."""
+"""The fraction of a close-up's height that lies below the bottom."""
 
 
-class View(NamedTuple):
+class Extent(NamedTuple):
     half_width: float
     height: float
 
@@ -31,7 +31,7 @@ class View(NamedTuple):
 class Zoom:
     def __init__(self, x: Scale, y: Scale, timeline: Timeline) -> None:
         self.x, self.y = x, y
-        self.views = [View(x.span / 2, y.span)]
+        self.views = [Extent(x.span / 2, y.span)]
         """The first is the overview."""
         self._schedule = Schedule(timeline)
         self._is_flat = False
@@ -61,7 +61,7 @@ class Zoom:
             height = max(abs(left - floor), abs(right - floor)) * 1.05 / (1 - _FLOOR)
             # Any closer, and the curve would be made of rounding errors.
             if half > 1e-10 * abs(middle) and height > 1e-11 * abs(floor) and height > 0:
-                self.views.append(View(half, height))
+                self.views.append(Extent(half, height))
                 self._schedule.add(moment)
 
     def move(self, moment: Moment) -> CameraMove:

@@ -6,7 +6,7 @@ from contourpy import contour_generator
 from gdviz.arrays import Floats
 from gdviz.scene.axes import Axes
 from gdviz.scene.marks import Mark, Shape
-from gdviz.scene.panels.plane import Plane
+from gdviz.scene.parts.plane import Plane
 from gdviz.scene.theme import Theme, blend
 
 _BANDS = 11
@@ -15,7 +15,7 @@ _LEVELS = (np.arange(1, _BANDS) / _BANDS) ** 1.7
 
 
 def bands(plane: Plane, axes: Axes, theme: Theme) -> list[Mark]:
-    """From the highest ground down, each painted over the last."""
+    """From the highest down, each painted over the last."""
     is_bowl = plane.context.trace.problem.hessian is not None
     outlines = _ellipses(plane, axes) if is_bowl else _traced(plane, axes)
     marks: list[Mark] = [Shape(axes.box.corners, theme.contour_fill(1))] if is_bowl else []
@@ -33,7 +33,7 @@ def _ellipses(plane: Plane, axes: Axes) -> list[tuple[Floats, None]]:
     assert problem.hessian is not None
     spans, middle = np.array([axes.x.span, axes.y.span]), plane.held.copy()
     middle[pair] = axes.x.middle, axes.y.middle
-    # In these units the frame is a unit square, and the loss is the sum of bend × (u - centre)².
+    # In these units the plot is a unit square, and the loss a sum of eigenvalue × (u - centre)².
     eigenvalues, directions = np.linalg.eigh(
         problem.hessian[np.ix_(pair, pair)] * np.outer(spans, spans)
     )
@@ -62,7 +62,7 @@ def _ellipses(plane: Plane, axes: Axes) -> list[tuple[Floats, None]]:
 
 def _traced(plane: Plane, axes: Axes) -> list[tuple[Floats | None, np.ndarray | None]]:
     count = plane.resolution(220)
-    # A little past the frame, so that no band is outlined along it.
+    # A little past the plot, so that no band is outlined along it.
     x, y = (s.middle + s.span * np.linspace(-0.51, 0.51, count) for s in (axes.x, axes.y))
     loss = plane.loss(x, y[:, None])
     if not np.isfinite(loss).any():

@@ -3,13 +3,18 @@
 import numpy as np
 
 from gdviz.arrays import Floats
+from gdviz.scene import sizes
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Dots, Line, Mark
+
+_MOST_BEADS, _BEAD_SPACING = 60, 7
+_ZIGZAG = 12
+"""A path this many times the plot's width would fill in as a blot, so it is drawn thinner."""
 
 
 class Trail:
     def __init__(
-        self, points: Floats, times: Floats, colour: str, box: Box, width: float = 1.8
+        self, points: Floats, times: Floats, colour: str, box: Box, width: float = sizes.PATH_WIDTH
     ) -> None:
         """`points` are in design pixels."""
         # Thousands of points within a pixel of each other draw no better than one.
@@ -20,11 +25,14 @@ class Trail:
         self.length = float(
             np.nansum(np.hypot(*np.diff(self._points, axis=0).T).clip(0, box.width))
         )
-        if self.length > 12 * box.width:  # A long zigzag would otherwise fill in as a blot.
+        if self.length > _ZIGZAG * box.width:
             self._width = 0.5 * width
         whole = self._times % 1 == 0
-        stops, self._stop_times = self._points[whole][:60], self._times[whole][:60]
-        apart = np.append(True, np.hypot(*np.diff(stops, axis=0).T) > 7)
+        stops, self._stop_times = (
+            self._points[whole][:_MOST_BEADS],
+            self._times[whole][:_MOST_BEADS],
+        )
+        apart = np.append(True, np.hypot(*np.diff(stops, axis=0).T) > _BEAD_SPACING)
         self._stops, self._stop_times = stops[apart], self._stop_times[apart]
 
     def line(self, time: float, head: Floats | None) -> Line:

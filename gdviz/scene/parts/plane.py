@@ -8,13 +8,16 @@ import numpy as np
 from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
-from gdviz.problems import Function, Problem, Regression
-from gdviz.scene.panels.panel import PanelContext
-from gdviz.scene.scales import Scale
-from gdviz.text import listed
+from gdviz.problems import Problem
+from gdviz.scene.context import PanelContext
+from gdviz.scene.scales import Scale, View
 
 _MOST_WORK = 6_000_000
 _FEWEST_ROWS = 500
+_BEYOND_THE_GOAL = 0.45
+"""As a fraction of the way there, so that the valley closes round it."""
+_LEAST_SPAN = 0.35
+"""Of a parameter that hardly moves, as a fraction of the other's, each in its typical size."""
 
 
 @dataclass(frozen=True)
@@ -47,38 +50,24 @@ class Plane:
 
     @cached_property
     def minima(self) -> Floats:
-        trace, problem = self.context.trace, self.context.trace.problem
-        if isinstance(problem, Function) and trace.free.all():
-            return np.reshape(problem.landscape.minima, (-1, 2))[:, self.pair].astype(float)
-        is_one = isinstance(problem, Regression) and problem.has_one_minimum(trace.free)
-        return (
-            trace.minimum[None, self.pair]
-            if is_one and trace.minimum is not None
-            else np.empty((0, 2))
-        )
+        trace = self.context.trace
+        return trace.problem.isolated_minima(trace.minimum, trace.free)[:, self.pair]
 
-    def scales(self, margin: float) -> tuple[Scale, Scale]:
-        problem = self.context.trace.problem
-        # One of many minima could lie anywhere, so it is not worth framing.
-        has_goal = len(self.minima) or isinstance(problem, Function)
+    def scales(self, margin: float) -> View:
+        problem, runs = self.context.trace.problem, self.context.runs
+        # One of a whole valley of minima could lie anywhere, so it is not worth framing.
         points = np.vstack(
-            [run.landmarks if has_goal else run.framed_values for run in self.context.runs]
+            [run.landmarks if len(self.minima) else run.framed_values for run in runs]
         )
         points = points[:, self.pair]
-        if isinstance(problem, Function) and problem.landscape.window:
-            points = np.vstack([points, np.array(problem.landscape.window)[:, self.pair]])
-            margin = min(margin, 0.06)
-        # Room on every side of the goal, so that the valley closes round it.
-        elif len(self.minima):
-            points = np.vstack([points, self.minima + 0.45 * (self.minima - points[0])])
+        if problem.region is not None:
+            points, margin = np.vstack([points, problem.region[:, self.pair]]), min(margin, 0.06)
         else:
-            points = np.vstack(
-                [points, self.held[self.pair] + 0.45 * (self.held[self.pair] - points[0])]
-            )
+            goals = self.minima if len(self.minima) else self.held[self.pair]
+            points = np.vstack([points, goals + _BEYOND_THE_GOAL * (goals - points[0])])
         typical = problem.typical_sizes()[self.pair]
-        moved = np.ptp(points, axis=0) / typical
-        # A parameter that hardly moves still gets an axis along which the loss visibly changes.
-        least = typical * (moved.max() if moved.max() > 1e-6 else 1) * 0.35
+        moved = (np.ptp(points, axis=0) / typical).max()
+        least = typical * (moved if moved > 1e-6 else 1) * _LEAST_SPAN
         x, y = (Scale.around(points[:, n], margin, least[n]) for n in range(2))
         return x, y
 
@@ -98,14 +87,15 @@ class Plane:
 
     def remarks(self, otherwise: str) -> list[str]:
         """What slice this is, in wordings from long to short."""
-        trace, run = self.context.trace, self.context.runs[0]
+        trace, runs, words = self.context.trace, self.context.runs, self.context.cell.words
         if len(trace.parameters) > 2:
-            when = (
-                "final values" if run.framed == len(trace.values) else f"iteration {run.framed - 1}"
+            last = runs[0].framed - 1
+            when = words(
+                "plane.at-end" if last == trace.iterations else "plane.at-iteration", iteration=last
             )
-            return [f"path projected; the others at {when}", f"slice: others at {when}", "a slice"]
+            return [words(f"plane.slice{form}", when=when) for form in ("", ".short", ".shortest")]
         if self._problem is not trace.problem:
-            return [f"estimated from {_FEWEST_ROWS} random rows", f"from {_FEWEST_ROWS} rows"]
-        if self.context.is_split:
-            return [listed([run.label for run in self.context.runs])]
+            return [words(f"plane.estimated{form}", rows=_FEWEST_ROWS) for form in ("", ".short")]
+        if not self.context.has_every_run:
+            return [words.listed([run.label or "" for run in runs])]
         return [otherwise, ""]

@@ -1,6 +1,7 @@
 """Regressions whose loss is convex but not a parabola: other powers, and the log loss."""
 
 from abc import abstractmethod
+from collections.abc import Hashable
 
 import numpy as np
 
@@ -10,22 +11,26 @@ from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
 from gdviz.problems.problem import CLOSE_ENOUGH
 from gdviz.problems.regression import ROUNDING, SINGULAR, Regression
+from gdviz.text import Phrase, Words, phrase
 
 _NEWTON_STEPS = 100
 
 
-class Curved(Regression):
+class Convex(Regression):
     """A convex loss with no formula for its minimum, which Newton's method finds instead."""
 
     @abstractmethod
-    def _row_second_derivative(self, scores: Floats, y: Floats) -> Floats: ...
+    def row_second_derivative(self, scores: Floats, y: Floats) -> Floats: ...
+
+    def can_arrive(self, minimum: Floats | None) -> bool:
+        return minimum is not None
 
     def _newton(self, values: Floats, free: Mask) -> Floats | None:
         conditioned, back = self._conditioned(self.design, free)
         for _ in range(_NEWTON_STEPS):
             scores = self.design @ values
-            weights = np.sqrt(np.maximum(self._row_second_derivative(scores, self.data.y), 1e-300))
-            wanted = self._row_derivative(scores, self.data.y) / weights
+            weights = np.sqrt(np.maximum(self.row_second_derivative(scores, self.data.y), 1e-300))
+            wanted = self.row_derivative(scores, self.data.y) / weights
             columns = conditioned * weights[:, None]
             if not (np.isfinite(columns).all() and np.isfinite(wanted).all()):
                 return None
@@ -39,24 +44,27 @@ class Curved(Regression):
         return None
 
 
-class PowerLoss(Curved):
+class PowerLoss(Convex):
     """The sum of |residual| ** power."""
 
     def __init__(self, data: Dataset, convention: str, basis: Basis, power: float) -> None:
         super().__init__(data, convention, basis)
         self.power, self.is_smooth = power, power >= 2
-        total = {"ssr": "sum", "mse": "mean", "half-mse": "half the mean"}[convention]
-        self.loss_words = f"{total} of |residual|^{power:g}"
-        self.loss_name = f"{'Σ' if convention == 'ssr' else total + ' '}|r|^{power:g}"
+        self.loss_name = phrase(f"loss.name.power.{convention}", power=f"{power:g}")
+        self.loss_description = phrase(f"loss.description.power.{convention}", power=f"{power:g}")
 
-    def _row_loss(self, scores: Floats, y: Floats) -> Floats:
+    @property
+    def loss_key(self) -> Hashable:
+        return "power", self.power
+
+    def row_loss(self, scores: Floats, y: Floats) -> Floats:
         return np.abs(y - scores) ** self.power
 
-    def _row_derivative(self, scores: Floats, y: Floats) -> Floats:
+    def row_derivative(self, scores: Floats, y: Floats) -> Floats:
         derivative: Floats = np.sign(scores - y) * np.abs(scores - y) ** (self.power - 1)
         return self.power * derivative
 
-    def _row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
+    def row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
         distance: Floats = np.maximum(np.abs(y - scores), ROUNDING * self.spread)
         return self.power * (self.power - 1) * distance ** (self.power - 2)
 
@@ -64,31 +72,30 @@ class PowerLoss(Curved):
         with np.errstate(all="ignore"):
             return None if self.power == 1 else self._newton(self.least_squares(near, free), free)
 
-    def estimate_minimum(self, near: Floats, free: Mask) -> Floats:
-        return self.least_squares(near, free)
 
-
-class Logistic(Curved):
+class Logistic(Convex):
     """The mean log loss of the probability that y is 1."""
 
-    finds_any_minimum = True
+    loss_name, loss_description = Phrase("loss.name.log"), Phrase("loss.description.log")
+    loss_column = "log_loss"
+    finds_any_minimum = predicts_probability = True
 
     def __init__(self, data: Dataset, basis: Basis) -> None:
         super().__init__(data, "mse", basis)
-        self.loss_name, self.loss_words = "log loss", "mean log loss"
+        self.model_key, self.is_straight = "logistic", False
         self.spread = 1.0
 
-    def _row_loss(self, scores: Floats, y: Floats) -> Floats:
+    def row_loss(self, scores: Floats, y: Floats) -> Floats:
         return np.logaddexp(0, (1 - 2 * y) * scores)
 
-    def _row_derivative(self, scores: Floats, y: Floats) -> Floats:
+    def row_derivative(self, scores: Floats, y: Floats) -> Floats:
         return (1 - 2 * y) * sigmoid((1 - 2 * y) * scores)
 
-    def _row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
+    def row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
         return sigmoid(scores) * sigmoid(-scores)
 
     def predict(self, values: Floats, x: Floats) -> Floats:
-        return sigmoid(super().predict(values, x))
+        return sigmoid(self.scores(values, x))
 
     def minimum(self, near: Floats, free: Mask) -> Floats | None:
         """None when a boundary separates the labels: the loss then falls for ever."""
@@ -97,7 +104,7 @@ class Logistic(Curved):
         if best is None:
             return None
         # Newton also comes to rest where every row that could object is infinitely sure.
-        doubt = np.sqrt(self._row_second_derivative(self.design @ best, self.data.y))
+        doubt = np.sqrt(self.row_second_derivative(self.design @ best, self.data.y))
         columns, _ = self._conditioned(self.design, free)
         rank = np.linalg.matrix_rank(columns, SINGULAR)
         return best if np.linalg.matrix_rank(columns * doubt[:, None], SINGULAR) == rank else None
@@ -108,9 +115,10 @@ class Logistic(Curved):
         is_right = (2 * self.data.y - 1) * (self.design @ values) > 0
         return Finding("separated" if is_right.all() else "separable")
 
-    def equation(self, values: Floats) -> str:
+    def equation(self, values: Floats, words: Words) -> str:
         label = self.data.classes[1] if self.data.classes else "1"
-        return f"P({self.data.target} = {label}) = σ({self._sum_in_words(values)})"
+        chance = words("equation.probability", target=self.data.target, label=label)
+        return f"{chance} = σ({self._sum_as_text(values, words)})"
 
 
 def sigmoid(scores: Floats) -> Floats:

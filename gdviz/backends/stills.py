@@ -11,9 +11,10 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 
 from gdviz import limits
+from gdviz.backends.painting import paint
+from gdviz.backends.pen import Pen
 from gdviz.scene.marks import Drawing, Rules
 from gdviz.scene.page import Page
-from gdviz.scene.pen import Pen
 
 _POINTS_PER_INCH = 72
 _UNDATED: dict[str, dict[str, None]] = {
@@ -43,9 +44,13 @@ class _Sheet(Artist):
             pen = Pen(
                 renderer, self._scale, column * self._cell[0], self.size[1] - row * self._cell[1]
             )
-            borders = [(0, 0, right, 0)] * (row > 0) + [(0, 0, 0, bottom)] * (column > 0)
-            for mark in (*drawing.marks, Rules([*borders], self._page.theme.axis)):
-                mark.draw(pen)
+            borders = Rules([], self._page.theme.axis)
+            if row:
+                borders.ends.append((0, 0, right, 0))
+            if column:
+                borders.ends.append((0, 0, 0, bottom))
+            for mark in (*drawing.marks, borders):
+                paint(mark, pen)
 
 
 def still_bytes(drawings: Sequence[Drawing], page: Page, kind: str) -> bytes:

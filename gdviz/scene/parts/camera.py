@@ -10,6 +10,7 @@ from gdviz.scene.geometry import ease
 from gdviz.scene.timeline import Moment, Timeline
 
 _MOVE_SECONDS, _LEAST_GAP, _LAST_CALL = 0.36, 0.85, 0.6
+"""Seconds: that a move takes, between two moves, and from the last move to the end."""
 _MOST_CANDIDATES = 150
 
 

@@ -1,24 +1,25 @@
-"""From drawings to pixels, and from a reel to a film."""
+"""From drawings to pixels, and from a scene to a stream of frames."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 
 from gdviz.arrays import Pixels
+from gdviz.backends.painting import paint
+from gdviz.backends.pen import Pen
 from gdviz.export import Frame, FrameStream
 from gdviz.scene.marks import Drawing, Mark
 from gdviz.scene.page import Page
-from gdviz.scene.pen import Pen
 from gdviz.scene.scene import Scene
 
 _SAMPLES = 5
 
 
 class Canvas:
-    """Keeps the pixels under the moving marks, and draws a layer again only when it has changed."""
+    """Keeps the pixels under the dynamic marks, and draws a layer again only if it has changed."""
 
     def __init__(self, page: Page) -> None:
         width, height = page.pixels
@@ -45,7 +46,7 @@ class Canvas:
     def _draw(self, marks: list[Mark]) -> Pixels:
         with np.errstate(all="ignore"):
             for mark in marks:
-                mark.draw(self._pen)
+                paint(mark, self._pen)
         return self._pixels.copy()
 
 
@@ -60,7 +61,7 @@ def frame_stream(scene: Scene, *, loop: bool, merge: bool) -> FrameStream:
                 canvas.paint(scene.drawing(stretch[0])),
                 scene.frame_info(stretch[0]),
             )
-            for ticks in [len(stretch)] if merge else [1] * len(stretch):
+            for ticks in [len(stretch)] if merge else repeat(1, len(stretch)):
                 yield Frame(pixels, ticks, *frame_info)
 
     def samples() -> Iterator[Pixels]:

@@ -1,45 +1,42 @@
 """The fit panel's y axis: wide enough for a far-off first guess, then closing in on the samples."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.problems import Logistic, Network
-from gdviz.scene.panels.camera import CameraMove, Schedule
-from gdviz.scene.run import Run
+from gdviz.scene.context import PanelContext
+from gdviz.scene.parts.camera import CameraMove, Schedule
 from gdviz.scene.scales import Scale
-from gdviz.scene.timeline import Moment, Timeline
+from gdviz.scene.timeline import Moment
 
 _CLOSE_IN_BELOW, _SETTLE_BELOW = 0.42, 0.66
-"""Shares of the current view: for a view on the way, and for the last one."""
+"""Fractions of the current view: for a view on the way, and for the last one."""
 _MARGIN = 0.07
+_FEW_SAMPLES = 10
 
 
 class Framing:
-    def __init__(self, runs: Sequence[Run], timeline: Timeline, x: Floats) -> None:
-        """The model is kept in view at these rows of `x`."""
-        data = runs[0].trace.data
+    def __init__(self, context: PanelContext, x: Floats, fixed: Scale | None) -> None:
+        """The model is kept in view at these rows of `x`, unless the axis is fixed."""
+        data, timeline = context.trace.data, context.timeline
         assert data is not None
-        self.schedule = Schedule(timeline)
-        if isinstance(runs[0].trace.problem, Logistic):
-            self.views = [Scale(-0.08, 1.08)]
+        self._context, self.schedule = context, Schedule(timeline)
+        if fixed:
+            self.views = [fixed]
             return
         self._x = x
         self._observed = np.array([data.y.min(), data.y.max()])
         moments = [Moment(0), *self.schedule.candidates(), Moment(timeline.iterations)]
-        heights = np.array([self._range(runs, moment) for moment in moments])
-        # An overshoot may leave the frame; it must not squash everything else.
+        heights = np.array([self._range(moment) for moment in moments])
+        # An overshoot may leave the plot; it must not squash everything else.
         reach = np.ptp(heights[0]) or abs(heights[0, 0])
         # A few samples can give up room to a network's hidden units; a cloud of them cannot.
-        has_units = isinstance(runs[0].trace.problem, Network) and len(data) <= 10
+        has_units = context.trace.problem.hidden_layer and len(data) <= _FEW_SAMPLES
         heights = heights.clip(
             *(heights[0] + np.array([-reach, reach]) * (3 if has_units else 0.5))
         )
-        lows, highs = (
-            np.minimum.accumulate(heights[::-1, 0])[::-1],
-            np.maximum.accumulate(heights[::-1, 1])[::-1],
-        )
+        # From each moment on, the view must hold all that is still to come.
+        lows = np.minimum.accumulate(heights[::-1, 0])[::-1]
+        highs = np.maximum.accumulate(heights[::-1, 1])[::-1]
         self.views = [Scale.around([lows[0], highs[0]], _MARGIN)]
         for moment, low, high in zip(moments, lows, highs, strict=True):
             view = Scale.around([low, high], _MARGIN)
@@ -60,13 +57,13 @@ class Framing:
         )
         return Scale(low, low + span)
 
-    def _range(self, runs: Sequence[Run], moment: Moment) -> Floats:
+    def _range(self, moment: Moment) -> Floats:
         heights = [self._observed]
-        for run in runs:
+        for run in self._context.runs:
             # A diverging run never comes back, so its first guess stays in view.
             values = run.position(moment) if run.row(moment) < run.framed else run.trace.values[0]
             heights.append(run.predict(values, self._x))
-            if isinstance(network := run.trace.problem, Network) and len(runs) == 1:
-                heights.append(network.contributions(values, self._x).ravel() + network.y_shift)
+            if run in self._context.annotated:
+                heights.append(run.trace.problem.unit_curves(values, self._x).ravel())
         everything = np.concatenate(heights)
         return np.array([np.nanmin(everything), np.nanmax(everything)])

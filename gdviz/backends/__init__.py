@@ -1,0 +1,1 @@
+"""From marks to pixels, SVG and PDF. Only this part knows matplotlib."""

@@ -1,0 +1,39 @@
+"""The inside of a model, as data for a diagram or a lesson."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from gdviz.arrays import Floats, Indices
+
+
+class Activation(NamedTuple):
+    name: str
+    value: Callable[[Floats], Floats]
+    derivative: Callable[[Floats], Floats]
+
+
+class HiddenLayer(NamedTuple):
+    """How a network is wired. The arrays hold positions in the flat vector of parameters."""
+
+    activation: Activation
+    incoming: Indices
+    """A row for each unit: its weights, then its bias."""
+    outgoing: Indices
+    """Each unit's weight in the output."""
+    output_bias: int
+    output_scale: float
+    """The output is in units of this much of y."""
+
+    @property
+    def units(self) -> int:
+        return len(self.outgoing)
+
+
+class Factor(NamedTuple):
+    """One link of the chain rule."""
+
+    kind: Literal["one", "input", "output-scale", "parameter", "activation", "activation-slope"]
+    number: int = 0
+    """Which input, parameter or hidden unit."""
+    values: Floats | None = None
+    """One for each row; None for a factor of 1."""

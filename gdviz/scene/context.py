@@ -1,0 +1,32 @@
+"""What a panel is given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gdviz.options import PictureOptions
+from gdviz.scene.cell import Cell
+from gdviz.scene.run import Run
+from gdviz.scene.scales import View
+from gdviz.scene.timeline import Timeline
+from gdviz.trace import Trace
+
+
+@dataclass(frozen=True)
+class PanelContext:
+    cell: Cell
+    runs: Sequence[Run]
+    annotated: Sequence[Run]
+    """Those whose residuals, arrows and names for these are drawn. Several would be a clutter."""
+    timeline: Timeline
+    options: PictureOptions
+    parameters: tuple[str, ...] = ()
+    """Those named after the panel's colon."""
+    has_every_run: bool = True
+    """False if some are on another facet: another copy of this panel."""
+    view: View | None = None
+    """A fixed one, in place of the view that the panel would choose."""
+
+    @property
+    def trace(self) -> Trace:
+        """The first run's, which speaks for the data and the problem."""
+        return self.runs[0].trace

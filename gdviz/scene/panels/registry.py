@@ -1,0 +1,82 @@
+"""The panels by name, and which runs can share each."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+from gdviz.errors import GdvizError
+from gdviz.options.picture import PANELS
+from gdviz.scene.context import PanelContext
+from gdviz.scene.panels.boundary import BoundaryPanel
+from gdviz.scene.panels.contour import ContourPanel
+from gdviz.scene.panels.fit import FitPanel
+from gdviz.scene.panels.loss import LossPanel
+from gdviz.scene.panels.network import NetworkPanel
+from gdviz.scene.panels.panel import Panel
+from gdviz.scene.panels.parabola import ParabolaPanel
+from gdviz.scene.panels.predictions import PredictionsPanel
+from gdviz.scene.panels.surface import SurfacePanel
+from gdviz.scene.panels.weights import WeightsPanel
+from gdviz.scene.run import Run
+
+
+class PanelSpec(NamedTuple):
+    make: Callable[[PanelContext], Panel]
+    facet_key: Callable[[Run], Hashable]
+    """Runs share a copy of the panel if this is equal for them."""
+
+    def facets(self, runs: Sequence[Run]) -> list[list[Run]]:
+        groups: dict[Hashable, list[Run]] = {}
+        for run in runs:
+            groups.setdefault(self.facet_key(run), []).append(run)
+        return list(groups.values())
+
+
+def _all_together(run: Run) -> Hashable:
+    return None
+
+
+def _each_alone(run: Run) -> Hashable:
+    return run
+
+
+def _same_contours(run: Run) -> Hashable:
+    # A plane shows all there is of two parameters, wherever one of them is fixed.
+    return run.trace.problem.surface_key, run.fixed if len(run.trace.parameters) > 2 else ()
+
+
+def _same_heights(run: Run) -> Hashable:
+    # Dividing a loss by m leaves its contours where they are, but not its heights.
+    return _same_contours(run), run.trace.problem.convention
+
+
+def _fit_panel(context: PanelContext) -> Panel:
+    data, problem = context.trace.data, context.trace.problem
+    if data is None:
+        raise GdvizError("The fit panel needs data, and a --function has none.")
+    if len(data.features) == 1:
+        return FitPanel(context)
+    if len(data.features) == 2 and problem.predicts_probability and problem.is_weighted_sum:
+        return BoundaryPanel(context)
+    return PredictionsPanel(context)
+
+
+PANEL_SPECS = {
+    "fit": PanelSpec(_fit_panel, _all_together),
+    "parabola": PanelSpec(ParabolaPanel, _same_heights),
+    "contour": PanelSpec(ContourPanel, _same_contours),
+    "loss": PanelSpec(LossPanel, _all_together),
+    "weights": PanelSpec(WeightsPanel, _same_heights),
+    "surface": PanelSpec(SurfacePanel, _same_heights),
+    "network": PanelSpec(NetworkPanel, _each_alone),
+}
+
+
+def register_panel(
+    name: str,
+    make: Callable[[PanelContext], Panel],
+    facet_key: Callable[[Run], Hashable] = _all_together,
+    parameters: int = 0,
+) -> None:
+    """Make `panels=name` draw it. `parameters` is how many may follow its name after a colon."""
+    PANELS[name] = parameters
+    PANEL_SPECS[name] = PanelSpec(make, facet_key)

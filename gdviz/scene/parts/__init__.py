@@ -1,0 +1,1 @@
+"""What panels are built from: paths, slices and planes of the loss, and the camera."""

@@ -1,0 +1,90 @@
+"""Where an axis has its ticks, and what they say."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.scene.date_ticks import date_labels, round_dates
+from gdviz.scene.scales import Scale
+from gdviz.text import Words, format_number, with_minus_signs
+
+_OFFSET_BELOW = 2e-4
+"""An axis this narrow for its distance from 0 would need too many digits on every tick."""
+
+
+class Ticks(NamedTuple):
+    values: list[float]
+    texts: list[str]
+    offset: str = ""
+    """To follow the axis's name when the ticks leave out a large common part."""
+
+
+PROBABILITIES = Ticks([0, 0.5, 1], ["0", "0.5", "1"])
+
+
+def ticks_for(scale: Scale, most: int, words: Words) -> Ticks:
+    """At round values, with about `most` gaps or fewer."""
+    if scale.kind == "date":
+        days = round_dates(scale.low, scale.high, most)
+        return Ticks(days, *date_labels(days, scale.span, words))
+    return _powers_of_ten(scale, most) if scale.is_log else _evenly_spaced(scale, most)
+
+
+def _evenly_spaced(scale: Scale, most: int) -> Ticks:
+    offset, note = 0.0, ""
+    if scale.span < _OFFSET_BELOW * abs(scale.middle):
+        unit = 10.0 ** math.ceil(math.log10(scale.span))
+        offset = math.floor(scale.low / unit) * unit
+        note = with_minus_signs(f" {'−' if offset > 0 else '+'} {format_number(abs(offset), 14)}")
+    low, high = scale.low - offset, scale.high - offset
+    step = _round_step(low, high, most)
+    if scale.kind == "count":
+        step = max(step, 1)
+    values = _multiples(step, low, high)
+    return Ticks((values + offset).tolist(), tick_texts(values, step), note)
+
+
+def _round_step(low: float, high: float, most: int) -> float:
+    """1, 2 or 5 times a power of ten: the least for `most` gaps, or less to give two ticks."""
+    wanted = (high - low) / most
+    power = 10.0 ** math.floor(math.log10(wanted))
+    steps = [power * factor for factor in (0.1, 0.2, 0.5, 1, 2, 5, 10, 20)]
+    enough = next(step for step in steps if step >= wanted)
+    return max(s for s in steps if s <= enough and len(_multiples(s, low, high)) >= 2)
+
+
+def _multiples(step: float, low: float, high: float) -> Floats:
+    first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+    return np.arange(first, last + 1, dtype=float) * step
+
+
+def _powers_of_ten(scale: Scale, most: int) -> Ticks:
+    is_count = scale.kind == "log-count"
+    low = math.log10(max(scale.low, 1) if is_count else scale.low)
+    powers = range(math.ceil(low), math.floor(math.log10(scale.high)) + 1)
+    every = math.ceil(len(powers) / (most + 1)) or 1
+    values = [10.0**power for power in powers if power % every == 0]
+    if is_count:
+        has_room_for_one = most > 1.5 * len(powers)
+        values = [0.0, *(value for value in values if value > 1 or has_room_for_one)]
+    elif len(powers) <= min(2, most // 2):
+        ones_and_threes = np.outer(10.0 ** np.arange(powers.start - 1, powers.stop), [1, 3])
+        values = [v for v in ones_and_threes.ravel().tolist() if scale.low <= v <= scale.high]
+    texts = (format_number(value) if value < 1e5 else _exponent(value) for value in values)
+    return Ticks(values, list(map(with_minus_signs, texts)))
+
+
+def tick_texts(values: Floats, step: float) -> list[str]:
+    values = np.round(values / step) * step + 0.0
+    largest = np.abs(values).max(initial=0)
+    if largest >= 1e6 or largest < 5e-3:
+        return [with_minus_signs(_exponent(value)) if value else "0" for value in values]
+    decimals = max(0, math.ceil(-math.log10(step) - 1e-6))
+    return [with_minus_signs(f"{value:.{decimals}f}") if value else "0" for value in values]
+
+
+def _exponent(value: float) -> str:
+    digits, _, power = f"{value:.5e}".partition("e")
+    return f"{digits.rstrip('0').rstrip('.')}e{int(power)}"

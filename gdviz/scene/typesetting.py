@@ -1,0 +1,98 @@
+"""Text on a picture: measured, cut or wrapped to its room, and kept clear of other text."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from gdviz.scene.geometry import Box
+from gdviz.scene.marks import LEFT, Label, Mark
+
+Measure = Callable[[str, bool, bool], float]
+"""From a line of text, whether it is bold and whether it is mathematics, to its width in ems."""
+
+_LONGEST_LINE, _LONGEST_TEXT = 400, 800
+"""Characters. No page has room for more, and measuring them would take long."""
+_STACKED_LEADING = 1.25
+
+
+@dataclass(frozen=True)
+class Typesetter:
+    measure: Measure
+
+    def label(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        colour: str,
+        align: float = LEFT,
+        *,
+        bold: bool = False,
+        maths: bool = False,
+        **style: Any,
+    ) -> Label:
+        text = text[:_LONGEST_TEXT]
+        ems = self.measure(text, bold, maths)
+        return Label(text, ems, x, y, size, colour, align, bold, maths=maths, **style)
+
+    def width(self, text: str, size: float) -> float:
+        return self.measure(text[:_LONGEST_LINE], False, False) * size
+
+    def reworded(self, label: Label, text: str) -> Label:
+        return replace(label, text=text, ems=self.measure(text, label.bold, label.maths))
+
+    def fit(self, label: Label, room: float, smallest: float = 0.85) -> Label:
+        """Shrunk to no less than `smallest` of its size, and cut short if that is not enough."""
+        if len(label.text) > _LONGEST_LINE:
+            label = self.reworded(label, label.text[:_LONGEST_LINE])
+        if label.width <= room:
+            return label
+        label = replace(label, size=label.size * max(smallest, 0.999 * room / label.width))
+        # Letters vary in width, so the search starts a few past the likely cut.
+        text = label.text[: int(len(label.text) * room / label.width) + 6]
+        while label.width > room and text and not label.maths:
+            text = text[:-1].rstrip()
+            label = self.reworded(label, text + "…")
+        return label
+
+    def wrap(self, label: Label, room: float, most_lines: int, leading: float) -> list[Label]:
+        """The last line takes all that is left, and is cut short."""
+        lines: list[str] = []
+        for word in label.text.split(" "):
+            joined = f"{lines[-1]} {word}" if lines else word
+            if lines and (len(lines) == most_lines or self.reworded(label, joined).width <= room):
+                lines[-1] = joined
+            else:
+                lines.append(word)
+        placed = (replace(label, y=label.y + n * leading * label.size) for n in range(len(lines)))
+        return [self.fit(self.reworded(*each), room, 1) for each in zip(placed, lines, strict=True)]
+
+
+def clear_of(taken: Sequence[Mark], labels: Iterable[Label]) -> list[Label]:
+    """Those labels, in order of importance, that touch no text placed before them."""
+    boxes = [mark.box for mark in taken if isinstance(mark, Label)]
+    kept = []
+    for label in labels:
+        if not any(map(label.box.grown(1).overlaps, boxes)):
+            kept.append(label)
+            boxes.append(label.box)
+    return kept
+
+
+def stacked(labels: Sequence[Label], box: Box) -> list[Label]:
+    """Moved up or down just enough to give each a line of its own, as far as there is room."""
+    if not labels:
+        return []
+    line = _STACKED_LEADING * labels[0].size
+    ordered = sorted(labels[: int(box.height // line)], key=lambda label: label.y)
+    offsets = line * np.arange(len(ordered))
+    wanted = np.array([label.y for label in ordered]) - offsets
+    # Half way between pushing every crowded label down and pushing it up.
+    evened = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
+    heights = np.clip(evened, box.top + line / 2, box.bottom + line / 2 - line * len(ordered))
+    return [
+        replace(each, y=y).inside(box) for each, y in zip(ordered, heights + offsets, strict=True)
+    ]

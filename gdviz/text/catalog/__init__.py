@@ -1,0 +1,5 @@
+"""The words, by key. A name in braces is filled in, and `key.plural` is for any count but one."""
+
+from gdviz.text.catalog import diagnosis, lesson, picture, summary, verdict
+
+CATALOG = summary.WORDS | diagnosis.WORDS | verdict.WORDS | picture.WORDS | lesson.WORDS

@@ -1,0 +1,119 @@
+"""The words of the worked lesson. Those under `term` are set inside formulas."""
+
+WORDS = {
+    "lesson.description": "A worked lesson. {description}",
+    "lesson.method": "Gradient descent on {method}.",
+    "lesson.counter": "{number} of {total}: {chapter}",
+    "lesson.result": "The result",
+    "chapter.guess": "The first guess",
+    "chapter.residuals": "Residuals",
+    "chapter.slopes": "Trying slopes",
+    "chapter.values": "Trying values",
+    "chapter.tangent": "The tangent",
+    "chapter.chain-rule": "The chain rule",
+    "chapter.step": "The step",
+    "chapter.intercept": "The intercept",
+    "chapter.hidden-weight": "A hidden weight",
+    "chapter.every-weight": "Every weight",
+    "chapter.iteration": "Iteration {number}",
+    "chapter.repeat": "Repeat",
+    "name.slope": "the slope",
+    "name.intercept": "the intercept",
+    "name.line": "line",
+    "name.network": "network",
+    "name.formula": "formula",
+    "slide.guess": (
+        "From {samples}, we want a {model} that predicts {target} from {features}. Any first "
+        "guess will do, even a poor one."
+    ),
+    "slide.powers": "The formula's inputs are the powers of {feature}.",
+    "slide.z-scores": "z is x measured in standard deviations from its mean.",
+    "slide.residuals": (
+        "How poor is it? For each sample, the residual is how far the prediction falls short."
+    ),
+    "slide.cancelling": (
+        "Adding the residuals up would mislead. Predict the average for every sample: the misses "
+        "above and below cancel, and a useless guess scores a perfect zero."
+    ),
+    "slide.squares": (
+        "So we square each residual. Squares cannot cancel, and big misses count most. {area} is "
+        "the loss, the {loss}."
+    ),
+    "slide.area.ssr": "Their total area",
+    "slide.area.mse": "Their mean area",
+    "slide.area.half-mse": "Half their mean area",
+    "slide.sweep": (
+        "Change only {name}, and plot the {loss} for each value tried. The points trace a curve, "
+        "and the best value is at its bottom."
+    ),
+    "slide.tangent": (
+        "We need not try every value. The tangent is steep far from the bottom and flat at it, "
+        "and the sign of its slope, the derivative, tells which way is down."
+    ),
+    "slide.tangent-note": "derivative {value}",
+    "slide.chain-rule": (
+        "A change in {name} changes each prediction, and that changes its square. The chain rule "
+        "multiplies those two rates of change, and we add over the samples."
+    ),
+    "slide.backpropagation": (
+        "{name} lies deeper, so its chain is longer: through the output weight, through the slope "
+        "a′ of the unit's activation, to the input. Passing it back so is backpropagation."
+    ),
+    "slide.intercept": (
+        "The intercept lifts every prediction by just as much as it grows, so its second factor "
+        "is 1."
+    ),
+    "slide.terms.sum": "Each sample gives one term, and their sum is the derivative for {name}.",
+    "slide.terms.mean": "Each sample gives one term, and their mean is the derivative for {name}.",
+    "slide.slope-used.sequential": (
+        "The updates are sequential, so these residuals already use the new slope, {slope}."
+    ),
+    "slide.slope-used.simultaneous": (
+        "The updates are simultaneous, so these residuals still use the old slope, {slope}."
+    ),
+    "slide.first-step": (
+        "The learning rate turns the derivative into a step size. Subtracting it moves {name} "
+        "downhill: a long way where the curve is steep, a little where it is flat."
+    ),
+    "slide.step": (
+        "The learning rate turns the derivative into a step size. Subtracting it moves {name} "
+        "from {before} to {after}."
+    ),
+    "slide.partials": "Every parameter has its own partial derivative, found the same way.",
+    "slide.named-partials": (
+        "Every parameter has its own partial derivative, found the same way: {names}."
+    ),
+    "slide.some-partials": "These are the first {shown} of {total}.",
+    "slide.gradient": (
+        "Together they are a vector, the gradient. The parameters step against it, {order}, and "
+        "the {loss} goes from {before} to {after}."
+    ),
+    "slide.order.sequential": "one after another, each seeing the new values",
+    "slide.order.simultaneous": "all at once",
+    "slide.repeat": "That was one iteration. Now we do the same again and again, {until}.",
+    "slide.repeat.plural": (
+        "That was {count} iterations. Now we do the same again and again, {until}."
+    ),
+    "slide.until.count": "for {iterations} in all",
+    "slide.until.tolerance": "until every derivative has come within {tolerance} of zero",
+    "slide.until.settled": "until the predictions settle",
+    "term.slope": "slope",
+    "term.intercept": "intercept",
+    "term.observed": "observed",
+    "term.predicted": "predicted",
+    "term.residual": "residual",
+    "term.output": "output",
+    "term.mean-of": "mean of",
+    "term.deviation-of": "standard deviation of",
+    "term.derivative": "derivative",
+    "term.rate": "rate",
+    "term.step": "step size",
+    "term.old": "old",
+    "term.new": "new",
+    "term.go-right": "go right",
+    "term.go-left": "go left",
+    "term.bottom": "the bottom",
+    "term.iteration": "iteration {number}",
+    "term.more": "and {count} more",
+    "term.sum-of": "sum of",
+}

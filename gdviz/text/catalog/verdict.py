@@ -1,0 +1,46 @@
+"""What the checker says about somebody's log."""
+
+WORDS = {
+    "verdict.right": "The log is right: its {rows} rows match {method}, to within rounding.",
+    "verdict.diverges": "The arithmetic is right but the {loss} diverges. {diagnosis}",
+    "verdict.first-wrong": (
+        "First wrong at iteration {iteration}: {parameter} should be {expected} but is {found}."
+    ),
+    "verdict.not-finite": (
+        "First wrong at iteration {iteration}: the log has no finite values from there on, though "
+        "the rows before match {method}, which stays finite."
+    ),
+    "verdict.mistake": "The mistake: {name} ({explanation}).",
+    "verdict.another-mistake": "Or, equally: {name} ({explanation}).",
+    "verdict.no-mistake": (
+        "None of the usual mistakes explains the whole log, so gdviz will not guess."
+    ),
+    "verdict.no-rates": (
+        "No rates explain this log as {updates} descent on this data. Give the intended {lr}, "
+        "{loss} and {update} to have the mistake named."
+    ),
+    "verdict.explained": "The log is explained by {method}.",
+    "verdict.also-explained": "Or, equally, by {method}.",
+    "verdict.equivalent": (
+        "Rate and loss convention cannot be told apart: {first}, {second} and {third} take the "
+        "same steps."
+    ),
+    "verdict.convention": "{rates} with {loss}",
+    "verdict.either-update": "simultaneous or sequential",
+    "verdict.method": "{update} {optimizer} on {loss} with {rates}",
+    "verdict.plain-method": "{update} descent on {loss} with {rates}",
+    "mistake.sign": "the step is added, so the loop climbs; subtract it",
+    "mistake.two-missing": "the derivative of residual² is 2 × residual × ...",
+    "mistake.two-extra": "the 2 of the square cancels the half in half-MSE",
+    "mistake.mean": "the derivatives are divided by the {rows} rows",
+    "mistake.sum": "the derivatives are not divided by the {rows} rows",
+    "mistake.last-row": "each row's term replaces the total; add to it with +=",
+    "mistake.sequential": "a parameter is changed before the next one's derivative is worked out",
+    "mistake.simultaneous": "every derivative is worked out before any parameter is changed",
+    "mistake.x-missing": "each residual must be multiplied by its x before they are added up",
+    "mistake.swapped": "each parameter steps by the other's derivative",
+    "mistake.not-reset": (
+        "each iteration's derivatives are added to the old ones; set them to zero first"
+    ),
+    "mistake.never-updated": "it keeps its first value",
+}
