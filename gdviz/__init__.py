@@ -4,27 +4,32 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gdviz.errors import GdvizError, ReadingNote
+from gdviz.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from gdviz import testing
     from gdviz.api.animation import Animation, animate
     from gdviz.api.building import build
     from gdviz.api.checking import check
-    from gdviz.api.comparing import Race, compare
+    from gdviz.api.comparing import compare
     from gdviz.api.descending import descend
     from gdviz.api.explaining import Lesson, explain
+    from gdviz.api.race import Race
     from gdviz.api.recording import Recorder, record
-    from gdviz.trace import Trace, diff, load
+    from gdviz.api.traces import diff
+    from gdviz.checker import Verdict
+    from gdviz.trace import Comparison, Trace, load
 
-__version__ = "0.1.0"
 __all__ = [
     "Animation",
+    "Comparison",
     "GdvizError",
     "Lesson",
     "Race",
     "ReadingNote",
     "Recorder",
     "Trace",
+    "Verdict",
     "animate",
     "build",
     "check",
@@ -42,15 +47,18 @@ _HOMES = {
     "api.animation": ("Animation", "animate"),
     "api.building": ("build",),
     "api.checking": ("check",),
-    "api.comparing": ("Race", "compare"),
+    "api.comparing": ("compare",),
+    "api.race": ("Race",),
     "api.descending": ("descend",),
     "api.explaining": ("Lesson", "explain"),
     "api.recording": ("Recorder", "record"),
-    "trace": ("Trace", "diff", "load"),
+    "api.traces": ("diff",),
+    "checker": ("Verdict",),
+    "trace": ("Comparison", "Trace", "load"),
 }
 
 
-def __getattr__(name: str) -> Any:
+def _import_on_first_use(name: str) -> Any:
     if name == "testing":
         return import_module("gdviz.testing")
     for home, names in _HOMES.items():
@@ -61,3 +69,7 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:  # A type checker that saw this would accept any name at all.
+    __getattr__ = _import_on_first_use

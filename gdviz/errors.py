@@ -7,3 +7,9 @@ class GdvizError(ValueError):
 
 class ReadingNote(UserWarning):
     """Something about how the data was read that its owner should know, such as rows left out."""
+
+
+def refuse_unless_bool(**values: object) -> None:
+    for name, value in values.items():
+        if not isinstance(value, bool | int):
+            raise GdvizError(f"{name} must be True or False, not {value!r:.40}.")

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeGuard
 
 from gdviz import limits
 from gdviz.errors import GdvizError
@@ -17,7 +17,13 @@ from gdviz.errors import GdvizError
 PathLike = str | os.PathLike[str]
 
 
+def is_path(value: object) -> TypeGuard[PathLike]:
+    return isinstance(value, str | os.PathLike)
+
+
 def expanded(path: PathLike) -> Path:
+    if not is_path(path) or "\0" in str(path):
+        raise GdvizError(f"Expected a file's path, not {path!r:.60}.")
     # Path.expanduser raises on a name like ~$book.xlsx, which this leaves alone.
     return Path(os.path.expanduser(path))  # noqa: PTH111
 
@@ -98,10 +104,11 @@ def write_text(path: PathLike, text: str) -> None:
 
 def read_bytes(path: PathLike, limit: int = limits.FILE_BYTES) -> bytes:
     """A file's content, or standard input's for "-"."""
+    name = expanded(path)
     if path == "-" and sys.stdin is None:
         raise GdvizError("Cannot read standard input: it is closed.")
     try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else expanded(path).open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if path == "-" else name.open("rb") as file:
             size = 0 if path == "-" else os.fstat(file.fileno()).st_size
             content = b"" if size > limit else file.read(size or limit + 1)
     except OSError as error:

@@ -1,7 +1,8 @@
 """Traces as golden files. This needs neither pytest nor matplotlib."""
 
+from gdviz.api.traces import diff
 from gdviz.files import PathLike
-from gdviz.trace import Trace, diff
+from gdviz.trace import Trace
 
 
 def assert_traces_close(
@@ -11,7 +12,18 @@ def assert_traces_close(
     rtol: float | None = None,
     atol: float | None = None,
 ) -> None:
-    """Raise an AssertionError that says where two traces, or trace files, first differ."""
+    """Raise an AssertionError that says where two traces, or trace files, first differ.
+
+    Args:
+        actual: A trace, or the path of a saved one.
+        expected: The golden one.
+        rtol: As for `gdviz.diff`.
+        atol: As for `gdviz.diff`.
+
+    Example:
+        >>> gdviz.descend().save("golden.json")
+        >>> gdviz.testing.assert_traces_close(gdviz.descend(), "golden.json")
+    """
     __tracebackhide__ = True
     comparison = diff(actual, expected, rtol=rtol, atol=atol)
     if not comparison.same:

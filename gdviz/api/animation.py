@@ -2,23 +2,26 @@
 
 import base64
 import html
-import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
 
 from gdviz import export
+from gdviz.api.keywords import PictureKeywords, spelled_out
 from gdviz.api.outputs import check_outputs
+from gdviz.api.traces import as_trace
 from gdviz.errors import GdvizError
-from gdviz.files import Input, PathLike, replacing, resolved
+from gdviz.files import PathLike, replacing, resolved
 from gdviz.options import PictureOptions
-from gdviz.options.picture import STILLS
-from gdviz.text import COMMAND_WORDS, one_line
-from gdviz.trace import Trace, load
+from gdviz.options.picture import SMALLEST_SIDE, STILLS
+from gdviz.text import COMMAND_WORDS, count, one_line
+from gdviz.trace import Trace, describe
 from gdviz.trace.race import check_comparable, run_labels
 
 if TYPE_CHECKING:
@@ -28,13 +31,29 @@ _PAGE_BYTES = 2_000_000
 
 
 class Animation:
+    """A picture that is drawn when it is saved, or shown in a notebook. `animate` makes one.
+
+    Attributes:
+        alt_text: A description of the picture.
+    """
+
     def __init__(
         self,
         make_scene: Callable[[PictureOptions], "Scene"],
         options: PictureOptions,
-        inputs: Sequence[Input],
+        traces: Sequence[Trace],
     ) -> None:
-        self._make_scene, self.options, self._inputs = make_scene, options, inputs
+        self._make_scene, self.options, self._traces = make_scene, options, traces
+        self._inputs = [each for trace in traces for each in trace.inputs]
+
+    def __repr__(self) -> str:
+        runs, (width, height) = count(len(self._traces), "run"), self.options.size
+        return f"<{type(self).__name__}: {self._title}; {runs}, {width}x{height}>"
+
+    @property
+    def _title(self) -> str:
+        title = self.options.title
+        return one_line(describe.title(self._traces[0], COMMAND_WORDS) if title is None else title)
 
     @cached_property
     def scene(self) -> "Scene":
@@ -45,8 +64,19 @@ class Animation:
         return self.scene.description
 
     def save(self, *paths: PathLike, progress: export.Progress | None = None) -> list[str]:
-        """Write each path in the format of its extension, and return any notes for the user."""
+        """Write each file, and return any notes, such as what `max_size` gave up.
+
+        Args:
+            *paths: Each ends in .gif, .mp4, .webm, .webp, .html, .png, .svg or .pdf.
+            progress: Is told how many frames are done, and of how many.
+
+        Example:
+            >>> gdviz.animate(gdviz.descend(), frames=10).save("descent.gif", "end.png")
+            []
+        """
         targets = check_outputs(paths, self.options, inputs=self._inputs)
+        if not (progress is None or callable(progress)):
+            raise GdvizError(f"progress must be a function, not {progress!r:.40}.")
         animated = [path for path in targets if path.suffix.lower() not in STILLS]
         with ExitStack() as drafts:
             for path in targets:
@@ -82,14 +112,15 @@ class Animation:
         if frame_fraction == pixel_fraction == 1:
             return self._stream(self.scene)
         size = self.options.size
-        width, height = (
-            size
-            if pixel_fraction == 1
-            else (max(64, round(s * pixel_fraction / 2) * 2) for s in size)
-        )
+        if pixel_fraction != 1:
+            # Video needs even sides.
+            width, height = (
+                max(SMALLEST_SIDE, round(side * pixel_fraction / 2) * 2) for side in size
+            )
+            size = width, height
         frames = max(1, round(self.scene.length * frame_fraction))
         duration = max(0.1, self.scene.length / self.scene.fps)
-        options = replace(self.options, size=(width, height), frames=frames, duration=duration)
+        options = replace(self.options, size=size, frames=frames, duration=duration)
         return self._stream(self._make_scene(options))
 
     def _still(self, path: Path) -> bytes:
@@ -114,25 +145,29 @@ class Animation:
         return f'<img src="data:image/gif;base64,{content}" alt="{alt}" style="max-width:100%">'
 
 
+@spelled_out
 def animate(
     *traces: Trace | PathLike | Iterable[Trace | PathLike],
     labels: Sequence[str] | None = None,
-    **options: Any,
+    **options: Unpack[PictureKeywords],
 ) -> Animation:
-    """The picture of one trace, or of several racing. The keywords are the command's options."""
+    """The picture of one descent, or of several on shared axes.
+
+    Args:
+        *traces: Traces, paths of saved ones, or lists of either.
+        labels: A name for each. Default: the settings in which they differ.
+        **options: The command's picture options, with underscores.
+
+    Example:
+        >>> gdviz.animate(gdviz.descend(), theme="dark", panels="fit,loss")
+        <Animation: Fitting height to weight; 1 run, 960x540>
+    """
     picture = PictureOptions.of(options)
-    given = [
-        each
-        for item in traces
-        for each in ([item] if isinstance(item, Trace | str | os.PathLike) else item)
-    ]
-    runs = [each if isinstance(each, Trace) else load(each) for each in given]
+    runs = [as_trace(each) for item in traces for each in _as_list(item)]
     check_comparable(runs)
-    names = (
-        run_labels(runs, COMMAND_WORDS)
-        if labels is None
-        else [one_line(str(label)) for label in labels]
-    )
+    names = run_labels(runs, COMMAND_WORDS)
+    if labels is not None:
+        names = [one_line(str(label)) for label in _as_list(labels)]
     if len(names) != len(runs):
         raise GdvizError(f"There are {len(names)} labels for {len(runs)} traces.")
 
@@ -142,4 +177,10 @@ def animate(
 
         return DescentScene(runs, names, options, measure)
 
-    return Animation(make_scene, picture, [each for run in runs for each in run.inputs])
+    return Animation(make_scene, picture, runs)
+
+
+def _as_list(given: Any) -> list[Any]:
+    if isinstance(given, np.ndarray):
+        given = given.tolist()
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

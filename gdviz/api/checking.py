@@ -2,9 +2,10 @@
 
 import os
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from gdviz.api.descending import prepare
+from gdviz.api.keywords import DescentKeywords, spelled_out
 from gdviz.api.recording import Recorder
 from gdviz.checker import Verdict, judge, read_log
 from gdviz.data import Table, read_table, table_of
@@ -15,11 +16,22 @@ from gdviz.options import RATES, DataOptions, Settings
 from gdviz.trace import Trace
 
 
-def check(log: Any, data: Any = None, target: Any = None, /, **options: Any) -> Verdict:
+@spelled_out
+def check(
+    log: Any, data: Any = None, target: Any = None, /, **options: Unpack[DescentKeywords]
+) -> Verdict:
     """Test a log against the intended settings or, with no rate, find those that explain it.
 
-    The log is a file, a data frame, a mapping of columns, a recorder or a trace; the data and the
-    keywords are as for `descend`.
+    Args:
+        log: A file's path, a data frame, a mapping of columns, a recorder or a trace.
+        data: As for `descend`.
+        target: As for `descend`.
+        **options: As for `descend`: the settings that the loop was meant to have.
+
+    Example:
+        >>> log = {"w": [0, -0.26, -0.5556], "b": [0, -0.16, -0.342]}
+        >>> gdviz.check(log, [1, 2], [3, 5], lr=0.01).mistakes
+        ('sign reversed',)
     """
     inputs: tuple[Input, ...] = ()
     if isinstance(log, Recorder | Trace):

@@ -1,126 +1,50 @@
-"""Several descents on the same data."""
+"""Running several descents that differ in some settings."""
 
-import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, Unpack
 
 from gdviz import limits
-from gdviz.api.animation import Animation, animate
 from gdviz.api.descending import dataset_for, settings_for
+from gdviz.api.keywords import DescentKeywords, spelled_out
+from gdviz.api.race import Race
 from gdviz.data import Dataset
 from gdviz.engine import run
 from gdviz.engine.classic import classic_four
 from gdviz.errors import GdvizError
 from gdviz.options import Settings, refuse_unknown
-from gdviz.text import COMMAND_WORDS, PYTHON_WORDS, Words, format_number, phrase, tables
-from gdviz.trace import Trace, describe
+from gdviz.text import PYTHON_WORDS, format_number
+from gdviz.trace import Trace
 from gdviz.trace.race import check_comparable, setting_label
 
-_COLUMNS = ("run", "rates", "status", "iterations", "result", "loss")
+Vary = Mapping[str, Iterable[Any]] | Iterable[str]
 
 
-@dataclass(frozen=True)
-class Race:
-    traces: tuple[Trace, ...]
-    labels: tuple[str, ...]
+@spelled_out
+def compare(
+    data: Any = None,
+    target: Any = None,
+    /,
+    *,
+    vary: Vary | None = None,
+    **options: Unpack[DescentKeywords],
+) -> Race:
+    """Run several descents on the same data.
 
-    def animate(self, **options: Any) -> Animation:
-        return animate(self.traces, labels=self.labels, **options)
+    Args:
+        data: As for `descend`.
+        target: As for `descend`.
+        vary: A list of values for each option that differs. Several lists advance together.
+            Default: a rate too small, a good one, one that oscillates and one that diverges.
+        **options: As for `descend`; they hold for every run.
 
-    def rows(self, words: Words = PYTHON_WORDS) -> list[dict[str, Any]]:
-        """For each run: its label, settings, status, length, result, loss and diagnosis."""
-        return [
-            {
-                "run": label,
-                "settings": {n: v for n, v in asdict(trace.settings).items() if v is not None},
-                "status": trace.status,
-                "iterations": trace.iterations,
-                "result": trace.result,
-                "equation": trace.equation,
-                "loss": float(trace.loss[-1]),
-                "diagnosis": describe.diagnosis(trace, words),
-            }
-            for trace, label in zip(self.traces, self.labels, strict=True)
-        ]
-
-    def table(self, format: str = "table") -> str:
-        """One row a run, as "table", "markdown", "csv" or "json"."""
-        refuse_unknown([format], ("table", "markdown", "csv", "json"), "format")
-        if format == "json":
-            return json.dumps(self.rows(COMMAND_WORDS), indent=1)
-        if format == "csv":
-            return tables.as_csv(self._exact_cells()).rstrip("\n")
-        return (
-            tables.as_text(self._cells(), (0, 1, 2, 4))
-            if format == "table"
-            else tables.as_markdown(self._cells())
-        )
-
-    def method(self) -> str:
-        """What every run has in common."""
-        shared = ", ".join(describe.method(self.traces, PYTHON_WORDS))
-        return PYTHON_WORDS("comparison.shared", method=shared or phrase("comparison.only-data"))
-
-    def remarks(self, words: Words = PYTHON_WORDS) -> list[str]:
-        """What the runs share, and the diagnosis of each that has one."""
-        diagnoses = (describe.diagnosis(trace, words) for trace in self.traces)
-        return [
-            self.method(),
-            *describe.columns(self.traces[0], words),
-            *(
-                f"{label}: {text}"
-                for label, text in zip(self.labels, diagnoses, strict=True)
-                if text
-            ),
-        ]
-
-    def _cells(self) -> list[list[str]]:
-        return [[PYTHON_WORDS(f"comparison.column.{key}") for key in _COLUMNS]] + [
-            [
-                label,
-                describe.rate_values(trace, PYTHON_WORDS),
-                trace.status,
-                f"{trace.iterations:,}",
-                trace.equation,
-                format_number(trace.loss[-1], 7),
-            ]
-            for trace, label in zip(self.traces, self.labels, strict=True)
-        ]
-
-    def _exact_cells(self) -> list[list[Any]]:
-        rows = self.rows()
-        settings, parameters = (
-            {n: None for row in rows for n in row[key]} for key in ("settings", "result")
-        )
-        headings = [f"setting_{name}" for name in settings]
-        return [["run", "status", "iterations", *parameters, "loss", *headings]] + [
-            [
-                row["run"],
-                row["status"],
-                row["iterations"],
-                *map(row["result"].get, parameters),
-                row["loss"],
-                *map(row["settings"].get, settings),
-            ]
-            for row in rows
-        ]
-
-    def __repr__(self) -> str:
-        return self.table()
-
-    def _repr_html_(self) -> str:
-        return tables.as_html(self._cells(), self.method())
-
-
-def compare(data: Any = None, target: Any = None, /, *, vary: Any = None, **options: Any) -> Race:
-    """One run for each value in `vary={"lr": [0.01, 0.05]}`; several lists advance together.
-
-    With no `vary`: a rate too small, a good one, one that oscillates and one that diverges.
+    Example:
+        >>> gdviz.compare(vary={"optimizer": ["gd", "adam"]}).labels
+        ('gd', 'adam')
     """
-    changes = _changes(read_vary(vary or {}))
-    every = [settings_for(data, options | change) for change in changes or [{}]]
-    dataset = dataset_for(data, target, options | (changes or [{}])[0], every[0])
+    changes = _changes(read_vary({} if vary is None else vary))
+    every = [settings_for(data, {**options, **change}) for change in changes or [{}]]
+    dataset = dataset_for(data, target, options, every[0])
     if not changes:
         named = classic_four(dataset, every[0], Settings.pick(options).keys())
         labels = [
@@ -156,18 +80,14 @@ def _on_one_surface(
 def read_vary(vary: Any) -> dict[str, list[Any]]:
     """From a mapping of lists, or from "NAME=A,B,C" texts."""
     try:
-        texts = [vary] if isinstance(vary, str) else vary
-        pairs = (
-            list(vary.items())
-            if isinstance(vary, Mapping)
-            else [each.split("=", 1) for each in texts]
-        )
-        lists = {
-            name.strip().lstrip("-").replace("-", "_"): values.split(",")
-            if isinstance(values, str)
-            else list(values)
-            for name, values in pairs
-        }
+        if isinstance(vary, Mapping):
+            pairs: list[Any] = list(vary.items())
+        else:
+            pairs = [each.split("=", 1) for each in ([vary] if isinstance(vary, str) else vary)]
+        lists = {}
+        for name, values in pairs:
+            key = name.strip().lstrip("-").replace("-", "_")
+            lists[key] = values.split(",") if isinstance(values, str) else list(values)
     except (ValueError, TypeError, AttributeError):
         raise GdvizError(
             f"--vary takes NAME=A,B,C, such as lr=0.01,0.05, not {vary!r:.80}."

@@ -5,46 +5,57 @@ import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
+from gdviz.api.keywords import DescentKeywords, spelled_out
 from gdviz.data import Dataset, read_table, select, table_of
 from gdviz.engine import run
 from gdviz.errors import GdvizError, ReadingNote
-from gdviz.examples import example_named
 from gdviz.options import DataOptions, Settings, flag, refuse_unknown
+from gdviz.options.examples import example_named
 from gdviz.trace import Trace
 
 
-def descend(data: Any = None, target: Any = None, /, **options: Any) -> Trace:
+@spelled_out
+def descend(data: Any = None, target: Any = None, /, **options: Unpack[DescentKeywords]) -> Trace:
     """Run gradient descent and return its trace.
 
-    Give `descend(x, y)` as lists, arrays or series; a file's path or a data frame, with
-    `x="column"` and `y="column"`; `example="houses"`; or `function="x^2"`. The other keywords are
-    the command's options, such as `lr_slope=0.01` or `fix={"slope": 0.64}`.
+    Args:
+        data: x as a list, an array or a series; or a table: a file's path, a data frame or a
+            mapping of columns. With none, give `example` or `function`.
+        target: y, or the name of a table's column to predict.
+        **options: The command's options, with underscores.
+
+    Example:
+        >>> trace = gdviz.descend([1, 2, 3], [3, 5, 7], lr=0.05, loss="mse")
+        >>> trace.status, trace.equation
+        ('converged', 'y = 2 × x + 1')
     """
     return run(*prepare(data, target, options))
 
 
-def prepare(data: Any, target: Any, options: dict[str, Any]) -> tuple[Dataset | None, Settings]:
+def prepare(data: Any, target: Any, options: Mapping[str, Any]) -> tuple[Dataset | None, Settings]:
     settings = settings_for(data, options)
     return dataset_for(data, target, options, settings), settings
 
 
-def settings_for(data: Any, options: dict[str, Any]) -> Settings:
-    refuse_unknown(options, ["example", *DataOptions.declared(), *Settings.declared()], "option")
+def settings_for(data: Any, options: Mapping[str, Any]) -> Settings:
+    refuse_unknown(options, DescentKeywords.__annotations__, "option")
     given = {name: Settings.declared()[name].read(v) for name, v in Settings.pick(options).items()}
     has_data, example = data is not None or _holds_values(options), options.get("example")
-    if has_data + (example is not None) + ("function" in given) > 1:
+    if [has_data, example is not None, "function" in given].count(True) > 1:
         raise GdvizError("Give one of DATA, --example and --function, not several.")
     if has_data or "function" in given:
         return Settings(**given)
-    return Settings(**example_named(example or "heights").settings_under(given))
+    return Settings(**example_named(example).settings_under(given))
 
 
 def dataset_for(
-    data: Any, target: Any, options: dict[str, Any], settings: Settings
+    data: Any, target: Any, options: Mapping[str, Any], settings: Settings
 ) -> Dataset | None:
     columns = DataOptions.pick(options)
+    if data is None and target is not None:
+        raise GdvizError("There is a y but no x: give both, as in descend(x, y).")
     if settings.function is not None:
         for name in columns:
             raise GdvizError(f"{flag(name)} needs data, and a --function has none.")
@@ -53,11 +64,11 @@ def dataset_for(
         data, target = columns.pop("x", ()), columns.pop("y")
     if data is not None:
         return _read(data, target, columns, settings)
-    built_in = example_named(options.get("example") or "heights")
+    built_in = example_named(options.get("example"))
     return replace(_read(built_in.columns, None, columns, settings), guessed=False)
 
 
-def _holds_values(options: dict[str, Any]) -> bool:
+def _holds_values(options: Mapping[str, Any]) -> bool:
     """Whether this is `descend(x=[...], y=[...])`, where x and y are not names of columns."""
     return not isinstance(options.get("y"), str | numbers.Integral | None)
 

@@ -2,32 +2,31 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 from gdviz.api.animation import Animation
+from gdviz.api.keywords import PictureKeywords, spelled_out
 from gdviz.api.outputs import check_outputs
+from gdviz.api.traces import as_trace
 from gdviz.export import Progress
 from gdviz.files import PathLike, replacing, resolved
 from gdviz.lesson.document import as_markdown, as_text
 from gdviz.lesson.figures import free_path, own_figures, sealed, usual_name
 from gdviz.lesson.script import script
 from gdviz.options import LessonOptions, PictureOptions
-from gdviz.text import COMMAND_WORDS, PYTHON_WORDS, Words, listed, one_line
-from gdviz.trace import Trace, describe, load
+from gdviz.text import COMMAND_WORDS, PYTHON_WORDS, Words, listed
+from gdviz.trace import Trace
 
 if TYPE_CHECKING:
     from gdviz.lesson.scene import LessonScene
 
 
 class Lesson(Animation):
-    """Saves like an animation, and also as `.md`; `print` gives its arithmetic."""
+    """An `Animation` that also saves as `.md`, and prints as text. `explain` makes one."""
 
     def __init__(self, trace: Trace, steps: int, options: PictureOptions) -> None:
-        super().__init__(self._lesson_scene, options, trace.inputs)
+        super().__init__(self._lesson_scene, options, [trace])
         self._trace, self._steps, self._slides = trace, steps, script(trace, steps, COMMAND_WORDS)
-        self._title = one_line(
-            describe.title(trace, COMMAND_WORDS) if options.title is None else options.title
-        )
 
     def __str__(self) -> str:
         return self.in_words(PYTHON_WORDS)
@@ -36,6 +35,7 @@ class Lesson(Animation):
         return as_text(self._trace, self._slides, self._title, words)
 
     def save(self, *paths: PathLike, progress: Progress | None = None) -> list[str]:
+        """As for an animation. A path in .md gives a document, with its figures beside it."""
         targets = check_outputs(paths, self.options, [".md"], self._inputs)
         documents = [path for path in targets if path.suffix.lower() == ".md"]
         others = [path for path in targets if path not in documents]
@@ -89,9 +89,21 @@ def _notes_on_names(document: Path, figures: list[Path]) -> list[str]:
     ]
 
 
-def explain(trace: Trace | PathLike, *, steps: int | None = None, **options: Any) -> Lesson:
-    """The lesson, with `steps` iterations worked in full. The other keywords are `animate`'s."""
+@spelled_out
+def explain(
+    trace: Trace | PathLike, *, steps: int | None = None, **options: Unpack[PictureKeywords]
+) -> Lesson:
+    """The worked lesson for a plain descent on squared residuals.
+
+    Args:
+        trace: A trace, or the path of a saved one.
+        steps: How many iterations to work through in full. Default: 1.
+        **options: As for `animate`.
+
+    Example:
+        >>> lesson = gdviz.explain(gdviz.descend(), steps=2)
+        >>> str(lesson).splitlines()[3]
+        '1. The first guess'
+    """
     steps = LessonOptions.of({"steps": steps}).steps
-    return Lesson(
-        trace if isinstance(trace, Trace) else load(trace), steps, PictureOptions.of(options)
-    )
+    return Lesson(as_trace(trace), steps, PictureOptions.of(options))

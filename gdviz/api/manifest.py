@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gdviz import __version__
 from gdviz.api.comparing import read_vary
 from gdviz.api.jobs import KEYS
 from gdviz.api.outputs import check_outputs
@@ -15,6 +14,7 @@ from gdviz.errors import GdvizError
 from gdviz.files import Input, expanded, read_bytes, refuse_unwritable, resolved
 from gdviz.lesson.figures import is_figure_name
 from gdviz.options import DataOptions, PictureOptions, Settings, refuse_unknown
+from gdviz.version import __version__
 
 _INPUTS = ("data", "traces")
 _SOURCES = {"data", "example", "function"}
@@ -79,7 +79,7 @@ def _figure(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Fi
     for kind in (DataOptions, Settings):
         kind.of(kind.pick(options))
     picture = PictureOptions.of(PictureOptions.pick(options))
-    check_outputs(list(outputs.values()), picture, [".md"] * (command == "explain"))
+    check_outputs(list(outputs.values()), picture, [".md"] if command == "explain" else [])
     if "vary" in options:
         options["vary"] = read_vary(options["vary"])
     # The order of keys matters only in `vary`, where it is that of the words in each run's label.

@@ -67,7 +67,8 @@ def _fitted(plan: Plan, log: Log, origin: Origin, rates: Floats) -> Floats | Non
     )
 
     def misfit(logs: Floats, rows: np.ndarray) -> Floats:
-        each = np.where(problem.is_intercept, np.exp(logs[-1]), np.exp(logs[0])) * plan.free
+        each = np.where(problem.is_intercept, np.exp(logs[-1]), np.exp(logs[0]))
+        each[~plan.free] = 0
         change = change_per_iteration(hessian, each, sequential=plan.settings.is_sequential)
         powers = [np.linalg.matrix_power(np.eye(len(each)) + change, t) for t in elapsed[rows]]
         expected = minimum + np.array(powers) @ (origin.values - minimum)

@@ -2,7 +2,6 @@
 
 import click
 
-from gdviz import __version__
 from gdviz.cli.animate import animate
 from gdviz.cli.build import build
 from gdviz.cli.check import check
@@ -13,6 +12,7 @@ from gdviz.cli.examples import examples
 from gdviz.cli.explain import explain
 from gdviz.cli.render import render
 from gdviz.cli.trace import trace
+from gdviz.version import __version__
 
 
 @click.group(

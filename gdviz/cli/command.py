@@ -109,7 +109,7 @@ def _click_settings(declaration: Option) -> dict[str, Any]:
     kind, words = declaration.kind, declaration.help
     if kind is SWITCH:
         return {"is_flag": True, "help": words}
-    metavar = "|".join(kind.choices) or kind.metavar
+    metavar = kind.metavar or "|".join(kind.choices)
     if len(metavar) > _LONGEST_METAVAR:
         metavar, words = "NAME", f"{', '.join(kind.choices)}. {words}"
     word = _Word(tuple(kind.choices))

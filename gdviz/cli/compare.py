@@ -32,7 +32,7 @@ from gdviz.text import COMMAND_WORDS
 @picture_options("Animate the race as well.")
 @descent_options
 def compare(
-    data: str | None, vary: tuple[str, ...], style: str, output: tuple[str, ...], **options: Any
+    data: str | None, vary: tuple[str, ...], style: Any, output: tuple[str, ...], **options: Any
 ) -> None:
     """Run several descents, tabulate them and race them.
 

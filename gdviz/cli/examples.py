@@ -1,7 +1,7 @@
 import click
 
 from gdviz.cli.command import Command
-from gdviz.examples import EXAMPLES
+from gdviz.options.examples import EXAMPLES
 from gdviz.text import COMMAND_WORDS, Mention
 
 

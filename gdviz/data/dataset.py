@@ -10,11 +10,12 @@ from gdviz import limits
 from gdviz.arrays import Floats, read_only
 from gdviz.errors import GdvizError
 from gdviz.files import Input
+from gdviz.text import count, listed
 
 Reason = Literal["identifier", "index", "dates", "labels", "text", "mixed", "empty"]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """Finite numbers with names: `x` has one row a sample and one column a feature."""
 
@@ -59,6 +60,11 @@ class Dataset:
                     f"Column {name!r} reaches {size:.3g}, outside the limits of "
                     f"{1 / limits.MAGNITUDE:g} to {limits.MAGNITUDE:g}. Change its units."
                 )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Dataset: {count(len(self), 'row')}; {self.target} against {listed(self.features)}>"
+        )
 
     def __len__(self) -> int:
         return len(self.y)

@@ -121,7 +121,7 @@ def _why_stopped(plan: Plan, rows: Rows) -> Finding | None:
 
 def _slopes_away(plan: Plan, point: Floats) -> bool:
     """Whether the function goes on falling for half as far again as the point is from 0."""
-    gradient = plan.problem.gradient(point) * plan.free
+    gradient = np.where(plan.free, plan.problem.gradient(point), 0)
     if plan.settings.tolerance is None or not gradient.any():
         return False
     distances = np.linspace(0, 0.5, 50) * max(1, np.abs(point).max())

@@ -22,7 +22,7 @@ def descend(
     freeze_at: float | None = None,
 ) -> Iterator[tuple[Floats, Floats]]:
     """Yield each iteration's derivatives and steps, for as long as there are batches."""
-    values, rates = start.copy(), rates * free
+    values, rates = start.copy(), np.where(free, rates, 0)
     turns = [slice(n, n + 1) for n in range(len(start))] if sequential else [slice(None)]
     states = [OptimizerState() for _ in turns]
     for batch in batches:
@@ -34,4 +34,4 @@ def descend(
             values[turn] -= step
         yield derivatives, steps
         if freeze_at is not None:
-            rates = rates * (np.abs(derivatives) > freeze_at)
+            rates = np.where(np.abs(derivatives) > freeze_at, rates, 0)

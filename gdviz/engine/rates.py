@@ -26,7 +26,7 @@ _SETBACK_IF_SMOOTH, _SETBACK_IF_NOISY = 1e-3, 0.3
 _QUICK_DIVERGENCE = 8
 """Rows. A function with no minimum diverges at any rate, but not this soon at a good one."""
 _SAFETY = 0.7
-"""The full run may meet steeper ground than its trial did."""
+"""The full run may meet steeper slopes than its trial did."""
 
 
 def with_rates(plan: Plan) -> Plan:

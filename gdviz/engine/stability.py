@@ -89,7 +89,7 @@ def iterations_needed(plan: Plan) -> float:
         return bool(problem.has_arrived((minimum + error)[None], minimum, plan.free)[0])
 
     # Squaring I + N as 2N + N² keeps the tiny changes that 1 + N would round away.
-    rates, error = plan.rates * plan.free, plan.start - minimum
+    rates, error = np.where(plan.free, plan.rates, 0), plan.start - minimum
     jumps = [change_per_iteration(hessian, rates, sequential=plan.settings.is_sequential)]
     with np.errstate(all="ignore"):
         while not is_done(error + jumps[-1] @ error):

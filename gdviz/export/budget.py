@@ -98,7 +98,7 @@ def _presets(asked: Trial) -> list[Preset]:
 
 
 def _search(budget: int, asked: Trial, attempt: Callable[[Preset], Trial]) -> Trial:
-    """A rung that fits just below one that does not; failing that, the lowest rung."""
+    """A preset that fits just below one that does not; failing that, the lowest preset."""
     untried = _presets(asked)[1:]
     over, latest = asked, asked
     fitting = None
@@ -113,7 +113,7 @@ def _search(budget: int, asked: Trial, attempt: Callable[[Preset], Trial]) -> Tr
 
 
 def _likeliest(budget: int, presets: list[Preset], known: Trial) -> int:
-    """The first rung that should fit, going by a trial already made; else the last."""
+    """The first preset that should fit, going by a trial already made; else the last."""
     for index, preset in enumerate(presets):
         if known.bytes * math.exp(preset.expected - known.preset.expected) <= budget:
             return index

@@ -28,7 +28,7 @@ class FrameStream:
     """The number of frames that `frames` yields."""
     frames: Callable[[], Iterator[Frame]]
     samples: Callable[[], Iterator[Pixels]]
-    """A few frames that between them show the film's colours."""
+    """A few frames that between them show the stream's colours."""
     flat_colours: tuple[str, ...]
     """Colours as #rrggbb that a palette must keep exactly. The first is the background."""
     title: str

@@ -1,4 +1,4 @@
-"""Choosing a few colours to stand for a film's many, and finding the nearest of them."""
+"""Choosing a few colours to stand for a stream's many, and finding the nearest of them."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ def squared_error_at(decibels: float) -> float:
 
 @dataclass(frozen=True)
 class Histogram:
-    """Distinct colours, and the share of all pixels that each one has."""
+    """Distinct colours, and the fraction of all pixels that each one has."""
 
     colours: Channels
     fractions: Floats
@@ -73,7 +73,7 @@ class Palette:
         return self.colours.astype(np.uint8).tobytes()
 
     def extend(self, histogram: Histogram, decibels: float) -> None:
-        """Add as few colours as bring the census to `decibels`, or as many as there is room for."""
+        """Add as few colours as bring the histogram to `decibels`, or as many as fit."""
         fixed = len(self.colours)
         self.colours = _seeded(self.colours, histogram, squared_error_at(decibels), self._room)
         self.colours = _centred(self.colours, histogram, fixed)
@@ -129,7 +129,7 @@ def _seeded(palette: Channels, histogram: Histogram, tolerated: float, room: int
         if (errors * histogram.fractions).sum() > tolerated:
             worst = (errors * weights).argmax()
         elif errors[fills].any():
-            worst = (errors * fills).argmax()
+            worst = np.where(fills, errors, 0).argmax()
         else:
             break
         chosen.append(histogram.colours[worst])

@@ -24,7 +24,7 @@ class Fidelity:
     decibels: float
     """The peak signal-to-noise ratio that the palette is chosen for."""
     room: int = MOST_COLOURS
-    """The most colours that it may have besides the film's flat ones."""
+    """The most colours that it may have besides the stream's flat ones."""
 
 
 _BY_COMPRESSION_LEVEL = (
@@ -45,9 +45,9 @@ class Patch:
 
 
 class Screen:
-    """Follows a film frame by frame.
+    """Follows a stream frame by frame.
 
-    The palette comes from the film's samples and grows if a frame has colours that they lacked, so
+    The palette comes from the stream's samples and grows if a frame has colours that they lacked, so
     it is final only after the last frame.
     """
 

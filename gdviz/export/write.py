@@ -1,4 +1,4 @@
-"""One pass over a film's frames, feeding any number of files."""
+"""One pass over a stream's frames, feeding any number of files."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager

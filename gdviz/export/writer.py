@@ -17,7 +17,7 @@ class Job:
     stream: FrameStream
     file: Path
     histogram: Callable[[], Histogram]
-    """The colours of the film's samples, counted once however many writers ask."""
+    """The colours of the stream's samples, counted once however many writers ask."""
     compression_level: int = 0
     """How much quality to trade for bytes: an index into the writer's own settings, 0 the best."""
 

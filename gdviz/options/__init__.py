@@ -7,11 +7,13 @@ from gdviz.options.data import DataOptions
 from gdviz.options.declaration import Options, flag, refuse_unknown
 from gdviz.options.descent import RATES, Settings
 from gdviz.options.diff import Tolerances
+from gdviz.options.examples import ExampleOptions
 from gdviz.options.picture import LessonOptions, PictureOptions
 
 __all__ = [
     "RATES",
     "DataOptions",
+    "ExampleOptions",
     "LessonOptions",
     "Options",
     "PictureOptions",

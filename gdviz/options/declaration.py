@@ -17,7 +17,7 @@ class Kind:
     read: Callable[[Any], Any]
     repeats: bool = False
     choices: Collection[str] = ()
-    """If there are any, they stand in for `expected` and `metavar`."""
+    """If there are any, they stand in for `expected`, and for an empty `metavar`."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,9 @@ def flag(name: str) -> str:
 
 def refuse_unknown(names: Collection[str], known: Collection[str], what: str) -> None:
     for name in names:
-        if name not in known:
+        if not isinstance(name, str) or name not in known:
             close = difflib.get_close_matches(str(name), list(known), n=1)
             hint = f" Did you mean {close[0]!r}?" if close else ""
-            raise GdvizError(f"There is no {what} {name!r}.{hint} Choose from: {', '.join(known)}.")
+            raise GdvizError(
+                f"There is no {what} {name!r:.80}.{hint} Choose from: {', '.join(known)}."
+            )

@@ -90,7 +90,7 @@ class Settings(Options):
         choice(["auto", "none", "standard"]),
         "Descent",
         "standard descends on z-scores of the features. auto (default) does so only when no "
-        "rate is given and the raw problem would crawl.",
+        "rate is given and the raw problem would be slow.",
     )
     tolerance: float | None = option(
         None,

@@ -20,7 +20,7 @@ PANELS = {
 }
 """Each panel's name, and how many parameters may follow it after a colon."""
 STILLS = (".png", ".svg", ".pdf")
-_SMALLEST_SIDE = 64
+SMALLEST_SIDE = 64
 _BYTES = {"": 1, "k": 10**3, "m": 10**6, "ki": 2**10, "mi": 2**20}
 
 
@@ -58,7 +58,7 @@ def _pair(value: Any, between: str) -> tuple[float, float]:
 
 
 def _read_size(value: Any) -> tuple[int, int]:
-    width, height = (int(whole(_SMALLEST_SIDE).read(side)) for side in _pair(value, "[xX×]"))
+    width, height = (int(whole(SMALLEST_SIDE).read(side)) for side in _pair(value, "[xX×]"))
     limits.refuse_above(limits.PIXELS, width * height, "pixels")
     return width, height
 
@@ -88,7 +88,7 @@ class PictureOptions(Options):
     )
     size: tuple[int, int] = option(
         (960, 540),
-        Kind(f"WIDTHxHEIGHT in pixels, each from {_SMALLEST_SIDE}", "WxH", _read_size),
+        Kind(f"WIDTHxHEIGHT in pixels, each from {SMALLEST_SIDE}", "WxH", _read_size),
         "Picture",
         "In pixels. Default: 960x540.",
     )
@@ -126,7 +126,7 @@ class PictureOptions(Options):
         None,
         whole(1, limits.FRAMES),
         "Timing",
-        "Exactly N frames. With --duration it sets the fps.",
+        "Exactly N frames. With a duration, it sets the fps.",
     )
     pace: str = option(
         "auto",

@@ -16,7 +16,7 @@ from gdviz.text import Phrase
 class Fit(Problem):
     """The loss is a sum of one term a row, divided by `divisor`.
 
-    A subclass names its `parameters`, and gives `predict`, `summed_loss` and `gradient`.
+    A subclass names its `parameters`, and gives `predict`, `summed_loss` and `summed_gradient`.
     """
 
     data: Dataset
@@ -39,6 +39,13 @@ class Fit(Problem):
     @abstractmethod
     def summed_loss(self, points: Floats, rows: Indices | slice) -> Floats:
         """For each row of `points`, the sum of the terms of those rows of the data."""
+
+    @abstractmethod
+    def summed_gradient(self, values: Floats, rows: Indices | slice) -> Floats:
+        """Of that sum, at one point."""
+
+    def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
+        return self.summed_gradient(values, all_or(rows)) / self.divisor(rows)
 
     @property
     def loss_key(self) -> Hashable:

@@ -81,11 +81,18 @@ class Network(Fit):
         output = (output_weights[..., None, :] @ activations)[..., 0, :] + output_bias
         return sums, activations, self.y_shift + self.y_size * output
 
+    def summed_gradient(self, values: Floats, rows: Indices | slice) -> Floats:
+        return self._backpropagate(values, rows, 1)
+
     def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
-        inputs, y = self.inputs[all_or(rows)], self.data.y[all_or(rows)]
+        # Dividing at the output, where the chain starts, keeps every digit of saved traces.
+        return self._backpropagate(values, all_or(rows), self.divisor(rows))
+
+    def _backpropagate(self, values: Floats, rows: Indices | slice, divisor: int) -> Floats:
+        inputs, y = self.inputs[rows], self.data.y[rows]
         sums, activations, predicted = self.forward(values, inputs)
         # Backwards, one link of the chain rule a line. Each by_... is d(loss)/d(...).
-        by_output = -2 * (y - predicted) * self.y_size / self.divisor(rows)
+        by_output = -2 * (y - predicted) * self.y_size / divisor
         by_output_bias = by_output.sum()
         by_output_weights = activations @ by_output
         by_activations = self.layers(values).output_weights[:, None] * by_output

@@ -9,7 +9,7 @@ from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
 from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
-from gdviz.problems.fit import Fit, all_or
+from gdviz.problems.fit import Fit
 from gdviz.problems.problem import CLOSE_ENOUGH
 from gdviz.problems.structure import Factor
 from gdviz.text import Words, as_sum, format_number
@@ -50,9 +50,9 @@ class Regression(Fit):
             np.sum(self.row_loss(points @ self.design[rows].T, self.data.y[rows]), axis=1)
         )
 
-    def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
-        design, y = self.design[all_or(rows)], self.data.y[all_or(rows)]
-        return self.row_derivative(design @ values, y) @ design / self.divisor(rows)
+    def summed_gradient(self, values: Floats, rows: Indices | slice) -> Floats:
+        design = self.design[rows]
+        return self.row_derivative(design @ values, self.data.y[rows]) @ design
 
     def scores(self, values: Floats, x: Floats) -> Floats:
         return self.basis.design(x) @ values
@@ -119,7 +119,8 @@ class Regression(Fit):
 
         Left as it is, a timestamp is so like the column of ones that the two count as one.
         """
-        shift = self._means * free[-1]
+        # Only a free intercept can make up for centring.
+        shift = self._means if free[-1] else np.zeros_like(self._means)
         lengths = _lengths(self.small_design - np.outer(self.small_design[:, -1], shift))
         back = np.eye(len(shift))
         back[-1] -= shift

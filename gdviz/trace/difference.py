@@ -19,6 +19,13 @@ _RELATIVE_TO_SIZE = 1e-12
 
 @dataclass(frozen=True)
 class Comparison:
+    """What `diff` found. Printing it gives the differences.
+
+    Attributes:
+        same: Whether the traces agree.
+        differences: A sentence for each.
+    """
+
     differences: tuple[str, ...]
 
     @property
@@ -29,15 +36,7 @@ class Comparison:
         return "\n".join(self.differences) or "The traces agree."
 
 
-def diff(
-    a: Trace | PathLike,
-    b: Trace | PathLike,
-    *,
-    rtol: float | None = None,
-    atol: float | None = None,
-) -> Comparison:
-    """Numbers agree when |a - b| <= atol + rtol * |b|."""
-    tolerances = Tolerances.of({"rtol": rtol, "atol": atol})
+def differences(a: Trace | PathLike, b: Trace | PathLike, tolerances: Tolerances) -> Comparison:
     (first, first_result), (second, second_result) = _opened(a), _opened(b)
     with np.errstate(all="ignore"):
         rows = list(_rows(first, second, tolerances))

@@ -11,7 +11,7 @@ import numpy as np
 from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.data import Dataset
-from gdviz.errors import GdvizError
+from gdviz.errors import GdvizError, refuse_unless_bool
 from gdviz.files import Input, PathLike, read_bytes
 from gdviz.findings import Advice, Diagnosis, Finding
 from gdviz.options import Settings
@@ -24,7 +24,18 @@ from gdviz.trace.trace import Trace
 
 
 def load(path: PathLike, *, verify: bool = True) -> Trace:
-    """Open a saved trace. With `verify`, its numbers must also agree with each other."""
+    """Open a trace that was saved as JSON.
+
+    Args:
+        path: The file's.
+        verify: Whether its numbers must also agree with each other and with its data.
+
+    Example:
+        >>> gdviz.descend().save("run.json")
+        >>> gdviz.load("run.json").iterations
+        131
+    """
+    refuse_unless_bool(verify=verify)
     return load_with_result(path, verify=verify)[0]
 
 

@@ -48,6 +48,8 @@ class Record:
         if self.rates is not None:
             object.__setattr__(self, "rates", read_only(self.rates))
 
+    __iter__ = None  # Or Python would try to iterate by indexing with 0, 1, 2.
+
     def __getitem__(self, parameter: str) -> Floats:
         return self.values[:, self.problem.index(parameter)]
 

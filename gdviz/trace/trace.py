@@ -2,12 +2,20 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from gdviz.errors import GdvizError
-from gdviz.files import Input, PathLike, read_bytes, refuse_unwritable, replacing, resolved
+from gdviz.files import (
+    Input,
+    PathLike,
+    expanded,
+    read_bytes,
+    refuse_unwritable,
+    replacing,
+    resolved,
+)
 from gdviz.limits import TRACE_BYTES
+from gdviz.options import refuse_unknown
 from gdviz.text import PYTHON_WORDS, tables
 from gdviz.trace import describe, saving
 from gdviz.trace.columns import columns, head_and_tail
@@ -15,6 +23,21 @@ from gdviz.trace.record import Record
 
 
 class Trace(Record):
+    """The read-only record of one descent, for T iterations and P parameters.
+
+    Attributes:
+        parameters: P names. `trace["slope"]` is that parameter's column of `values`.
+        status: "converged", "not-converged", "diverged" or "frozen".
+        iterations: T.
+        values: T + 1 rows of P, from the start: `values[t + 1] = values[t] - steps[t]`.
+        loss: At each row of `values`.
+        derivatives: T rows of P: those that each iteration used.
+        steps: T rows of P.
+        result: The final values by name, in the data's own units.
+        settings: What was run, with the scale and the rates that gdviz chose.
+        minimum: The exact minimum in the units of `values`, or None if it is not known.
+    """
+
     @property
     def equation(self) -> str:
         """The final model in the data's own units."""
@@ -35,12 +58,20 @@ class Trace(Record):
 
     def text(self, format: str) -> Iterable[str]:
         """In pieces: a "table" of the head and tail, or the whole as "json" or "csv"."""
+        refuse_unknown([format], ("table", *saving.FORMATS), "format")
         if format == "table":
             return [tables.as_text(head_and_tail(self)) + "\n"]
         return saving.FORMATS[format](self)
 
     def save(self, path: PathLike) -> None:
-        """Write `.json`, which `gdviz.load` opens, or `.csv`."""
+        """Write the trace to a file.
+
+        Args:
+            path: Ends in .json, which `gdviz.load` opens, or in .csv.
+
+        Example:
+            >>> gdviz.descend().save("run.csv")
+        """
         format = format_for(path)
         is_own_file = any(each.is_at(path) for each in self.read_from)
         if is_own_file and read_bytes(path, TRACE_BYTES) == "".join(self.text(format)).encode():
@@ -57,7 +88,7 @@ class Trace(Record):
 
 
 def format_for(path: PathLike) -> str:
-    name = Path(path).suffix.lower().lstrip(".")
+    name = expanded(path).suffix.lower().lstrip(".")
     if name not in saving.FORMATS:
         raise GdvizError(f"Cannot save a trace as {path}: end the name with .json or .csv.")
     return name

@@ -1,10 +1,12 @@
 """Built-in data, each with the settings of its source."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from gdviz.options import RATES, Settings, refuse_unknown
+from gdviz.options.declaration import Options, option
+from gdviz.options.descent import RATES, Settings
+from gdviz.options.kinds import choice
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,15 @@ EXAMPLES = {
 }
 
 
-def example_named(name: str) -> Example:
-    refuse_unknown([name], EXAMPLES, "example")
-    return EXAMPLES[name]
+def example_named(name: str | None) -> Example:
+    return EXAMPLES[ExampleOptions(name).example or "heights"]
+
+
+@dataclass(frozen=True)
+class ExampleOptions(Options):
+    example: str | None = option(
+        None,
+        replace(choice(EXAMPLES), metavar="NAME"),
+        "Data",
+        "Built-in data with its source's settings. Default, with no other data: heights.",
+    )
