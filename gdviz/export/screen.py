@@ -47,7 +47,7 @@ class Patch:
 class Screen:
     """Follows a stream frame by frame.
 
-    The palette comes from the stream's samples and grows if a frame has colours that they lacked, so
+    The palette comes from the stream's samples and grows if a frame has colours that they lack, so
     it is final only after the last frame.
     """
 
