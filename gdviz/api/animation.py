@@ -22,7 +22,8 @@ from gdviz.options import PictureOptions
 from gdviz.options.picture import SMALLEST_SIDE, STILLS
 from gdviz.text import COMMAND_WORDS, count, one_line
 from gdviz.trace import Trace, describe
-from gdviz.trace.race import check_comparable, run_labels
+from gdviz.trace.comparable import check_comparable
+from gdviz.trace.labels import run_labels
 
 if TYPE_CHECKING:
     from gdviz.scene.scene import Scene

@@ -9,7 +9,7 @@ from gdviz.api.keywords import DescentKeywords, spelled_out
 from gdviz.api.recording import Recorder
 from gdviz.checker import Verdict, judge, read_log
 from gdviz.data import Table, read_table, table_of
-from gdviz.engine.defaults import complete
+from gdviz.engine.planning import complete
 from gdviz.errors import GdvizError
 from gdviz.files import Input
 from gdviz.options import RATES, DataOptions, Settings

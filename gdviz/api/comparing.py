@@ -15,7 +15,8 @@ from gdviz.errors import GdvizError
 from gdviz.options import Settings, refuse_unknown
 from gdviz.text import PYTHON_WORDS, format_number
 from gdviz.trace import Trace
-from gdviz.trace.race import check_comparable, setting_label
+from gdviz.trace.comparable import check_comparable
+from gdviz.trace.labels import setting_label
 
 Vary = Mapping[str, Iterable[Any]] | Iterable[str]
 

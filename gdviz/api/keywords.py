@@ -8,8 +8,6 @@ import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypedDict, TypeVar, get_args
 
-from numpy.typing import ArrayLike
-
 from gdviz.options import DataOptions, ExampleOptions, PictureOptions, Settings
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -22,8 +20,8 @@ _DECLARED = {
 
 class DescentKeywords(TypedDict, total=False):
     example: str | None
-    x: ArrayLike | Sequence[object] | None
-    y: ArrayLike | None
+    x: Any
+    y: Any
     sheet: str | int | None
     encoding: str | None
     separator: str | None

@@ -6,7 +6,7 @@ from typing import Any, Literal, Unpack
 
 from gdviz.api.animation import Animation, animate
 from gdviz.api.keywords import PictureKeywords, spelled_out
-from gdviz.options import refuse_unknown
+from gdviz.options import PictureOptions, refuse_unknown
 from gdviz.text import COMMAND_WORDS, PYTHON_WORDS, Words, format_number, phrase, tables
 from gdviz.trace import Trace, describe
 
@@ -36,6 +36,7 @@ class Race:
             >>> gdviz.compare().animate(size="640x360")
             <Animation: Fitting height to weight; 4 runs, 640x360>
         """
+        PictureOptions.of(options)  # Refuses labels, which a race has already.
         return animate(self.traces, labels=self.labels, **options)
 
     def rows(self, words: Words = PYTHON_WORDS) -> list[dict[str, Any]]:

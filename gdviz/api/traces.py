@@ -38,5 +38,5 @@ def _trace_or_path(given: object) -> Trace | PathLike:
     if isinstance(given, Trace) or is_path(given):
         return given
     raise GdvizError(
-        f"Expected a trace, as descend returns, or the path of a saved one, not {given!r:.60}."
+        f"Expected a trace, as descend returns, or a saved one's path, not {type(given).__name__}."
     )

@@ -58,7 +58,7 @@ def _against(plan: Plan, log: Log) -> Verdict:
     ]
     for n, (mistake, _) in enumerate(found.values()):
         key = "verdict.another-mistake" if n else "verdict.mistake"
-        lines.append(phrase(key, name=mistake.name, explanation=mistake.explanation))
+        lines.append(phrase(key, mistake=mistake.explanation))
     if not found:
         lines.append(phrase("verdict.no-mistake"))
     return Verdict(False, lines, plan, log, origin, tuple(found), iteration)

@@ -11,6 +11,9 @@ from gdviz.checker.log import Log
 from gdviz.checker.mistakes import Hypothesis
 from gdviz.engine.plan import Plan
 
+_TIE, _NONLINEARITY = 1.0001, 1.05
+"""Room for a value half way between two printed ones, and for errors that do not simply add."""
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -77,15 +80,18 @@ def first_mismatch(
         paths = zip(*(visited(hypothesis, start, origin, log) for start in starts), strict=True)
         for row, (expected, *nudged) in enumerate(paths):
             largest = max(largest, float(np.abs(log.values[row] / sizes).max()))
-            arithmetic = (
-                log.precision * (8 + min(elapsed[row], 20 * elapsed[row] ** 0.5)) * largest * sizes
-            )
-            inherited = 1.05 * sum(np.abs(each - expected) for each in nudged)
-            allowed = slack * (1.0001 * log.rounding[row] + inherited + arithmetic)
+            arithmetic = log.precision * _roundings_after(elapsed[row]) * largest * sizes
+            inherited = _NONLINEARITY * sum(np.abs(each - expected) for each in nudged)
+            allowed = slack * (_TIE * log.rounding[row] + inherited + arithmetic)
             wrong = ~(np.abs(log.values[row] - expected) <= allowed) | ~np.isfinite(expected)
             if wrong.any():
                 return Mismatch(row, int(wrong.argmax()), float(expected[wrong.argmax()]))
     return None
+
+
+def _roundings_after(iterations: int) -> float:
+    """Some for the first step and one for each after, until they add up only as a random walk."""
+    return float(8 + min(iterations, 20 * iterations**0.5))
 
 
 def fitting_origin(

@@ -18,7 +18,7 @@ class Hypothesis:
 
     plan: Plan
     name: str = ""
-    """As `Verdict.mistakes` gives it; empty for the right descent."""
+    """Its key, as `Verdict.mistakes` gives it; empty for the right descent."""
     explanation: Phrase | None = None
     make_gradient: Callable[[], Gradient] | None = None
     """A fresh one for each run, because a buggy gradient may have a memory."""
@@ -61,7 +61,9 @@ def mistakes(plan: Plan) -> Iterator[Hypothesis]:
     for n in np.flatnonzero(plan.free):
         all_but_one = np.where(np.arange(len(plan.start)) == n, 0.0, 1.0)
         name = f"{problem.parameters[n]} never updated"
-        yield scaled(name, phrase("mistake.never-updated"), all_but_one)
+        yield scaled(
+            name, phrase("mistake.never-updated", parameter=problem.parameters[n]), all_but_one
+        )
 
 
 def _last_row_only(plan: Plan, count: int) -> Iterator[Hypothesis]:

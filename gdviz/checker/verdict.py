@@ -59,7 +59,9 @@ class Verdict:
         plan, log, origin = self._plan, self._log, self._origin
         gaps = np.diff(log.numbers)
         stride = int(np.median(gaps).round()) if len(set(gaps)) > 2 else int(gaps.max())
-        in_step = (log.numbers - log.numbers[int(gaps[0] != stride)]) % stride == 0
+        # A log of 1, 10, 20, ... keeps its rhythm from its second row.
+        first_in_step = log.numbers[0] if gaps[0] == stride else log.numbers[1]
+        in_step = (log.numbers - first_in_step) % stride == 0
         theirs, lead = (
             log.values[in_step],
             origin.lead + int(log.numbers[in_step][0] - log.numbers[0]),

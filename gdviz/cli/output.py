@@ -71,7 +71,7 @@ def tell_summary(trace: "Trace") -> None:
 
 
 def write(animation: "Animation", outputs: Sequence[str], language: str | None) -> None:
-    from gdviz.api.outputs import snippet
+    from gdviz.api.snippets import snippet
 
     with click.progressbar(
         length=1, label="Drawing", file=sys.stderr, hidden=not sys.stderr.isatty()

@@ -202,7 +202,7 @@ def _mixes_whole_and_pointed(column: list[str]) -> bool:
 
 def _days(column: list[str], order: str | None) -> Floats:
     cells = [cell for cell in dict.fromkeys(column) if not is_missing(cell)]
-    readings: dict[str, list[float]] = {}
+    candidates: dict[str, list[float]] = {}
     furthest = 0
     for name, read in dates.readers(order).items():
         found: list[float] = []
@@ -211,16 +211,16 @@ def _days(column: list[str], order: str | None) -> Floats:
         except ValueError:
             furthest = max(furthest, len(found))
             continue
-        if found not in readings.values():
-            readings[name] = found
+        if found not in candidates.values():
+            candidates[name] = found
         if all(re.match(r"\s*\d{4}-", cell) for cell in cells):
             break
-    if not readings:
+    if not candidates:
         raise CellError(cells[furthest], "is not a date, or not written like those above it.")
-    first, *others = readings.values()
+    first, *others = candidates.values()
     if others:
         doubtful = next(c for c, a, b in zip(cells, first, others[0], strict=True) if a != b)
-        orders = " or ".join(f"--date-order {name}" for name in readings)
+        orders = " or ".join(f"--date-order {name}" for name in candidates)
         raise CellError(doubtful, f"could have the day or the month first. Give {orders}.")
     known = dict(zip(cells, first, strict=True))
     return np.array([known.get(cell, np.nan) for cell in column])

@@ -47,7 +47,8 @@ def arrange(
     body = _Body(width, source, separator, header[1] if header else [], 0 in top.numeric, beside)
     body.read(chain(head[first:], rows))
     notes = list(notes)
-    if skipped := first - bool(header) + body.remarks:
+    titles = first - 1 if header else first
+    if skipped := titles + body.remarks:
         notes.append(f"Skipped {count(skipped, line_word)} of titles, units or notes.")
     if beside:
         where = places(line_word, sorted(set(beside)))

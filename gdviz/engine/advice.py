@@ -177,24 +177,29 @@ class Adviser:
     def _try(self, plan: Plan, changes: Changes) -> _Trial | None:
         if has_exact_forecast(plan) and iterations_needed(plan) > self._longest:
             return self._by_forecast(plan, changes)
-        allowed, is_restless = self._allowed(plan, changes), not _comes_to_rest(plan)
-        length = self._longest
-        if is_restless:
-            shortest, longest = _RESTLESS_TRIAL
-            is_exact = self._given.iterations is not None
-            length = min(length, max(allowed if is_exact else min(allowed, longest), shortest))
+        length = self._trial_length(plan, changes)
         if not (rows := self._run(plan, length)):
             return None
         if _has_converged(plan, rows):
             return self._converging(plan, changes, len(rows.steps))
-        is_whole = rows.status == "not-converged" and len(rows.steps) == length
-        # Where nothing converges in time, a run that no longer blows up is still a cure.
-        will_do = is_restless or self._rows.status == "diverged"
-        if not (will_do and is_whole and not rows.dead_end and self._is_better(rows)):
+        if rows.status != "not-converged" or len(rows.steps) < length or rows.dead_end:
             return None
-        if length != allowed:
+        # A lower loss is a cure only for a run that cannot converge, or for one that blew up.
+        loss_will_do = not _comes_to_rest(plan) or self._rows.status == "diverged"
+        if not (loss_will_do and self._is_better(rows)):
+            return None
+        if length != self._allowed(plan, changes):
             changes = changes | {self._length_option: length}
         return _Trial(Advice(changes, float(rows.loss[-1])), np.inf)
+
+    def _trial_length(self, plan: Plan, changes: Changes) -> int:
+        if _comes_to_rest(plan):
+            return self._longest
+        shortest, longest = _RESTLESS_TRIAL
+        wanted = self._allowed(plan, changes)
+        if self._given.iterations is None:
+            wanted = min(wanted, longest)
+        return min(self._longest, max(wanted, shortest))
 
     @property
     def _length_option(self) -> str:
@@ -271,7 +276,7 @@ class Adviser:
 
 def _comes_to_rest(plan: Plan) -> bool:
     has_goal = plan.minimum is not None or plan.problem.data is None
-    return has_goal and not plan.has_batches and plan.optimizer.settles
+    return has_goal and not plan.is_stochastic and plan.optimizer.settles
 
 
 def _at_chosen_rate(plan: Plan) -> Plan:

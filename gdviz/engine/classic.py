@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from gdviz.data import Dataset
-from gdviz.engine.defaults import complete
+from gdviz.engine.planning import complete
 from gdviz.engine.stability import iterations_needed, stability_margin
 from gdviz.errors import GdvizError
 from gdviz.options import RATES, Settings

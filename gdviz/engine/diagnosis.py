@@ -33,27 +33,27 @@ _ROUNDING = 1e-12
 def judged(plan: Plan, rows: Rows) -> Rows:
     """The rows, marked diverged if they stop before a rising loss has had time to blow up."""
     loss = rows.loss
-    is_rising = loss[-1] > (loss[0] if plan.has_batches else loss.min())
+    is_rising = loss[-1] > (loss[0] if plan.is_stochastic else loss.min())
     if rows.status != "not-converged" or not is_rising or stability_margin(plan) is not None:
         return rows
     length = min(_LOOK_AHEAD, _LOOK_AHEAD_WORK // plan.cost)
     ahead = run_until_stop(plan, length) if length > len(loss) else rows
     recovers = ahead.loss[len(loss) :].min(initial=np.inf) <= loss.min()
     blows_up = ahead.status == "diverged" and ahead.loss[-1] >= loss[-1]
-    if not recovers and (blows_up or _grows_steadily(ahead.loss)):
+    if not recovers and (blows_up or (ahead.loss[-1] > loss[0] and _grows_steadily(ahead.loss))):
         return replace(rows, status="diverged")
     return rows
 
 
 def _grows_steadily(loss: Floats) -> bool:
-    """Without slowing, as it would on the way up to a cycle."""
-    if len(loss) < 16:
+    """Through four stretches of its second half, and without slowing as it would near a cycle."""
+    length = len(loss) // 8
+    if length < 2:
         return False
-    quarter = len(loss) // 8
-    quarters = loss[-4 * quarter :].reshape(4, quarter)
-    highs, lows = np.diff(quarters.max(axis=1)), np.diff(quarters.min(axis=1))
-    is_rising = (lows > _ROUNDING * abs(loss[-1])).all() and highs[0] > 0
-    return bool(is_rising and (highs[1:] >= 0.999 * highs[:-1]).all())
+    stretches = loss[-4 * length :].reshape(4, length)
+    peak_rises, trough_rises = np.diff(stretches.max(axis=1)), np.diff(stretches.min(axis=1))
+    is_rising = (trough_rises > _ROUNDING * abs(loss[-1])).all() and peak_rises[0] > 0
+    return bool(is_rising and (peak_rises[1:] >= 0.999 * peak_rises[:-1]).all())
 
 
 def diagnose(plan: Plan, rows: Rows, given: Settings) -> Diagnosis:
@@ -134,7 +134,7 @@ def _lost_its_gains(plan: Plan, rows: Rows) -> bool:
     late, best = rows.loss[-(len(rows.loss) // 4 + 2) :].min(), rows.loss.min()
     gained = rows.loss[0] - best
     is_doubled = plan.problem.is_bounded_below and late > 2 * best and late - best > 0.01 * gained
-    return bool(not plan.has_batches and gained > 0 and (is_doubled or late - best > gained / 2))
+    return bool(not plan.is_stochastic and gained > 0 and (is_doubled or late - best > gained / 2))
 
 
 def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
@@ -165,7 +165,7 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
     rises = np.maximum(np.diff(late), 0).sum()
     if late[-1] < late[0] and rises <= max(0.5 * (late[0] - late[-1]), _ROUNDING * abs(late[0])):
         return Finding("falling")
-    if plan.has_batches:
+    if plan.is_stochastic:
         return _why_jittering(plan, points)
     if (np.diff(late) >= 0).all():
         return Finding("rising")

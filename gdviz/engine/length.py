@@ -22,7 +22,7 @@ def default_length(plan: Plan, rate_was_chosen: bool) -> int:
 
 def _worthwhile(plan: Plan, rate_was_chosen: bool) -> int:
     settings, problem = plan.settings, plan.problem
-    if settings.batch_size and problem.data and plan.has_batches:
+    if settings.batch_size and problem.data and plan.is_stochastic:
         return int(np.clip(_EPOCHS * len(problem.data) / settings.batch_size, *_WITH_BATCHES))
     if not (problem.can_arrive(plan.minimum) and plan.optimizer.settles):
         return _IF_RESTLESS

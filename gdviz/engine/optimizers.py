@@ -8,9 +8,11 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
-from gdviz.options import Settings, flag
+from gdviz.options import Settings, flag, refuse_unknown
 from gdviz.options.descent import OPTIMIZERS, PLAIN_DESCENT
 from gdviz.text import listed
+
+_CONSTANTS = ("momentum", "decay", "epsilon")
 
 
 class OptimizerState(NamedTuple):
@@ -99,6 +101,7 @@ OPTIMIZER_SPECS = {
 
 def register_optimizer(name: str, spec: OptimizerSpec) -> None:
     """Make `optimizer=name` step by this rule."""
+    refuse_unknown(spec.defaults, _CONSTANTS, "constant of an optimizer named")
     OPTIMIZER_SPECS[name] = spec
     if name not in OPTIMIZERS:
         OPTIMIZERS.append(name)
@@ -107,9 +110,10 @@ def register_optimizer(name: str, spec: OptimizerSpec) -> None:
 def constants_of(settings: Settings) -> dict[str, float]:
     """The optimizer's own settings, with its defaults for those not given."""
     defaults = OPTIMIZER_SPECS[settings.optimizer].defaults
-    given = {name: getattr(settings, name) for name in ("momentum", "decay", "epsilon")}
+    given = {name: getattr(settings, name) for name in _CONSTANTS}
     given = {name: value for name, value in given.items() if value is not None}
-    for name in given.keys() - defaults.keys():
+    if misplaced := [name for name in given if name not in defaults]:
+        name = misplaced[0]
         owners = [each for each, spec in OPTIMIZER_SPECS.items() if name in spec.defaults]
         raise GdvizError(f"{flag(name)} belongs to --optimizer {listed(owners, joiner='or')}.")
     return {**defaults, **given}

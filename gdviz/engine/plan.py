@@ -78,7 +78,8 @@ class Plan:
         return (numbers + _CALL_OVERHEAD) * gradients
 
     @property
-    def has_batches(self) -> bool:
+    def is_stochastic(self) -> bool:
+        """Whether a batch is less than all of the rows."""
         data, size = self.problem.data, self.settings.batch_size
         return data is not None and size is not None and size < len(data)
 

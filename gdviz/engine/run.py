@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from gdviz import limits
 from gdviz.data import Dataset
-from gdviz.engine.defaults import complete
 from gdviz.engine.diagnosis import diagnose, judged
 from gdviz.engine.length import default_length
+from gdviz.engine.planning import complete
 from gdviz.engine.stopping import run_until_stop
 from gdviz.errors import GdvizError
 from gdviz.options import RATES, Settings

@@ -69,8 +69,9 @@ def run_until_stop(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
             blocks.append(block)
             done, has_arrived = done + size, bool(arrived[-1])
     whole = _Block(*map(np.concatenate, zip(*blocks, strict=True)))
-    if overflowed or (status := rule.status(whole.loss, has_arrived)) == "diverged":
-        return Rows(*whole, "diverged")
+    status: Status = "diverged" if overflowed else rule.status(whole.loss, has_arrived)
+    if status == "diverged":
+        return Rows(*whole, status)
     dead_end = plan.problem.dead_end(whole.values[-1], plan.free, has_stopped=has_arrived)
     return Rows(*whole, "not-converged" if dead_end else status, dead_end)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.lesson.maths import Formula, derivative, number, operand, product, word
+from gdviz.lesson.latex import Formula, derivative, number, operand, product, word
 from gdviz.problems.structure import Factor, HiddenLayer
 from gdviz.text import Words
 from gdviz.trace import Trace

@@ -9,7 +9,7 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.lesson.arithmetic import Arithmetic
-from gdviz.lesson.maths import Formula
+from gdviz.lesson.latex import Formula
 from gdviz.text import Phrase, Words, format_number, phrase, plural
 from gdviz.trace import Trace
 

@@ -5,5 +5,6 @@ from gdviz.problems.build import build_problem, register_model
 from gdviz.problems.fit import Fit
 from gdviz.problems.problem import Problem
 from gdviz.problems.regression import Regression
+from gdviz.problems.structure import Link
 
-__all__ = ["Basis", "Fit", "Problem", "Regression", "build_problem", "register_model"]
+__all__ = ["Basis", "Fit", "Link", "Problem", "Regression", "build_problem", "register_model"]

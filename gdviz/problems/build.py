@@ -26,6 +26,9 @@ def build_problem(data: Dataset | None, settings: Settings) -> Problem:
     if data is None:
         return Function(settings.function or "")
     problem = _BUILDERS[settings.model](data, settings.with_model_defaults())
+    problem.registered_as = settings.model
+    if settings.is_scaled and not problem.can_scale:
+        raise GdvizError(f"--model {settings.model} cannot be scaled: drop --scale.")
     if problem.hessian is None:
         what = "rows, for a loss other than linear least squares,"
         limits.refuse_above(limits.ROWS_WITHOUT_REDUCTION, len(data), what)
@@ -34,8 +37,14 @@ def build_problem(data: Dataset | None, settings: Settings) -> Problem:
 
 def register_model(name: str, build: Builder, *, has_two_classes: bool = False) -> None:
     """Make `model=name` descend the problem that `build(data, settings)` returns."""
+
+    def checked(data: Dataset, settings: Settings) -> Problem:
+        if settings.power != 2:
+            raise GdvizError(f"--power is for lines and polynomials, not --model {name}.")
+        return build(data, settings)
+
     MODELS[name] = ModelOptions({"loss": "ssr"}, has_two_classes)
-    _BUILDERS[name] = build
+    _BUILDERS[name] = checked
 
 
 def _linear(data: Dataset, settings: Settings) -> Problem:

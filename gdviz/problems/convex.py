@@ -11,9 +11,14 @@ from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
 from gdviz.problems.problem import CLOSE_ENOUGH
 from gdviz.problems.regression import ROUNDING, SINGULAR, Regression
-from gdviz.text import Phrase, Words, phrase
+from gdviz.problems.structure import Link
+from gdviz.text import Phrase, phrase
 
 _NEWTON_STEPS = 100
+
+
+def sigmoid(scores: Floats) -> Floats:
+    return np.exp(-np.logaddexp(0, -scores))
 
 
 class Convex(Regression):
@@ -77,12 +82,11 @@ class Logistic(Convex):
     """The mean log loss of the probability that y is 1."""
 
     loss_name, loss_description = Phrase("loss.name.log"), Phrase("loss.description.log")
-    loss_column = "log_loss"
+    model_key, loss_column, link = "logistic", "log_loss", Link("σ", sigmoid)
     finds_any_minimum = predicts_probability = True
 
     def __init__(self, data: Dataset, basis: Basis) -> None:
         super().__init__(data, "mse", basis)
-        self.model_key, self.is_straight = "logistic", False
         self.spread = 1.0
 
     def row_loss(self, scores: Floats, y: Floats) -> Floats:
@@ -93,9 +97,6 @@ class Logistic(Convex):
 
     def row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
         return sigmoid(scores) * sigmoid(-scores)
-
-    def predict(self, values: Floats, x: Floats) -> Floats:
-        return sigmoid(self.scores(values, x))
 
     def minimum(self, near: Floats, free: Mask) -> Floats | None:
         """None when a boundary separates the labels: the loss then falls for ever."""
@@ -114,12 +115,3 @@ class Logistic(Convex):
             return super().flaw(values, minimum, free)
         is_right = (2 * self.data.y - 1) * (self.design @ values) > 0
         return Finding("separated" if is_right.all() else "separable")
-
-    def equation(self, values: Floats, words: Words) -> str:
-        label = self.data.classes[1] if self.data.classes else "1"
-        chance = words("equation.probability", target=self.data.target, label=label)
-        return f"{chance} = σ({self._sum_as_text(values, words)})"
-
-
-def sigmoid(scores: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -scores))

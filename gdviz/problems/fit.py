@@ -9,7 +9,8 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask, sample_rows
 from gdviz.data import Dataset
-from gdviz.problems.problem import CLOSE_ENOUGH, Problem
+from gdviz.problems.neighbourhood import Neighbourhood, flat_points
+from gdviz.problems.problem import Problem
 from gdviz.text import Phrase
 
 
@@ -22,7 +23,8 @@ class Fit(Problem):
     data: Dataset
     is_bounded_below = True
 
-    def __init__(self, data: Dataset, convention: str) -> None:
+    def __init__(self, data: Dataset, convention: str | None = None) -> None:
+        convention = convention or "ssr"
         self.data, self.convention = data, convention
         self.cost = data.x.size + len(data)
         self.spread = float(data.y.std() if np.ptp(data.y) else abs(data.y[0])) or 1.0
@@ -70,22 +72,10 @@ class Fit(Problem):
         return thin
 
     def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
-        """With no minimum to go by, only a perfect fit or a vanished gradient counts."""
-        size, losses = self._baseline_loss(), self.loss(points)
-        arrived = losses <= CLOSE_ENOUGH**2 * size
-        # The gradient is costly, so it is looked at only where the loss has stopped changing.
-        for row in np.flatnonzero(np.abs(np.diff(losses)) <= CLOSE_ENOUGH**2 * size) + 1:
-            steepest = self._steepness(points[row])[free].max()
-            arrived[row] |= steepest <= 0.01 * CLOSE_ENOUGH * size
-        return arrived
+        return flat_points(self, points, free)
 
-    def _baseline_loss(self) -> float:
-        """Of a model that misses every row by the spread of y."""
-        return self.spread**2 * len(self.data) / self.divisor()
-
-    def _steepness(self, values: Floats) -> Floats:
-        """How much the loss changes for a visible change in each parameter."""
-        return np.abs(self.gradient(values)) * self.typical_sizes()
+    def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
+        return Neighbourhood(self, values, free).dead_end() if has_stopped else None
 
 
 def all_or(rows: Indices | None) -> Indices | slice:

@@ -7,7 +7,8 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.problems.formula import parse
-from gdviz.problems.problem import CLOSE_ENOUGH, Problem
+from gdviz.problems.neighbourhood import Neighbourhood, flat_points
+from gdviz.problems.problem import Problem
 from gdviz.text import one_line, phrase
 
 
@@ -23,9 +24,6 @@ class Landscape:
 _VISIBLE_GAP = 0.1
 _FAR = 10
 """As a multiple of the start's own size."""
-_RADII = np.array([1e-4, 1e-3, 1e-2, 1e-1])
-_ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
-_COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 _HIMMELBLAU_MINIMA = (
     (3.0, 2.0),
     (-2.805118086952745, 3.131312518250573),
@@ -84,12 +82,6 @@ class Function(Problem):
         with np.errstate(all="ignore"):
             return np.asarray(self._term(variables)[1], float)
 
-    def hessian_at(self, values: Floats, free: Mask) -> Floats:
-        """The second derivatives among the free parameters, by central differences."""
-        nudges = np.diag(1e-6 * _local_scale(values))[free]
-        rows = [(self.gradient(values + h) - self.gradient(values - h)) / h.sum() for h in nudges]
-        return np.asarray(np.nan_to_num(np.array(rows)[:, free] / 2))
-
     def minimum(self, near: Floats, free: Mask) -> Floats | None:
         if not (self.landscape.minima and free.all()):
             return None
@@ -103,65 +95,26 @@ class Function(Problem):
 
     def estimate_minimum(self, near: Floats, free: Mask) -> Floats | None:
         """One Newton step, if it leads far and the function falls about as it predicts."""
-        hessian, gradient = self.hessian_at(near, free), self.gradient(near)[free]
+        here = Neighbourhood(self, near, free)
+        hessian, gradient = here.hessian, here.gradient
         if not (np.isfinite(gradient).all() and np.linalg.eigvalsh(hessian).min() > 0):
             return None
-        step = np.linalg.lstsq(hessian, gradient, None)[0]
-        goal = near - step @ self._directions[free]
+        step = np.asarray(np.linalg.lstsq(hessian, gradient, None)[0], float)
+        goal = here.moved(-step)
         is_far = np.abs(step).max() > _FAR * max(1, np.abs(near).max())
         falls = self.loss(near) - self.loss(goal) >= 0.25 * gradient @ step
         return goal if is_far and falls else None
 
     def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
-        """Whether Newton's method, which sees the distance left, would hardly move."""
+        return flat_points(self, points, free)
 
-        def is_flat(point: Floats) -> bool:
-            reach = CLOSE_ENOUGH * _local_scale(point).max()
-            eigenvalues, directions = np.linalg.eigh(self.hessian_at(point, free))
-            slopes = np.abs(self.gradient(point)[free] @ directions)
-            if not (slopes <= reach * np.abs(eigenvalues)).all():
-                return False
-            # Beside a pole, Newton's step is short too, but the function changes hugely over it.
-            return bool(slopes.max() * reach <= 0.01 * max(1, abs(float(self.loss(point)))))
-
-        arrived = np.zeros(len(points), bool)
-        if np.isfinite(points[-1]).all() and is_flat(points[-1]):
-            arrived[next(row for row, point in enumerate(points) if is_flat(point)) :] = True
-        return arrived
+    def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
+        return Neighbourhood(self, values, free).dead_end() if has_stopped else None
 
     def is_far(self, values: Floats, minimum: Floats | None) -> bool:
         # A run may end at another minimum than the one nearest to its start.
         gaps = [np.abs(values - each).max() for each in self.landscape.minima]
         return minimum is not None and bool(min(gaps) > _VISIBLE_GAP)
 
-    def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
-        """Second derivatives cannot tell x^3 from x^4 at 0, so this looks round the point."""
-        if not has_stopped:
-            return None
-        # The Hessian's own directions find a way down that is too narrow for the compass.
-        axes = np.linalg.eigh(self.hessian_at(values, free))[1].T
-        directions = np.vstack([axes, -axes, _COMPASS] if free.sum() == 2 else [axes, -axes])
-        here, slope = float(self.loss(values)), np.linalg.norm(self.gradient(values)[free])
-        rounding, is_level = 1e-14 * abs(here), True
-        for radius in _RADII * _local_scale(values).max():
-            rises = self.loss(values + radius * directions @ self._directions[free]) - here
-            # No convex bowl falls faster than its slope here says.
-            if (rises < -2 * slope * radius - rounding).any():
-                return "no-minimum"
-            if not (rises <= rounding).any():
-                return None
-            is_level &= bool((np.abs(rises) <= rounding).all())
-        return "plateau" if is_level else None
-
     def default_start(self, seed: int) -> Floats:
         return np.array(self.landscape.start[: len(self.parameters)], float)
-
-
-def _local_scale(values: Floats) -> Floats:
-    """For each value, the length that "near" is a fraction of.
-
-    It grows with the value only so far, as sin(x) bends no slower at a million, and then only to
-    stay above rounding.
-    """
-    sizes = np.abs(values)
-    return np.asarray(np.maximum(np.clip(sizes, 1, 100), 1e-6 * sizes))

@@ -10,6 +10,7 @@ from gdviz.data import Dataset
 from gdviz.problems.basis import standardiser
 from gdviz.problems.convex import sigmoid
 from gdviz.problems.fit import Fit, all_or
+from gdviz.problems.problem import CLOSE_ENOUGH
 from gdviz.problems.structure import Activation, Factor, HiddenLayer
 from gdviz.text import Words, as_sum, format_number
 
@@ -41,7 +42,7 @@ class Network(Fit):
 
     model_key = "network"
     hidden_layer: HiddenLayer
-    has_squared_residuals = scales_target = starts_at_random = True
+    has_squared_residuals = can_scale = scales_target = starts_at_random = True
     most_iterations = 10_000
 
     def __init__(
@@ -132,8 +133,15 @@ class Network(Fit):
             factors.append(Factor("input", column, inputs[:, column]))
         return factors
 
-    def _steepness(self, values: Floats) -> Floats:
-        return np.abs(self.gradient(values))  # Every weight is of about unit size.
+    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
+        """Its minima are flat valleys, so only a perfect fit or a vanished gradient counts."""
+        size, losses = self.spread**2 * len(self.data) / self.divisor(), self.loss(points)
+        arrived = losses <= CLOSE_ENOUGH**2 * size
+        # The gradient is costly, so it is looked at only where the loss has stopped changing.
+        for row in np.flatnonzero(np.abs(np.diff(losses)) <= CLOSE_ENOUGH**2 * size) + 1:
+            steepest = np.abs(self.gradient(points[row])[free]).max()
+            arrived[row] |= steepest <= 0.01 * CLOSE_ENOUGH * size
+        return arrived
 
     def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
         if not (np.ptp(self.data.y) and np.ptp(self.data.x, axis=0).any()):

@@ -12,7 +12,7 @@ from gdviz.errors import GdvizError
 from gdviz.findings import Finding
 from gdviz.options import refuse_unknown
 from gdviz.problems.structure import Factor, HiddenLayer
-from gdviz.text import Phrase, Words, format_number
+from gdviz.text import Phrase, Words, format_number, listed
 
 CLOSE_ENOUGH = 1e-6
 """How near the minimum counts as there, as a fraction of the problem's own scale."""
@@ -26,6 +26,8 @@ class Problem(ABC):
     data: Dataset | None = None
 
     # What it is called.
+    registered_as = ""
+    """The value of the `model` option that built it."""
     model_key = "other"
     """Picks its titles from the catalog of words."""
     loss_name: Phrase | str = Phrase("loss.name.other")
@@ -56,6 +58,8 @@ class Problem(ABC):
     """Whether its predictions lie on a line or a plane."""
     predicts_probability = False
     hidden_layer: HiddenLayer | None = None
+    can_scale = False
+    """Whether it descends on z-scores when the settings ask for that."""
     scales_target = False
     """Whether scaling standardises y as well as the features."""
     starts_at_random = False
@@ -65,6 +69,9 @@ class Problem(ABC):
     """About how many numbers one evaluation of the loss works through."""
     most_iterations = 20_000
     """When to give up, unless told otherwise."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}: {listed(self.parameters)}>"
 
     @abstractmethod
     def _loss(self, points: Floats, rows: Indices | None) -> Floats: ...
@@ -96,7 +103,7 @@ class Problem(ABC):
     @property
     def loss_key(self) -> Hashable:
         """Equal for problems that score a prediction alike, whatever their conventions."""
-        return type(self)
+        return self.registered_as
 
     @property
     def surface_key(self) -> Hashable:
@@ -141,7 +148,7 @@ class Problem(ABC):
         raise GdvizError("A function has no data, so it predicts nothing.")
 
     def scores(self, values: Floats, x: Floats) -> Floats:
-        """The predictions before any sigmoid."""
+        """The predictions before any link function."""
         return self.predict(values, x)
 
     def unit_curves(self, values: Floats, x: Floats) -> Floats:

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from functools import cached_property
+from typing import final
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
 from gdviz.problems.fit import Fit
 from gdviz.problems.problem import CLOSE_ENOUGH
-from gdviz.problems.structure import Factor
+from gdviz.problems.structure import Factor, Link
 from gdviz.text import Words, as_sum, format_number
 
 SINGULAR = 1e-12
@@ -23,16 +24,19 @@ _FEWEST_DIGITS, _MOST_DIGITS = 4, 15
 
 
 class Regression(Fit):
-    """A subclass gives `row_loss` and `row_derivative`."""
+    """A subclass gives `row_loss` and `row_derivative`, for a loss convex in the score."""
 
-    is_weighted_sum = True
+    is_weighted_sum = can_scale = True
+    link: Link | None = None
+    """For a model whose prediction is not the score itself."""
 
-    def __init__(self, data: Dataset, convention: str, basis: Basis) -> None:
+    def __init__(self, data: Dataset, convention: str | None, basis: Basis) -> None:
         super().__init__(data, convention)
         self.basis = basis
         self.parameters = basis.parameters
-        self.model_key = "polynomial" if basis.is_polynomial else "linear"
-        self.is_straight = not basis.is_polynomial
+        self.is_straight = not (basis.is_polynomial or self.link)
+        if not self.link:
+            self.model_key = "polynomial" if basis.is_polynomial else "linear"
         self.design = basis.design(data.x)
         self.cost = self.design.size
         self.small_design, self.small_target, self._means = _reduced(self.design, data.y)
@@ -57,8 +61,10 @@ class Regression(Fit):
     def scores(self, values: Floats, x: Floats) -> Floats:
         return self.basis.design(x) @ values
 
+    @final
     def predict(self, values: Floats, x: Floats) -> Floats:
-        return self.scores(values, x)
+        scores = self.scores(values, x)
+        return self.link.function(scores) if self.link else scores
 
     def chain_factors(self, values: Floats, parameter: int, rows: Indices) -> list[Factor]:
         if self.is_intercept[parameter]:
@@ -66,14 +72,13 @@ class Regression(Fit):
         return [Factor("input", parameter, self.design[rows, parameter])]
 
     def estimate_minimum(self, near: Floats, free: Mask) -> Floats | None:
-        return None if self.predicts_probability else self.least_squares(near, free)
+        return None if self.link else self.least_squares(near, free)
 
     def isolated_minima(self, minimum: Floats | None, free: Mask) -> Floats:
         return super().isolated_minima(minimum if self.has_one_minimum(free) else None, free)
 
-    def _baseline_loss(self) -> float:
-        y = self.data.y
-        return float(self.row_loss(y + self.spread, y).sum()) / self.divisor()
+    def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
+        return None  # A convex loss has none.
 
     def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
         if not self.can_arrive(minimum):
@@ -148,7 +153,11 @@ class Regression(Fit):
         return np.linalg.solve(self.basis.to_data, values).astype(float)
 
     def equation(self, values: Floats, words: Words) -> str:
-        return f"{self.data.target} = {self._sum_as_text(values, words)}"
+        total, target = self._sum_as_text(values, words), self.data.target
+        if self.predicts_probability:
+            label = self.data.classes[1] if self.data.classes else "1"
+            target = words("equation.probability", target=target, label=label)
+        return f"{target} = {self.link.name}({total})" if self.link else f"{target} = {total}"
 
     def _sum_as_text(self, values: Floats, words: Words) -> str:
         *weights, intercept = self.to_data_units(values)

@@ -12,6 +12,13 @@ class Activation(NamedTuple):
     derivative: Callable[[Floats], Floats]
 
 
+class Link(NamedTuple):
+    """From a regression's score to its prediction."""
+
+    name: str
+    function: Callable[[Floats], Floats]
+
+
 class HiddenLayer(NamedTuple):
     """How a network is wired. The arrays hold positions in the flat vector of parameters."""
 

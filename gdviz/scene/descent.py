@@ -42,7 +42,7 @@ class DescentScene(Scene):
         least_width: int = 0,
         views: Mapping[str, View] | None = None,
     ) -> None:
-        """`views` fixes what a panel shows, by its name. Any other frames the runs itself."""
+        """`views` fixes what a panel shows, by its name. Any other chooses its own."""
         theme = THEMES[options.theme]
         self._numbers_class: type[Readout | Legend]
         if len(traces) == 1:

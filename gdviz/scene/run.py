@@ -1,4 +1,4 @@
-"""A trace as the panels see it: where it stands at any moment, and which part is worth framing."""
+"""A trace as the panels see it: where it stands at any moment, and which part is worth showing."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ from gdviz.scene.timeline import Moment
 from gdviz.trace import Trace
 
 _MOST_POINTS, _EARLY_ROWS = 1500, 300
+_FIRST_OVERSHOOTS_POWER = 2.5
+"""Lets a lone run's loss grow about 240 times, which leaves its start a fifteenth of the axis."""
 
 
 class RunStyle(NamedTuple):
@@ -25,7 +27,7 @@ class RunStyle(NamedTuple):
     model_width: float
     dot_radius: float
     overshoot: float
-    """A diverging run is framed until its loss has grown this many times."""
+    """A diverging run is kept in view until its loss has grown this many times."""
     swing: float = 0
     """If that is at once, the view still reaches this many times the start's distance each way."""
 
@@ -84,7 +86,7 @@ class Run:
         return values
 
     @cached_property
-    def framed(self) -> int:
+    def rows_in_view(self) -> int:
         """How many rows the axes must hold: all, unless the run diverges."""
         trace = self.trace
         if trace.status != "diverged":
@@ -98,21 +100,21 @@ class Run:
             growth, first_height = 1.5, heights[:10].max()
         allowed = np.full(len(heights), growth, float)
         # However violent, the first two overshoots are shown if the start can still be made out.
-        allowed[:3] **= 2.5
+        allowed[:3] = growth**_FIRST_OVERSHOOTS_POWER
         beyond = heights > allowed * first_height
         return max(1, int(beyond.argmax())) if beyond.any() else len(heights)
 
     @property
     def movement(self) -> Floats:
         """How far each parameter ranges while in view, in units of its own typical size."""
-        ranges: Floats = np.ptp(self.trace.values[: self.framed], axis=0)
+        ranges: Floats = np.ptp(self.trace.values[: self.rows_in_view], axis=0)
         return ranges / self.trace.problem.typical_sizes()
 
     @cached_property
     def half_way(self) -> int:
         """The row by which half of the journey is done, not counting its first few steps."""
         if self.trace.status == "diverged":
-            return self.framed
+            return self.rows_in_view
         rows = self.kept_rows[min(3, self.trace.iterations) :]
         offsets = (
             self.trace.values[rows] - self.trace.values[-1]
@@ -121,17 +123,17 @@ class Run:
         return int(rows[(left <= left[0] / 2).argmax()])
 
     @cached_property
-    def framed_values(self) -> Floats:
-        return self.trace.values[self.kept_rows[self.kept_rows < self.framed]]
+    def values_in_view(self) -> Floats:
+        return self.trace.values[self.kept_rows[self.kept_rows < self.rows_in_view]]
 
     @cached_property
     def landmarks(self) -> Floats:
         """Points in parameter space that a view should hold."""
         trace, minimum, swing = self.trace, self.trace.minimum, self.style.swing
-        points = [self.framed_values]
+        points = [self.values_in_view]
         if minimum is not None:
             points.append(minimum[None])
-            if trace.status == "diverged" and self.framed < 3 and swing:
+            if trace.status == "diverged" and self.rows_in_view < 3 and swing:
                 points.append(minimum + np.outer([swing, -swing], trace.values[0] - minimum))
         return np.vstack(points)
 
@@ -149,7 +151,7 @@ class Run:
 
     def path(self, first: int, second: int) -> tuple[Floats, Floats]:
         """The path's corners in two parameters' plane, and when each is reached."""
-        rows = self.kept_rows[self.kept_rows < self.framed + 2]
+        rows = self.kept_rows[self.kept_rows < self.rows_in_view + 2]
         points, times = self.trace.values[rows][:, [first, second]], rows.astype(float)
         if len(self.turns) == 1 or len(rows) == 1:
             return points, times

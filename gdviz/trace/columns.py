@@ -38,8 +38,8 @@ def head_and_tail(trace: Record) -> Cells:
 
     def row(number: int) -> list[str]:
         cells = (table[name][number] for name in names[1:])
-        figures = ("" if np.isnan(cell) else format_for_column(cell) for cell in cells)
-        return [str(table["iteration"][number]), *figures]
+        texts = ("" if np.isnan(cell) else format_for_column(cell) for cell in cells)
+        return [str(table["iteration"][number]), *texts]
 
     if last <= _HEAD + _TAIL + 5:
         return [names, *map(row, range(last + 1))]

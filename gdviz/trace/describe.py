@@ -143,8 +143,8 @@ def columns(trace: Record, words: Words) -> list[str]:
         lines.append(
             words("columns.levels", name=repr(name), levels=words.listed(codes, len(codes)))
         )
-    problem = trace.problem
-    if problem.is_weighted_sum and not problem.predicts_probability and _is_zero_or_one(data.y):
+    is_a_fit = trace.problem.is_weighted_sum and not trace.problem.predicts_probability
+    if is_a_fit and not data.classes and _is_zero_or_one(data.y):
         lines.append(words("columns.binary", name=repr(data.target), logistic=logistic))
     return lines
 

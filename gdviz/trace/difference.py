@@ -10,6 +10,7 @@ import numpy as np
 from gdviz.data import Dataset
 from gdviz.files import PathLike
 from gdviz.options import Tolerances
+from gdviz.text import PYTHON_WORDS, Phrase, phrase
 from gdviz.trace.loading import load_with_result
 from gdviz.trace.trace import Trace
 
@@ -33,7 +34,7 @@ class Comparison:
         return not self.differences
 
     def __str__(self) -> str:
-        return "\n".join(self.differences) or "The traces agree."
+        return "\n".join(self.differences) or PYTHON_WORDS("diff.none")
 
 
 def differences(a: Trace | PathLike, b: Trace | PathLike, tolerances: Tolerances) -> Comparison:
@@ -56,7 +57,7 @@ def _results(
 ) -> Iterator[str]:
     """The first that differs. `trace` is the one whose result is `theirs`."""
     if ours.keys() != theirs.keys():
-        yield f"Result names: {tuple(ours)} against {tuple(theirs)}."
+        yield _against(phrase("diff.result-names"), tuple(ours), tuple(theirs))
         return
     # Unscaling subtracts terms that may nearly cancel, so a result is only as exact as they are.
     origin = trace.problem.to_data_units(np.zeros(len(trace.parameters)))
@@ -65,26 +66,27 @@ def _results(
     for name, size in zip(trace.parameters, sizes, strict=True):
         atol = _RELATIVE_TO_SIZE * size if tolerances.atol is None else tolerances.atol
         if abs(ours[name] - theirs[name]) > atol + tolerances.rtol * abs(theirs[name]):
-            yield f"Result {name}: {ours[name]!r} against {theirs[name]!r}."
+            yield _against(phrase("diff.result", name=name), ours[name], theirs[name])
             return
 
 
-def _facts(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
-    def facts(trace: Trace) -> dict[str, Any]:
-        settings = {f"Setting {name}": value for name, value in asdict(trace.settings).items()}
-        length = trace.iterations * trace.stride
-        return {
-            "Parameters": trace.parameters,
-            "Iterations": length,
-            "Status": trace.status,
-        } | settings
+def _against(what: Phrase, ours: object, theirs: object) -> str:
+    return PYTHON_WORDS("diff", what=what, ours=repr(ours), theirs=repr(theirs))
 
-    for (name, ours), theirs in zip(facts(a).items(), facts(b).values(), strict=True):
+
+def _facts(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
+    facts: list[tuple[Phrase, Any, Any]] = [
+        (phrase("diff.parameters"), a.parameters, b.parameters),
+        (phrase("diff.iterations"), a.iterations * a.stride, b.iterations * b.stride),
+        (phrase("diff.status"), a.status, b.status),
+    ]
+    for name, value in asdict(a.settings).items():
+        facts.append((phrase("diff.setting", name=name), value, getattr(b.settings, name)))
+    for what, ours, theirs in facts:
         both_floats = isinstance(ours, float) and isinstance(theirs, float)
-        if not (
-            math.isclose(ours, theirs, rel_tol=tolerances.rtol) if both_floats else ours == theirs
-        ):
-            yield f"{name}: {ours!r} against {theirs!r}."
+        is_close = both_floats and math.isclose(ours, theirs, rel_tol=tolerances.rtol)
+        if ours != theirs and not is_close:
+            yield _against(what, ours, theirs)
     if a.data and b.data:
         yield from _data(a.data, b.data, tolerances)
 
@@ -92,24 +94,22 @@ def _facts(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
 def _data(a: Dataset, b: Dataset, tolerances: Tolerances) -> Iterator[str]:
     names = (*a.features, a.target)
     if names != (*b.features, b.target):
-        yield f"Data columns: {names} against {(*b.features, b.target)}."
+        yield _against(phrase("diff.columns"), names, (*b.features, b.target))
     if a.classes != b.classes:
-        yield f"Class labels: {a.classes} against {b.classes}."
+        yield _against(phrase("diff.classes"), a.classes, b.classes)
     if a.levels != b.levels:
-        yield f"Feature labels: {a.levels} against {b.levels}."
+        yield _against(phrase("diff.levels"), a.levels, b.levels)
     if set(a.dates) != set(b.dates):
-        yield f"Date columns: {a.dates} against {b.dates}."
+        yield _against(phrase("diff.dates"), a.dates, b.dates)
     if a.x.shape != b.x.shape:
-        yield f"Data shape: {a.x.shape} against {b.x.shape}."
+        yield _against(phrase("diff.shape"), a.x.shape, b.x.shape)
         return
     ours, theirs = np.column_stack([a.x, a.y]), np.column_stack([b.x, b.y])
-    for row, column in np.argwhere(
-        ~np.isclose(ours, theirs, tolerances.rtol, tolerances.atol or 0)
-    )[:1]:
-        yield (
-            f"Data row {row + 1}, column {names[column]!r}: "
-            f"{ours[row, column].item()!r} against {theirs[row, column].item()!r}."
-        )
+    wrong = ~np.isclose(ours, theirs, tolerances.rtol, tolerances.atol or 0)
+    if wrong.any():
+        row, column = divmod(int(wrong.argmax()), len(names))
+        where = phrase("diff.cell", row=row + 1, column=repr(names[column]))
+        yield _against(where, ours[row, column].item(), theirs[row, column].item())
 
 
 def _rows(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
@@ -126,10 +126,12 @@ def _rows(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
     wrong = gaps > atol + tolerances.rtol * sizes
     if not wrong.any():
         return
-    for what, flat in (("First", wrong.argmax()), ("Largest", np.where(wrong, gaps, 0).argmax())):
+    for key, flat in (("first", wrong.argmax()), ("largest", np.where(wrong, gaps, 0).argmax())):
         row, column = divmod(int(flat), len(names))
-        yield (
-            f"{what} difference: iteration {row * a.stride}, {names[column]}: "
-            f"{ours[row, column].item()!r} against {theirs[row, column].item()!r} "
-            f"({gaps[row, column]:.3g} apart)."
+        yield PYTHON_WORDS(
+            "diff.with-gap",
+            what=phrase(f"diff.{key}", iteration=row * a.stride, column=names[column]),
+            ours=ours[row, column].item(),
+            theirs=theirs[row, column].item(),
+            gap=f"{gaps[row, column]:.3g}",
         )

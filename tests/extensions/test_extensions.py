@@ -71,6 +71,25 @@ def test_a_model_that_is_no_weighted_sum(extend, options):
         gdviz.explain(trace)
 
 
+def test_a_link_function_and_a_negative_loss(extend):
+    extend("poisson")
+    trace = gdviz.descend(X, np.exp(0.5 * X + 1), model="poisson")
+    assert (trace.status, trace.equation) == ("converged", "y = exp(0.5 × x + 1)")
+    x, y = look(trace, "fit", trace.iterations).read("model").T
+    assert len(x) > 2 and y == approx(np.exp(0.5 * x + 1), rel=1e-4)
+    assert look(trace, "parabola", 1).all("dot")
+
+
+def test_what_a_model_cannot_do_is_refused_and_a_saddle_is_no_minimum(extend):
+    extend("growth")
+    for option in ({"scale": "standard"}, {"power": 4}):
+        with pytest.raises(gdviz.GdvizError, match="--model growth"):
+            gdviz.descend(X, Y, model="growth", **option)
+    # These cancel, so there is no slope at the start, though a better fit lies close by.
+    trace = gdviz.descend([0, 1], [-1, 1], model="growth")
+    assert trace.status == "not-converged" and "not a minimum" in trace.diagnosis
+
+
 def test_an_optimizer(extend, cli):
     extend("clipped")
     trace = gdviz.descend(LINE, optimizer="clipped", lr=0.01)

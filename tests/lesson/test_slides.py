@@ -1,6 +1,7 @@
 """Each slide's arithmetic and illustration, against numbers worked out by hand."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -95,6 +96,36 @@ def test_every_weight_of_several_has_its_own_derivative_and_update():
     )
 
 
+def test_a_scaled_networks_output_is_in_standard_deviations_of_y():
+    text = str(gdviz.explain(gdviz.descend(X, 100 * Y, model="network", iterations=2)))
+    assert f"sy = standard deviation of y = {100 * Y.std():.5g}" in text
+
+
+def illustrations(trace, steps):
+    scene = gdviz.explain(trace, steps=steps).scene
+    slides = script(trace, steps, COMMAND_WORDS)
+    return [(slide, Picture(scene.figure(n)[0].marks)) for n, slide in enumerate(slides)]
+
+
+def test_a_later_iteration_shows_its_own_step():
+    *_, slope, intercept = (p for s, p in illustrations(descend(), 2) if s.visual.kind == "step")
+    for n, picture in enumerate([slope, intercept]):
+        assert halves(picture)[1].read("step")[:, 0] == approx([NEXT[n], THIRD[n]])
+
+
+def test_when_every_weight_steps_the_model_ends_on_the_new_values():
+    trace = gdviz.descend(X, Y, model="polynomial", lr=0.001, iterations=3)
+    for (_, picture), row in zip(illustrations(trace, 1)[-3:], [0, 1, 1], strict=True):
+        x, y = picture.read("model").T
+        assert y == approx(np.column_stack([x, x**2, 0 * x + 1]) @ trace.values[row], abs=1e-9)
+
+
+def test_a_documents_figures_are_in_the_order_of_its_slides():
+    gdviz.explain(descend(iterations=3), size="320x180").save("a.md")
+    numbers = re.findall(r"a-figure-(\d+)", Path("a.md").read_text("utf-8"))
+    assert list(map(int, numbers)) == list(range(1, 15))
+
+
 @pytest.fixture(scope="module")
 def frames():
     """For each slide: what it is, and its pictures in order."""
@@ -186,6 +217,8 @@ def test_the_tangent_and_the_step_of_each_parameter(frames, n):
     (_, before), (fit, after) = halves(pictures[0]), halves(pictures[-1])
     assert (before.read("dot")[0, 0], after.read("dot")[0, 0]) == approx((START[n], NEXT[n]))
     assert after.read("step")[:, 0] == approx([START[n], NEXT[n]])
+    _, size, _, new_value = (label.colour for label in pictures[-1].labels if label.maths)
+    assert (size, new_value) == (after.one("step").colour, after.one("dot").colour)
     assert line_in(fit) == approx(NEXT if n else [NEXT[0], START[1]])
 
 

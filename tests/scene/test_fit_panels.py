@@ -153,3 +153,10 @@ def test_a_boundary_its_shaded_side_and_the_samples_on_the_wrong_one():
         assert picture.read(every) == approx(samples[label == PASSED])
         assert picture.read(wrong) == approx(samples[(label == PASSED) & is_wrong])
         assert (every.rim is None) == (role == "ones")
+
+
+def test_beside_a_boundary_the_ringed_samples_are_those_that_made_the_step():
+    trace = gdviz.descend(np.column_stack([X, OTHER]), PASSED, model="logistic", batch_size=2, lr=1)
+    ringed = look(trace, "fit", 0).read("batch")
+    labels = PASSED[np.abs(X - ringed[:, :1]).argmin(axis=1)]
+    assert trace.derivatives[0, :2] == approx((0.5 - labels) @ ringed / 2)

@@ -79,3 +79,9 @@ print([hashlib.md5(path.read_bytes()).hexdigest() for path in sorted(pathlib.Pat
         "mathtext.fontset": "cm",
     }
     assert python(program.format(style)) == python(program.format({}))
+
+
+@pytest.mark.parametrize("turns", [1, 2])
+def test_the_first_iterations_glide_without_a_jump(turns):
+    moments = Timeline(131, turns, 10, PictureOptions()).moments
+    assert np.diff([moment.time for moment in moments if moment.time <= 3]).max() < 0.2

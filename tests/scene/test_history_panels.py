@@ -8,7 +8,7 @@ import gdviz
 
 import by_hand
 from by_hand import LINE, PLANE, X, Y
-from viewer import look, number
+from viewer import Picture, look, number
 
 
 def assert_follows(points, series, last):
@@ -52,7 +52,9 @@ def test_with_batches_the_loss_is_that_of_all_the_rows():
 def test_a_log_that_skips_rows_is_drawn_at_its_own_iterations():
     rows = by_hand.descent(40)[::5]
     log = {"iteration": range(0, 41, 5), "w": rows[:, 0], "b": rows[:, 1]}
-    picture = look(gdviz.check(log, LINE, lr=0.01).traces[0], "loss", 3)
+    trace = gdviz.check(log, LINE, lr=0.01).traces[0]
+    picture = Picture(gdviz.animate(trace, panels="loss").scene.still(15).marks)
+    assert picture.read("path")[:4, 0] == approx([0, 5, 10, 15], abs=1e-9)
     assert picture.read("dot")[0] == approx([15, by_hand.loss(*rows[3])])
     assert picture.one("counter").text == "iteration 15 of 40"
 
@@ -127,3 +129,9 @@ def test_each_value_is_by_its_link_with_its_derivative_next_to_it(dosage):
         assert number(beside.text) == approx(dosage.derivatives[5, n], rel=0.06)
         nearest = min(middles, key=lambda link: np.hypot(*(middles[link] - [value.x, value.y])))
         assert name not in middles or nearest == name
+
+
+def test_each_unit_shows_its_activation_the_right_way_up(dosage):
+    for glyph in look(dosage, "network", 0).all("activation"):
+        across, down = np.diff(glyph.points, axis=0).T
+        assert (across > 0).all() and (down < 0).all() and down[-1] < 5 * down[0]

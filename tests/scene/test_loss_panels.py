@@ -79,6 +79,8 @@ def test_the_path_the_step_and_the_minimum_on_the_contours(order):
     assert picture.read("beads") == approx(rows[:3], abs=1e-9)
     assert picture.read("dot")[0] == approx(rows[2])
     assert picture.read("step") == approx(rows[2:])
+    growing = look(descend(lr=0.02), "contour:" + ",".join(names), 2, moment={"arrow": 0.5})
+    assert growing.read("step")[1] == approx(rows[2:].mean(axis=0))
     assert np.nanmean(picture.read("minimum"), axis=0) == approx(np.polyfit(X, Y, 1)[order])
 
 
@@ -188,6 +190,9 @@ def test_the_surface_rises_with_the_loss_and_the_path_lies_on_it(view):
     assert gaps.min(axis=1).max() < 1e-4
     nearness = ground.at(grid)[gaps.argmin(axis=1), 1].reshape(-1, 4).mean(axis=1)
     assert (np.diff(nearness) > -1e-6).all(), "near tiles cover far ones"
+    losses = by_hand.loss(*grid[gaps.argmin(axis=1)].T).reshape(-1, 4).mean(axis=1)
+    blues = [bytes.fromhex(tile.fill[1:])[2] for tile in picture.all("tile")]
+    assert np.corrcoef(losses, blues)[0, 1] < -0.8, "higher is a deeper orange"
 
 
 def test_steep_walls_are_said_to_be_on_a_log_scale_and_still_go_up():

@@ -96,3 +96,11 @@ def test_every_frame_and_its_caption_show_the_iteration_of_its_counter():
             )
             assert expected in info.caption
     assert seen == sorted(seen) and (seen[0], seen[-1]) == (0, 60)
+
+
+def test_of_many_parameters_the_table_has_those_that_move():
+    x = np.linalg.qr(np.random.default_rng(0).normal(size=(40, 7)))[0]
+    trace = gdviz.descend(x, x @ [0, 9, 0, 0, -7, 0, 8], lr=0.01, iterations=300)
+    picture = look(trace, "loss", 0)
+    assert [name for name in trace.parameters if name in picture.words] == ["x2", "x5", "x7"]
+    assert "3 of 8" in picture.words

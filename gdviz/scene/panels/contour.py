@@ -63,7 +63,7 @@ class ContourPanel(Panel):
         # The longest path goes underneath.
         for run, trail in sorted(pairs, key=lambda pair: -pair[1].length):
             head = self._at(run.position(moment))
-            paths += trail.marks(moment.time, head if moment.time < run.framed + 1 else None)
+            paths += trail.marks(moment.time, head if moment.time < run.rows_in_view + 1 else None)
             dots.append(self.dot(run, head, self.axes.box))
         arrows = [arrow for run in self.context.annotated for arrow in self._arrows(run, moment)]
         return [*paths, *arrows, *dots]
@@ -77,7 +77,7 @@ class ContourPanel(Panel):
         return np.asarray(changes[..., self._pair] * per_unit)
 
     def _arrows(self, run: Run, moment: Moment) -> list[Mark]:
-        if run.is_over(moment) or run.row(moment) >= run.framed:
+        if run.is_over(moment) or run.row(moment) >= run.rows_in_view:
             return []
         if run in self._magnified:
             return self._gradient_and_step(run, moment)
@@ -107,7 +107,7 @@ class ContourPanel(Panel):
 
     def _magnification(self, run: Run) -> tuple[float, int]:
         """A round factor for short steps, and the last row before they would only flicker."""
-        lengths = np.hypot(*self._in_pixels(run.trace.steps[: run.framed]).T)
+        lengths = np.hypot(*self._in_pixels(run.trace.steps[: run.rows_in_view]).T)
         early = np.quantile(lengths[:40], 0.8) if len(lengths) else 0
         factor = round_down(float(np.clip(_GOOD_STEP_LENGTH / early, 1, 1000)), 1) if early else 1
         return factor, np.flatnonzero(lengths * factor > _SHORTEST_MAGNIFIED_STEP).max(initial=0)

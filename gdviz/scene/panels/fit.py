@@ -12,7 +12,7 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import LEFT, RIGHT, Dots, Label, Line, Mark
 from gdviz.scene.panels.samples import PROBABILITY_SCALE, SamplesPanel
 from gdviz.scene.parts.camera import CameraMove
-from gdviz.scene.parts.framing import Framing
+from gdviz.scene.parts.fit_view import FitView
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.ticks import PROBABILITIES
@@ -36,9 +36,9 @@ class FitPanel(SamplesPanel):
             y = PROBABILITY_SCALE
         # A curve may shoot off beyond the samples, so it is kept in view only among them.
         seen = x.spread(2) if problem.is_straight else np.linspace(self.x.min(), self.x.max(), 12)
-        self._framing = Framing(context, seen[:, None], y)
-        plot = self.cell.plot(*map(self.cell.y_ticks, self._framing.views))
-        self.axes = Axes(plot, x, self._framing.views[0])
+        self._view = FitView(context, seen[:, None], y)
+        plot = self.cell.plot(*map(self.cell.y_ticks, self._view.views))
+        self.axes = Axes(plot, x, self._view.views[0])
         """Those of the first frame."""
         self.static = [
             self.cell.heading(
@@ -51,10 +51,10 @@ class FitPanel(SamplesPanel):
         self._backdrop = lru_cache(maxsize=2)(self._backdrop_for)
 
     def camera(self, moment: Moment) -> CameraMove:
-        return self._framing.schedule.move(moment)
+        return self._view.schedule.move(moment)
 
     def axes_at(self, moment: Moment) -> Axes:
-        return replace(self.axes, y=self._framing.scale(self.camera(moment)))
+        return replace(self.axes, y=self._view.scale(self.camera(moment)))
 
     def cached(self, moment: Moment) -> list[Mark]:
         return self._backdrop(self.axes_at(moment))
@@ -65,7 +65,7 @@ class FitPanel(SamplesPanel):
         for run in self.runs:
             if run in self.context.annotated:
                 marks += self.marks_for(run, run.position(moment), self.batch(run, moment), axes)
-            elif run.row(moment) < run.framed + _LINGERS:
+            elif run.row(moment) < run.rows_in_view + _LINGERS:
                 marks.append(self._curve(axes, run, run.position(moment)))
         return marks
 
@@ -122,7 +122,7 @@ class FitPanel(SamplesPanel):
         data, ticks, y_name = self.data, None, self.data.target
         if self.trace.problem.predicts_probability:
             ticks = self.cell.x_ticks(axes), PROBABILITIES
-        if data.classes:
+        if self.trace.problem.predicts_probability and data.classes:
             y_name = self.words("equation.probability", target=data.target, label=data.classes[1])
         samples = axes.at(self.x[self.shown], data.y[self.shown])
         return [
@@ -136,7 +136,7 @@ class FitPanel(SamplesPanel):
         if minimum is None or len({each.goal for each in self.runs}) > 1:
             return []
         line = self.guide(self._curve(axes, run, minimum).points, "best fit", axes.box)
-        if run not in self.context.annotated or axes.y != self._framing.views[-1]:
+        if run not in self.context.annotated or axes.y != self._view.views[-1]:
             return [line]
         some_samples = samples[:: len(samples) // 300 + 1]
 

@@ -76,7 +76,7 @@ class LossPanel(HistoryPanel):
         if len(self.runs) == 1 and self.trace.loss[-1] >= 0:
             losses = self.trace.loss  # With no other run to squash, a blow-up is shown whole.
         else:
-            losses = np.concatenate([run.trace.loss[: run.framed] for run in self.runs])
+            losses = np.concatenate([run.trace.loss[: run.rows_in_view] for run in self.runs])
         low, high = float(losses.min()), float(losses.max())
         if self._least is not None and self._least > low / 1000:
             low = min(low, self._least)

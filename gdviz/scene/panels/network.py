@@ -23,7 +23,7 @@ _ARROW_BESIDE, _ARROW_GAP = 7, 6
 _LINE_HEIGHT, _LINK_TAG_OFFSET, _BIAS_TAG_GAP, _OUTPUT_TAG_DROP = 14, 30, 11, 44
 
 
-class Link(NamedTuple):
+class Connection(NamedTuple):
     parameter: int
     source: Floats
     target: Floats
@@ -47,12 +47,12 @@ class NetworkPanel(Panel):
         self._inputs = self._column(body.left + _EDGE_MARGIN, shown)
         self._hidden = self._column(body.centre[0], layer.units)
         self._output = self._column(body.right - _EDGE_MARGIN, 1)[0]
-        self._links = [
-            Link(int(layer.incoming[unit, n]), source, target, False)
+        self._connections = [
+            Connection(int(layer.incoming[unit, n]), source, target, False)
             for unit, target in enumerate(self._hidden)
             for n, source in enumerate(self._inputs)
         ] + [
-            Link(int(parameter), source, self._output, True)
+            Connection(int(parameter), source, self._output, True)
             for parameter, source in zip(layer.outgoing, self._hidden, strict=True)
         ]
         self._heaviest = float(np.abs(self._run.landmarks).max()) or 1.0
@@ -99,10 +99,13 @@ class NetworkPanel(Panel):
         return marks
 
     def _weights(self, values: Floats) -> list[Mark]:
-        thinning = 1 if len(self._links) <= _MOST_ARROWS else 0.4
+        thinning = 1 if len(self._connections) <= _MOST_ARROWS else 0.4
         marks: list[Mark] = []
-        for link in self._links:
-            weight, ends = values[link.parameter], np.array([link.source, link.target])
+        for connection in self._connections:
+            weight, ends = (
+                values[connection.parameter],
+                np.array([connection.source, connection.target]),
+            )
             width = (_THINNEST_LINK + _LINK_RANGE * min(1, abs(weight) / self._heaviest)) * thinning
             dash = _NEGATIVE_DASH if weight < 0 else None
             marks.append(Line(ends, self._run.colour, width, dash, role="weight"))
@@ -124,18 +127,22 @@ class NetworkPanel(Panel):
         steepest = float(np.abs(derivatives).max()) or 1.0
         reach = 2.0 if moment.arrow > 0 else 2 * moment.tangent
         marks: list[Mark] = []
-        for link in self._links:
-            if not (link.is_output or len(self._links) <= _MOST_ARROWS):
+        for connection in self._connections:
+            if not (connection.is_output or len(self._connections) <= _MOST_ARROWS):
                 continue
             # The output layer's arrows grow first.
-            fraction = np.clip(reach if link.is_output else reach - 1, 0, 1)
-            back = link.source - link.target
+            fraction = np.clip(reach if connection.is_output else reach - 1, 0, 1)
+            back = connection.source - connection.target
             length = float(np.hypot(*back))
             # Inside the diamond, because the numbers are outside it.
-            inward = 1 if (link.source + link.target)[1] / 2 <= self._output[1] + 1 else -1
+            inward = (
+                1 if (connection.source + connection.target)[1] / 2 <= self._output[1] + 1 else -1
+            )
             beside = np.array([back[1], -back[0]]) / length * _ARROW_BESIDE * inward
-            tail = link.target + back * (self._radius + _ARROW_GAP) / length + beside
-            size = fraction * (0.16 + 0.3 * np.sqrt(abs(derivatives[link.parameter]) / steepest))
+            tail = connection.target + back * (self._radius + _ARROW_GAP) / length + beside
+            size = fraction * (
+                0.16 + 0.3 * np.sqrt(abs(derivatives[connection.parameter]) / steepest)
+            )
             ends = np.array([tail, tail + size * back])
             marks.append(Arrow(ends, self.theme.derivative, sizes.PATH_WIDTH, role="flow"))
         return marks
@@ -143,15 +150,17 @@ class NetworkPanel(Panel):
     def _places(self) -> list[tuple[int, Floats, int]]:
         """Where each parameter's value goes, and how many lines below it its derivative goes."""
         middle, places = self._output[1], []
-        for link in self._links:
+        for connection in self._connections:
             hidden, end = (
-                (link.source, link.target) if link.is_output else (link.target, link.source)
+                (connection.source, connection.target)
+                if connection.is_output
+                else (connection.target, connection.source)
             )
             side = 1 if hidden[1] > middle + 1 else -1
             if abs(hidden[1] - middle) < 1:
                 # A level link has room only just above and just below itself.
                 places.append(
-                    (link.parameter, (hidden + end) / 2 + np.array([0, -sizes.TAG_INSET]), 2)
+                    (connection.parameter, (hidden + end) / 2 + np.array([0, -sizes.TAG_INSET]), 2)
                 )
                 continue
             slant = np.sign(end[0] - hidden[0]) * min(
@@ -159,7 +168,7 @@ class NetworkPanel(Panel):
             )
             places.append(
                 (
-                    link.parameter,
+                    connection.parameter,
                     (hidden + end) / 2 + np.array([slant * 0.6, _LINK_TAG_OFFSET * side]),
                     side,
                 )

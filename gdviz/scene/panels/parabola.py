@@ -95,7 +95,9 @@ class ParabolaPanel(Panel):
 
     def _hops(self, run: Run, axes: Axes, moment: Moment) -> list[Mark]:
         """Where a diverging run has been, which is all there is to see once it has left."""
-        rows = run.kept_rows[run.kept_rows <= min(run.row(moment), run.framed + 1)][:_MOST_HOPS]
+        rows = run.kept_rows[run.kept_rows <= min(run.row(moment), run.rows_in_view + 1)][
+            :_MOST_HOPS
+        ]
         points = axes.at(run.trace.values[rows, self.parameter], run.trace.loss[rows])
         colour = self.theme.faint(run.colour, 0.45)
         first = SliceMarks(Slice.at(run, self.parameter, Moment(0)), axes, self.cell)
@@ -110,10 +112,10 @@ class ParabolaPanel(Panel):
         """Holds every position in view, and the bottom of the curve through each early one."""
         problem, places, heights = self.trace.problem, [], []
         for run in self.runs:
-            places += run.framed_values[:, self.parameter].tolist()
+            places += run.values_in_view[:, self.parameter].tolist()
             if not run.trace.has_batches:
-                heights += run.trace.loss[: run.framed : run.framed // 200 + 1].tolist()
-            for row in range(min(run.framed, max(1, run.trace.iterations), 40)):
+                heights += run.trace.loss[: run.rows_in_view : run.rows_in_view // 200 + 1].tolist()
+            for row in range(min(run.rows_in_view, max(1, run.trace.iterations), 40)):
                 cut = Slice.at(run, self.parameter, Moment(row))
                 heights += cut.heights([cut.position]).tolist()
                 if (bottom := cut.bottom()) is not None:
@@ -124,13 +126,13 @@ class ParabolaPanel(Panel):
         x = Scale.around(
             places, 0.13 if problem.hessian is not None else 0.35, 0 if has_room else typical
         )
-        final = Slice(problem, self.runs[0].framed_values[-1], self.parameter, self.trace.batch(0))
+        final = Slice(problem, self.runs[0].values_in_view[-1], self.parameter, self.trace.batch(0))
         curve = final.heights(x.spread(30))
         curve = np.append(curve[np.abs(curve) < limits.OVERFLOWING], heights[0])
         low, high = min(heights + curve.tolist()), max(heights)
         if high - low < 0.05 * (curve.max() - low) or self.trace.has_batches:
             high = max(high, float(np.median(curve)))
-        if problem.is_bounded_below and low < 0.5 * high:
+        if problem.is_bounded_below and 0 <= low < 0.5 * high:
             low = 0
         span = (high - low) or abs(high) or 1.0
         y = Scale(low - 0.09 * span, low + 1.2 * span)

@@ -16,7 +16,7 @@ _JITTER = 0.3
 _EXACT_CHANCES = np.array([[-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]])
 _TAG_OFFSET = np.array([-22, -12])
 _WILD = 8
-"""A prediction further off than this many times the span of y is not worth framing."""
+"""A prediction further off than this many times the span of y is not worth showing."""
 
 
 class PredictionsPanel(SamplesPanel):

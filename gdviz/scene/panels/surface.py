@@ -64,7 +64,7 @@ class SurfacePanel(Panel):
         marks: list[Mark] = []
         for run, trail in zip(self.runs, self._trails, strict=True):
             head = self.on_surface(run.position(moment)[self._plane.pair])
-            is_shown = moment.time < run.framed + 1 and np.isfinite(head).all()
+            is_shown = moment.time < run.rows_in_view + 1 and np.isfinite(head).all()
             line = trail.line(moment.time, head if is_shown else None)
             # Drawn over the walls, with a rim, so that no hill ever hides it.
             marks += [Line(line.points, self.theme.background, _RIM_WIDTH, clip=line.clip), line]

@@ -23,7 +23,7 @@ class WeightsPanel(HistoryPanel):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
         words, names = self.words, self.trace.parameters
-        values = np.vstack([run.trace.values[: run.framed] for run in self.runs])
+        values = np.vstack([run.trace.values[: run.rows_in_view] for run in self.runs])
         largest = self._by_size(np.abs(values).max(axis=0))
         has_all = len(largest) == len(names)
         drawn = largest[: _MOST_DRAWN // len(self.runs)]
@@ -50,7 +50,10 @@ class WeightsPanel(HistoryPanel):
             ),
             *self.cell.note(note),
             *self.cell.rulers(self.axes, (self.iteration_name(), y_name)),
-            *(self.preview(run, series, run.colour, run.framed) for run, series, _ in self._lines),
+            *(
+                self.preview(run, series, run.colour, run.rows_in_view)
+                for run, series, _ in self._lines
+            ),
             *self._names(named, room),
         ]
 
@@ -64,15 +67,17 @@ class WeightsPanel(HistoryPanel):
     def dynamic(self, moment: Moment) -> list[Mark]:
         marks: list[Mark] = []
         for (run, series, colour), trail in zip(self._lines, self._trails, strict=True):
-            head, is_framed = self.head(run, series, moment), moment.time < run.framed + 1
-            marks.append(trail.line(min(moment.time, run.framed + 1), head if is_framed else None))
+            head, is_framed = self.head(run, series, moment), moment.time < run.rows_in_view + 1
+            marks.append(
+                trail.line(min(moment.time, run.rows_in_view + 1), head if is_framed else None)
+            )
             if colour == run.colour:
                 marks.append(Dots(head, colour, _DOT_RADIUS, role="dot", clip=self.axes.box))
         return marks
 
     def _names(self, named: list[int], room: float) -> list[Mark]:
         """In the margin, each joined to where its line will end."""
-        box, final = self.axes.box, self.trace.values[self.runs[0].framed - 1]
+        box, final = self.axes.box, self.trace.values[self.runs[0].rows_in_view - 1]
         named = named[: int(box.height // (1.25 * _NAME_SIZE))]
         ends = sorted((self.axes.at(0, final[n])[1], self.trace.parameters[n]) for n in named)
         setter, left = self.cell.typesetter, box.right + _NAME_GAP

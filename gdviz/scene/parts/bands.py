@@ -12,6 +12,10 @@ from gdviz.scene.theme import Theme, blend
 _BANDS = 11
 _LEVELS = (np.arange(1, _BANDS) / _BANDS) ** 1.7
 """Closer together near the floor, so the valley shows however narrow it is."""
+_UNIT_SQUARE = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 41)] * 2), axis=-1).reshape(-1, 2)
+_PAST_CORNERS = 0.75
+"""From the middle of that square, in any direction."""
+_POINTS_A_SIDE = 70
 
 
 def bands(plane: Plane, axes: Axes, theme: Theme) -> list[Mark]:
@@ -39,25 +43,30 @@ def _ellipses(plane: Plane, axes: Axes) -> list[tuple[Floats, None]]:
     )
     if not eigenvalues[1] > 0:
         return []
+    # From here on, u runs along the valley and v across it, and a depth is a root of the loss.
     slopes = (problem.gradient(middle)[pair] * spans) @ directions / eigenvalues[1]
-    ratio = eigenvalues[0] / eigenvalues[1] if eigenvalues[0] > 1e-13 * eigenvalues[1] else 0
-    along, across = (-slopes[0] / ratio if ratio else 0), -slopes[1]
-    grid = (
-        np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 41)] * 2), axis=-1).reshape(-1, 2)
-        @ directions
-    )
-    depths = np.sqrt(ratio * (grid[:, 0] - along) ** 2 + (grid[:, 1] - across) ** 2)
+    is_a_trough = eigenvalues[0] <= 1e-13 * eigenvalues[1]
+    flatness = 0 if is_a_trough else eigenvalues[0] / eigenvalues[1]
+    u_centre, v_centre = 0 if is_a_trough else -slopes[0] / flatness, -slopes[1]
+    u, v = (_UNIT_SQUARE @ directions).T
+    depths = np.sqrt(flatness * (u - u_centre) ** 2 + (v - v_centre) ** 2)
+    # A grid never quite hits the centre, so one that comes near is taken to hold it.
     lowest = depths.min() if depths.min() > 0.03 else 0
     outlines = []
     for depth in lowest + (depths.max() - lowest) * _LEVELS:
-        reach = depth / np.sqrt(ratio) if ratio else np.inf
-        first, last = max(-0.75, along - reach), min(0.75, along + reach)
-        u = first + (last - first) * (1 - np.cos(np.linspace(0, np.pi, 70))) / 2
-        half = np.sqrt(np.maximum(depth**2 - ratio * (u - along) ** 2, 0))
-        v = np.clip(np.append(across + half, (across - half)[::-1]), -0.75, 0.75)
-        points = np.column_stack([np.append(u, u[::-1]), v]) @ directions.T * spans + middle[pair]
-        outlines.append((axes.at(*points.T), None))
+        ellipse = _ellipse(u_centre, v_centre, depth, flatness)
+        outlines.append((axes.at(*(ellipse @ directions.T * spans + middle[pair]).T), None))
     return outlines
+
+
+def _ellipse(u_centre: float, v_centre: float, depth: float, flatness: float) -> Floats:
+    """Only the part near the plot, with its points closer together towards its pointed ends."""
+    reach = depth / np.sqrt(flatness) if flatness else np.inf
+    first, last = max(-_PAST_CORNERS, u_centre - reach), min(_PAST_CORNERS, u_centre + reach)
+    u = first + (last - first) * (1 - np.cos(np.linspace(0, np.pi, _POINTS_A_SIDE))) / 2
+    half_width = np.sqrt(np.maximum(depth**2 - flatness * (u - u_centre) ** 2, 0))
+    v = np.append(v_centre + half_width, (v_centre - half_width)[::-1])
+    return np.column_stack([np.append(u, u[::-1]), v.clip(-_PAST_CORNERS, _PAST_CORNERS)])
 
 
 def _traced(plane: Plane, axes: Axes) -> list[tuple[Floats | None, np.ndarray | None]]:

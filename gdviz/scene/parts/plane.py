@@ -30,7 +30,8 @@ class Plane:
         trace = self.context.trace
         if len(trace.parameters) < 2:
             raise GdvizError(
-                "A function of x alone has no contours or surface. Try --panels parabola."
+                f"A loss of {trace.parameters[0]} alone has no contours or surface. "
+                "Try --panels parabola."
             )
         if self.context.parameters:
             pair = [trace.problem.index(name) for name in self.context.parameters]
@@ -46,7 +47,7 @@ class Plane:
     def held(self) -> Floats:
         """Where the other parameters stand: at the end of the part that is in view."""
         run = self.context.runs[0]
-        return np.array(run.trace.values[run.framed - 1])
+        return np.array(run.trace.values[run.rows_in_view - 1])
 
     @cached_property
     def minima(self) -> Floats:
@@ -55,9 +56,9 @@ class Plane:
 
     def scales(self, margin: float) -> View:
         problem, runs = self.context.trace.problem, self.context.runs
-        # One of a whole valley of minima could lie anywhere, so it is not worth framing.
+        # One of a whole valley of minima could lie anywhere, so it is not worth showing.
         points = np.vstack(
-            [run.landmarks if len(self.minima) else run.framed_values for run in runs]
+            [run.landmarks if len(self.minima) else run.values_in_view for run in runs]
         )
         points = points[:, self.pair]
         if problem.region is not None:
@@ -89,7 +90,7 @@ class Plane:
         """What slice this is, in wordings from long to short."""
         trace, runs, words = self.context.trace, self.context.runs, self.context.cell.words
         if len(trace.parameters) > 2:
-            last = runs[0].framed - 1
+            last = runs[0].rows_in_view - 1
             when = words(
                 "plane.at-end" if last == trace.iterations else "plane.at-iteration", iteration=last
             )

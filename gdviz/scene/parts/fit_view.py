@@ -14,7 +14,7 @@ _MARGIN = 0.07
 _FEW_SAMPLES = 10
 
 
-class Framing:
+class FitView:
     def __init__(self, context: PanelContext, x: Floats, fixed: Scale | None) -> None:
         """The model is kept in view at these rows of `x`, unless the axis is fixed."""
         data, timeline = context.trace.data, context.timeline
@@ -31,9 +31,8 @@ class Framing:
         reach = np.ptp(heights[0]) or abs(heights[0, 0])
         # A few samples can give up room to a network's hidden units; a cloud of them cannot.
         has_units = context.trace.problem.hidden_layer and len(data) <= _FEW_SAMPLES
-        heights = heights.clip(
-            *(heights[0] + np.array([-reach, reach]) * (3 if has_units else 0.5))
-        )
+        leeway = reach * (3 if has_units else 0.5)
+        heights = heights.clip(heights[0, 0] - leeway, heights[0, 1] + leeway)
         # From each moment on, the view must hold all that is still to come.
         lows = np.minimum.accumulate(heights[::-1, 0])[::-1]
         highs = np.maximum.accumulate(heights[::-1, 1])[::-1]
@@ -41,9 +40,9 @@ class Framing:
         for moment, low, high in zip(moments, lows, highs, strict=True):
             view = Scale.around([low, high], _MARGIN)
             is_last = high - low < 1.1 * (highs[-1] - lows[-1])
-            worth = (_SETTLE_BELOW if is_last else _CLOSE_IN_BELOW) * self.views[-1].span
-            is_worth_it = view.span < worth and np.ptp(self._observed)
-            if is_worth_it and self.schedule.is_free(moment):
+            fraction = _SETTLE_BELOW if is_last else _CLOSE_IN_BELOW
+            is_much_closer = view.span < fraction * self.views[-1].span
+            if is_much_closer and np.ptp(self._observed) and self.schedule.is_free(moment):
                 self.views.append(view)
                 self.schedule.add(moment)
 
@@ -61,7 +60,9 @@ class Framing:
         heights = [self._observed]
         for run in self._context.runs:
             # A diverging run never comes back, so its first guess stays in view.
-            values = run.position(moment) if run.row(moment) < run.framed else run.trace.values[0]
+            values = (
+                run.position(moment) if run.row(moment) < run.rows_in_view else run.trace.values[0]
+            )
             heights.append(run.predict(values, self._x))
             if run in self._context.annotated:
                 heights.append(run.trace.problem.unit_curves(values, self._x).ravel())

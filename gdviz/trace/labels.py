@@ -1,11 +1,9 @@
-"""Several traces side by side: whether they belong together, and what tells them apart."""
+"""Names for several runs, from the settings in which they differ."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from gdviz import limits
-from gdviz.errors import GdvizError
 from gdviz.options import RATES
 from gdviz.text import Words, format_number
 from gdviz.trace import describe
@@ -13,28 +11,6 @@ from gdviz.trace.trace import Trace
 
 _SPEAK_FOR_THEMSELVES = ("optimizer", "update", "loss", "model", "activation")
 _FOLLOW_THE_OPTIMIZER = ("momentum", "decay", "epsilon")
-
-
-def check_comparable(traces: Sequence[Trace]) -> None:
-    if not traces:
-        raise GdvizError("Give a trace to animate.")
-    limits.refuse_above(limits.RUNS, len(traces), "runs in one picture")
-    first = traces[0]
-    for number, trace in enumerate(traces[1:], 2):
-        if first.data and trace.data:
-            same = first.data.has_same_samples(trace.data)
-        else:
-            same = first.problem.loss_key == trace.problem.loss_key
-        if not same:
-            raise GdvizError(
-                f"Run {number} is on different data from run 1, so they cannot share axes."
-            )
-        if first.problem.predicts_probability != trace.problem.predicts_probability:
-            raise GdvizError(
-                "A logistic run predicts probabilities, so it cannot share axes with a fit."
-            )
-        if trace.stride != first.stride:
-            raise GdvizError(f"Run {number} records other iterations than run 1.")
 
 
 def setting_label(name: str, value: Any, words: Words) -> str:

@@ -1,0 +1,29 @@
+"""Whether several traces can share one picture."""
+
+from collections.abc import Sequence
+
+from gdviz import limits
+from gdviz.errors import GdvizError
+from gdviz.trace.trace import Trace
+
+
+def check_comparable(traces: Sequence[Trace]) -> None:
+    if not traces:
+        raise GdvizError("Give a trace to animate.")
+    limits.refuse_above(limits.RUNS, len(traces), "runs in one picture")
+    first = traces[0]
+    for number, trace in enumerate(traces[1:], 2):
+        if first.data and trace.data:
+            same = first.data.has_same_samples(trace.data)
+        else:
+            same = first.problem.loss_key == trace.problem.loss_key
+        if not same:
+            raise GdvizError(
+                f"Run {number} is on different data from run 1, so they cannot share axes."
+            )
+        if first.problem.predicts_probability != trace.problem.predicts_probability:
+            raise GdvizError(
+                "A logistic run predicts probabilities, so it cannot share axes with a fit."
+            )
+        if trace.stride != first.stride:
+            raise GdvizError(f"Run {number} records other iterations than run 1.")
