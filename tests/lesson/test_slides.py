@@ -101,6 +101,35 @@ def test_a_scaled_networks_output_is_in_standard_deviations_of_y():
     assert f"sy = standard deviation of y = {100 * Y.std():.5g}" in text
 
 
+@pytest.mark.parametrize(("update", "slope"), [("simultaneous", "0.5"), ("sequential", "1.13")])
+def test_the_slope_that_the_intercepts_residuals_use_is_named(update, slope):
+    text = " ".join(str(gdviz.explain(descend(update=update))).split())
+    assert f" slope, {slope}. -2 * {4 - float(slope):g} = " in text
+
+
+def test_the_chain_rule_is_for_the_first_weight_that_is_free():
+    trace = gdviz.descend({"a": X, "b": [2, 0, -1], "y": Y}, fix={"a": 1}, lr=0.01)
+    text = " ".join(str(gdviz.explain(trace)).split())
+    in_order(text, "d predicted/d w2 = x2", "-2 * 2 * 2 = -8 -2 * 0 * 0 = 0 -2 * 3 * (-1) = 6")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"stop": "separately", "tolerance": 20}, {"update": "sequential"}, {"loss": "half-mse"}],
+    ids=str,
+)
+def test_every_line_of_plain_arithmetic_is_true(options):
+    lines = str(gdviz.explain(descend(**options), steps=5)).splitlines()
+    matches = (
+        re.fullmatch(r" +(?:= )?\(?(\S+?)\)? ([*-]) \(?(\S+?)\)? = (\S+)", each) for each in lines
+    )
+    sums = [each.groups() for each in matches if each]
+    assert len(sums) > 10
+    for a, sign, b, result in sums:
+        expected = float(a) * float(b) if sign == "*" else float(a) - float(b)
+        assert float(result) == approx(expected, rel=1e-3, abs=2e-4)
+
+
 def illustrations(trace, steps):
     scene = gdviz.explain(trace, steps=steps).scene
     slides = script(trace, steps, COMMAND_WORDS)
@@ -111,6 +140,7 @@ def test_a_later_iteration_shows_its_own_step():
     *_, slope, intercept = (p for s, p in illustrations(descend(), 2) if s.visual.kind == "step")
     for n, picture in enumerate([slope, intercept]):
         assert halves(picture)[1].read("step")[:, 0] == approx([NEXT[n], THIRD[n]])
+    assert line_in(illustrations(descend(), 2)[-1][1]) == approx(THIRD)
 
 
 def test_when_every_weight_steps_the_model_ends_on_the_new_values():
