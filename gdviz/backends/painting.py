@@ -1,9 +1,10 @@
 """How each kind of mark is drawn."""
 
-from functools import singledispatch
+from functools import lru_cache, singledispatch
 
 import numpy as np
 from matplotlib.path import Path
+from numpy.typing import NDArray
 
 from gdviz.backends.glyphs import shaped
 from gdviz.backends.pen import Pen
@@ -57,11 +58,16 @@ def _dots(dots: Dots, pen: Pen) -> None:
     centres = dots.points.reshape(-1, 2)
     if dots.clip:
         centres = centres[dots.clip.grown(1).holds(centres)]
-    codes = np.tile(np.asarray(_CIRCLE.codes), len(centres))
+    codes = _circle_codes(len(centres))
     for colour, radius in ((dots.rim, dots.radius + _RIM_WIDTH), (dots.colour, dots.radius)):
         if colour:
             vertices = centres[:, None] + radius * np.asarray(_CIRCLE.vertices)
             pen.draw(Path(vertices.reshape(-1, 2), codes), fill=colour, opacity=dots.opacity)
+
+
+@lru_cache(maxsize=64)
+def _circle_codes(count: int) -> NDArray[np.uint8]:
+    return np.tile(np.asarray(_CIRCLE.codes, np.uint8), count)
 
 
 @paint.register

@@ -125,12 +125,14 @@ def test_the_contours_are_those_of_every_run_drawn_on_them(case):
             stated = re.search(r"others at iteration (\d+)", note)
             held, model = trace.values[int(stated[1]) if stated else -1], Model(trace)
             outlines = (band.points[band.clip.holds(band.points)] for band in picture.all("band"))
+            levels = []
             for outline in [each for each in outlines if len(each)][::3]:
                 points = (
                     dict(zip(names, each, strict=True)) for each in picture.read(outline)[::9]
                 )
-                losses = [model.loss(replaced(held, trace, **point)) for point in points]
-                assert losses == approx([losses[0]] * len(losses), rel=0.005)
+                levels.append([model.loss(replaced(held, trace, **point)) for point in points])
+            whole_range = np.ptp([losses[0] for losses in levels])
+            assert max(map(np.ptp, levels)) < 0.005 * whole_range
 
 
 def test_the_gradient_has_no_part_along_a_fixed_parameter():
