@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 from enum import IntEnum
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -71,26 +72,28 @@ STATISTICS = (
     Statistic("all|overall", lambda x: [x.sum(), x.mean()]),
 )
 _ANY = "|".join(f"(?P<_{n}>{each.labels})" for n, each in enumerate(STATISTICS))
-_ALONE = re.compile(rf"\W*(?:{_ANY})\W*(\(.*\))?", re.IGNORECASE)
-_AMONG_WORDS = re.compile(rf"(?<![\w.'’-])(?:{_ANY})(?![\w-])", re.IGNORECASE)
-_ROUGHLY = re.compile(
-    r"(?<![^\W_])(?:{})(?![^\W_])".format("|".join(each.labels.lower() for each in STATISTICS))
+_ALONE = rf"(?i)\W*(?:{_ANY})\W*(\(.*\))?"
+_AMONG_WORDS = rf"(?i)(?<![\w.'’-])(?:{_ANY})(?![\w-])"
+_ROUGHLY = r"(?<![^\W_])(?:{})(?![^\W_])".format(
+    "|".join(each.labels.lower() for each in STATISTICS)
 )
 """Finds all that the other two do in lower-case text, several times as fast."""
+_compiled = cache(re.compile)
+"""On first use, because these take milliseconds and a table of numbers needs none of them."""
 
 
 def may_name_statistic(label: str) -> bool:
-    return bool(_ROUGHLY.search(label.lower()))
+    return bool(_compiled(_ROUGHLY).search(label.lower()))
 
 
 def statistic_named(label: str) -> Statistic | None:
     """For a bare label, such as "Total:" or "Mean (kg)"."""
-    return _statistic(_ALONE.fullmatch(label))
+    return _statistic(_compiled(_ALONE).fullmatch(label))
 
 
 def statistic_mentioned(label: str) -> Statistic | None:
     """For one such as "North total", or "Total Recall"."""
-    return _statistic(_AMONG_WORDS.search(label))
+    return _statistic(_compiled(_AMONG_WORDS).search(label))
 
 
 def _statistic(match: re.Match[str] | None) -> Statistic | None:

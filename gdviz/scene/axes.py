@@ -25,6 +25,8 @@ class Axes:
         down = self.box.bottom - self.box.height * self.y.fraction(y)
         points = np.empty((*np.broadcast(across, down).shape, 2))
         points[..., 0], points[..., 1] = across, down
+        if np.abs(points).max(initial=0) <= _FAR:
+            return points
         # Pulled in towards the plot along a straight line, so that directions stay true.
         reach = np.abs(points).max(axis=-1, keepdims=True) / _FAR
         return np.asarray(points / np.maximum(reach, 1))

@@ -106,7 +106,7 @@ class Label(Mark):
         own = self.box
         right = max(box.left - own.left, min(0, box.right - own.right))
         down = max(box.top - own.top, min(0, box.bottom - own.bottom))
-        return replace(self, x=self.x + right, y=self.y + down)
+        return replace(self, x=self.x + right, y=self.y + down) if right or down else self
 
 
 @dataclass
