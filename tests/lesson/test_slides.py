@@ -98,6 +98,13 @@ def test_every_weight_of_several_has_its_own_derivative_and_update():
 
 def test_a_scaled_networks_output_is_in_standard_deviations_of_y():
     text = str(gdviz.explain(gdviz.descend(X, 100 * Y, model="network", iterations=2)))
+    in_order(
+        " ".join(text.split()),
+        "aj = softplus(wj * z + bj) output = sum of w3+j * aj + b4",
+        "predicted = mean of y + sy * output",
+        "d predicted/d w4 = sy * a1 ",
+        "d predicted/d w1 = sy * w4 * a1' * z",
+    )
     assert f"sy = standard deviation of y = {100 * Y.std():.5g}" in text
 
 
@@ -110,7 +117,12 @@ def test_the_slope_that_the_intercepts_residuals_use_is_named(update, slope):
 def test_the_chain_rule_is_for_the_first_weight_that_is_free():
     trace = gdviz.descend({"a": X, "b": [2, 0, -1], "y": Y}, fix={"a": 1}, lr=0.01)
     text = " ".join(str(gdviz.explain(trace)).split())
-    in_order(text, "d predicted/d w2 = x2", "-2 * 2 * 2 = -8 -2 * 0 * 0 = 0 -2 * 3 * (-1) = 6")
+    in_order(
+        text,
+        "A change in w2 (b) changes",
+        "d predicted/d w2 = x2",
+        "-2 * 2 * 2 = -8 -2 * 0 * 0 = 0 -2 * 3 * (-1) = 6",
+    )
 
 
 @pytest.mark.parametrize(
@@ -150,10 +162,14 @@ def test_when_every_weight_steps_the_model_ends_on_the_new_values():
         assert y == approx(np.column_stack([x, x**2, 0 * x + 1]) @ trace.values[row], abs=1e-9)
 
 
-def test_a_documents_figures_are_in_the_order_of_its_slides():
-    gdviz.explain(descend(iterations=3), size="320x180").save("a.md")
-    numbers = re.findall(r"a-figure-(\d+)", Path("a.md").read_text("utf-8"))
-    assert list(map(int, numbers)) == list(range(1, 15))
+def test_a_document_has_each_slides_caption_figure_and_formulas_in_order():
+    trace = gdviz.descend(range(6), [3, 1, 4, 1, 5, 9], iterations=3)
+    gdviz.explain(trace, size="320x180").save("a.md")
+    parts = []
+    for n, slide in enumerate(script(trace, 1, COMMAND_WORDS), 1):
+        parts += [COMMAND_WORDS.of(slide.caption), f"(a-figure-{n:02}.png)"]
+        parts += [formula.latex for formula in slide.formulas]
+    in_order(Path("a.md").read_text("utf-8"), *parts, "(a-figure-14.png)", "after 3 iterations")
 
 
 @pytest.fixture(scope="module")

@@ -24,6 +24,11 @@ def test_samples_read_back_in_any_units(x, y, size):
     assert found_y == approx(y, rel=0, abs=1e-5 * np.ptp(y))
 
 
+def test_an_axis_far_from_zero_names_what_its_ticks_leave_out():
+    picture = look(gdviz.descend(X, 1e6 + Y, start={"intercept": 1e6}), "fit", 0)
+    assert picture.read("samples")[:, 1] - 1e6 == approx(Y)
+
+
 def test_each_axis_has_its_own_name_and_the_grid_meets_the_ticks():
     picture = look(gdviz.descend(LINE), "fit", 0)
     assert picture.axis_names == ("size", "price")

@@ -89,6 +89,15 @@ def test_each_weight_has_its_line_and_its_name_is_joined_to_its_end():
     assert sorted(dots[:, 1]) == approx(sorted(trace.values[6]))
 
 
+def test_each_run_has_its_own_weights():
+    rates = [0.001, 0.01]
+    picture = look([gdviz.descend(LINE, lr=rate, iterations=9) for rate in rates], "weights", 4)
+    for rate in rates:
+        colour = picture.label(f"rate {rate}").colour
+        ends = [picture.read(e)[-1, 1] for e in picture.all("path") if e.colour == colour]
+        assert sorted(ends) == approx(sorted(by_hand.descent(4, rate)[4]))
+
+
 @pytest.fixture(scope="module")
 def dosage():
     return gdviz.descend(example="dosage", iterations=50)
@@ -129,6 +138,10 @@ def test_each_value_is_by_its_link_with_its_derivative_next_to_it(dosage):
         assert number(beside.text) == approx(dosage.derivatives[5, n], rel=0.06)
         nearest = min(middles, key=lambda link: np.hypot(*(middles[link] - [value.x, value.y])))
         assert name not in middles or nearest == name
+    first, second, output = (
+        e for n in "123" for e in picture.labels if e.text.startswith(f"b{n}=")
+    )
+    assert first.y < middles["w1"][1] < middles["w2"][1] < second.y and output.x > first.x
 
 
 def test_each_unit_shows_its_activation_the_right_way_up(dosage):

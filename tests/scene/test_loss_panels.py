@@ -55,6 +55,13 @@ def test_the_step_grows_from_the_dot_and_the_names_sit_by_their_marks():
     assert picture.one("step").colour != picture.one("tangent").colour
 
 
+def test_a_dot_that_waits_says_whose_turn_it_is():
+    trace, staged = descend(update="sequential"), {"staged": True, "gliding": True}
+    assert "turn" not in look(trace, "parabola:slope", 0.2, moment=staged).words
+    assert "intercept's turn" in look(trace, "parabola:slope", 0.7, moment=staged).words
+    assert "slope's turn" in look(trace, "parabola:intercept", 0.2, moment=staged).words
+
+
 def test_a_batch_has_its_own_parabola():
     trace = descend(batch_size=2)
     picture = look(trace, "parabola", 4)
@@ -89,6 +96,8 @@ def test_a_staircase_moves_the_slope_first():
     (slope, intercept), (later, _) = trace.values[1:3]
     corners = np.array([[0, 0], [slope, 0], [slope, intercept], [later, intercept]])
     assert look(trace, "contour", 2).read("path")[:4] == approx(corners, abs=1e-9)
+    swapped = look(trace, "contour:intercept,slope", 2)
+    assert swapped.read("path")[:4] == approx(corners[:, ::-1], abs=1e-9)
     assert look(trace, "contour", 0.5).read("step") == approx(corners[1:3], abs=1e-9)
 
 
