@@ -53,8 +53,7 @@ class Animation:
 
     @property
     def _title(self) -> str:
-        title = self.options.title
-        return one_line(describe.title(self._traces[0], COMMAND_WORDS) if title is None else title)
+        return describe.title(self._traces[0], COMMAND_WORDS, self.options.title)
 
     @cached_property
     def scene(self) -> "Scene":

@@ -1,6 +1,5 @@
 """Checking the log of somebody's own descent."""
 
-import os
 from dataclasses import replace
 from typing import Any, Unpack
 
@@ -11,7 +10,7 @@ from gdviz.checker import Verdict, judge, read_log
 from gdviz.data import Table, read_table, table_of
 from gdviz.engine.planning import complete
 from gdviz.errors import GdvizError
-from gdviz.files import Input
+from gdviz.files import Input, is_path
 from gdviz.options import RATES, DataOptions, Settings
 from gdviz.trace import Trace
 
@@ -57,4 +56,4 @@ def check(
 
 
 def _table(log: Any) -> Table:
-    return read_table(log, DataOptions()) if isinstance(log, str | os.PathLike) else table_of(log)
+    return read_table(log, DataOptions()) if is_path(log) else table_of(log)

@@ -1,7 +1,6 @@
 """From whatever the user has to a trace."""
 
 import numbers
-import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,6 +10,7 @@ from gdviz.api.keywords import DescentKeywords, spelled_out
 from gdviz.data import Dataset, read_table, select, table_of
 from gdviz.engine import run
 from gdviz.errors import GdvizError, ReadingNote
+from gdviz.files import is_path
 from gdviz.options import DataOptions, Settings, flag, refuse_unknown
 from gdviz.options.examples import example_named
 from gdviz.trace import Trace
@@ -74,11 +74,11 @@ def _holds_values(options: Mapping[str, Any]) -> bool:
 
 
 def _read(data: Any, target: Any, columns: dict[str, Any], settings: Settings) -> Dataset:
-    is_table = isinstance(data, str | os.PathLike | Mapping) or hasattr(data, "columns")
+    is_table = is_path(data) or isinstance(data, Mapping) or hasattr(data, "columns")
     if isinstance(target, str) or (is_table and isinstance(target, numbers.Integral)):
         target, columns = None, columns | {"y": target}
     options = DataOptions(**columns)
-    if isinstance(data, str | os.PathLike):
+    if is_path(data):
         if target is not None:
             raise GdvizError("With a file, name its columns: descend(path, x='size', y='price').")
         table = read_table(data, options)

@@ -7,9 +7,10 @@ from gdviz.api.animation import Animation, animate
 from gdviz.api.comparing import compare
 from gdviz.api.descending import descend
 from gdviz.api.explaining import explain
-from gdviz.options import DataOptions, PictureOptions, Settings
+from gdviz.api.keywords import DescentKeywords
+from gdviz.options import PictureOptions
 
-_DESCENT = ("data", "example", *DataOptions.declared(), *Settings.declared())
+_DESCENT = ("data", *DescentKeywords.__annotations__)
 KEYS = {
     "animate": (*_DESCENT, *PictureOptions.declared()),
     "compare": (*_DESCENT, "vary", *PictureOptions.declared()),

@@ -29,9 +29,6 @@ def build_problem(data: Dataset | None, settings: Settings) -> Problem:
     problem.registered_as = settings.model
     if settings.is_scaled and not problem.can_scale:
         raise GdvizError(f"--model {settings.model} cannot be scaled: drop --scale.")
-    if problem.hessian is None:
-        what = "rows, for a loss other than linear least squares,"
-        limits.refuse_above(limits.ROWS_WITHOUT_REDUCTION, len(data), what)
     return problem
 
 
@@ -41,6 +38,7 @@ def register_model(name: str, build: Builder, *, has_two_classes: bool = False) 
     def checked(data: Dataset, settings: Settings) -> Problem:
         if settings.power != 2:
             raise GdvizError(f"--power is for lines and polynomials, not --model {name}.")
+        _refuse_many_rows(data)
         return build(data, settings)
 
     MODELS[name] = ModelOptions({"loss": "ssr"}, has_two_classes)
@@ -48,10 +46,11 @@ def register_model(name: str, build: Builder, *, has_two_classes: bool = False) 
 
 
 def _linear(data: Dataset, settings: Settings) -> Problem:
-    basis, convention = Basis.of(data, settings), str(settings.loss)
+    convention = str(settings.loss)
     if settings.power == 2:
-        return LeastSquares(data, convention, basis)
-    return PowerLoss(data, convention, basis, settings.power)
+        return LeastSquares(data, convention, Basis.of(data, settings))
+    _refuse_many_rows(data)
+    return PowerLoss(data, convention, Basis.of(data, settings), settings.power)
 
 
 def _polynomial(data: Dataset, settings: Settings) -> Problem:
@@ -65,6 +64,7 @@ def _logistic(data: Dataset, settings: Settings) -> Problem:
         raise GdvizError("--model logistic descends the mean log loss: drop --loss and --power.")
     if not np.isin(data.y, (0, 1)).all():
         raise GdvizError("--model logistic needs a target with two labels.")
+    _refuse_many_rows(data)
     return Logistic(data, Basis.of(data, settings))
 
 
@@ -73,6 +73,7 @@ def _network(data: Dataset, settings: Settings) -> Problem:
         raise GdvizError("--power is for lines and polynomials; a network uses squared residuals.")
     if settings.fix and settings.is_scaled:
         raise GdvizError("Scaling mixes a network's parameters, so --fix needs --scale none.")
+    _refuse_many_rows(data)
     units, activation = settings.hidden or 1, str(settings.activation)
     limits.refuse_above(limits.DATA_CELLS, data.x.size * units, "rows × features × units")
     return Network(data, str(settings.loss), units, activation, scaled=settings.is_scaled)
@@ -84,6 +85,11 @@ _BUILDERS: dict[str, Builder] = {
     "logistic": _logistic,
     "network": _network,
 }
+
+
+def _refuse_many_rows(data: Dataset) -> None:
+    what = "rows, for a loss other than linear least squares,"
+    limits.refuse_above(limits.ROWS_WITHOUT_REDUCTION, len(data), what)
 
 
 def _refuse_misplaced_options(data: Dataset | None, settings: Settings) -> None:

@@ -9,7 +9,7 @@ from gdviz.arrays import Floats, Mask
 from gdviz.data import Dataset
 from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
-from gdviz.problems.problem import CLOSE_ENOUGH
+from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.regression import ROUNDING, SINGULAR, Regression
 from gdviz.problems.structure import Link
 from gdviz.text import Phrase, phrase

@@ -7,9 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from gdviz.arrays import Floats, Indices, Mask, sample_rows
+from gdviz.arrays import Floats, Indices, sample_rows
 from gdviz.data import Dataset
-from gdviz.problems.neighbourhood import Neighbourhood, flat_points
 from gdviz.problems.problem import Problem
 from gdviz.text import Phrase
 
@@ -54,8 +53,10 @@ class Fit(Problem):
         return "squares" if self.has_squared_residuals else super().loss_key
 
     def divisor(self, rows: Indices | None = None) -> int:
+        if self.convention == "ssr":
+            return 1
         count = len(self.data.y) if rows is None else len(rows)
-        return {"ssr": 1, "mse": count, "half-mse": 2 * count}[self.convention]
+        return count if self.convention == "mse" else 2 * count
 
     def _loss(self, points: Floats, rows: Indices | None) -> Floats:
         if rows is None and self._stand_ins is not None:
@@ -70,12 +71,6 @@ class Fit(Problem):
         thin._stand_ins = sample_rows(len(self.data), most_rows)
         thin.cost = self.cost * most_rows // len(self.data)
         return thin
-
-    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
-        return flat_points(self, points, free)
-
-    def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
-        return Neighbourhood(self, values, free).dead_end() if has_stopped else None
 
 
 def all_or(rows: Indices | None) -> Indices | slice:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.problems.formula import parse
-from gdviz.problems.neighbourhood import Neighbourhood, flat_points
+from gdviz.problems.neighbourhood import Neighbourhood
 from gdviz.problems.problem import Problem
 from gdviz.text import one_line, phrase
 
@@ -104,12 +104,6 @@ class Function(Problem):
         is_far = np.abs(step).max() > _FAR * max(1, np.abs(near).max())
         falls = self.loss(near) - self.loss(goal) >= 0.25 * gradient @ step
         return goal if is_far and falls else None
-
-    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
-        return flat_points(self, points, free)
-
-    def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
-        return Neighbourhood(self, values, free).dead_end() if has_stopped else None
 
     def is_far(self, values: Floats, minimum: Floats | None) -> bool:
         # A run may end at another minimum than the one nearest to its start.

@@ -2,22 +2,32 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
 from gdviz.arrays import Floats, Mask
-from gdviz.problems.problem import CLOSE_ENOUGH, Problem
 
+CLOSE_ENOUGH = 1e-6
+"""How near the minimum counts as there, as a fraction of the problem's own scale."""
 _RADII = np.array([1e-4, 1e-3, 1e-2, 1e-1])
 _ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 _COMPASS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+class Differentiable(Protocol):
+    def loss(self, values: Floats) -> Floats: ...
+
+    def gradient(self, values: Floats) -> Floats: ...
+
+    def typical_sizes(self) -> Floats: ...
 
 
 @dataclass(frozen=True)
 class Neighbourhood:
     """Along the free parameters, each measured in its typical size."""
 
-    problem: Problem
+    problem: Differentiable
     point: Floats
     free: Mask
 
@@ -88,7 +98,7 @@ class Neighbourhood:
         return (self.problem.gradient(point) * self._units)[self.free]
 
 
-def flat_points(problem: Problem, points: Floats, free: Mask) -> Mask:
+def flat_points(problem: Differentiable, points: Floats, free: Mask) -> Mask:
     """Those from the first flat one on. The test is costly, so it starts with the last."""
 
     def is_flat(point: Floats) -> bool:

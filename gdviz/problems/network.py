@@ -10,7 +10,7 @@ from gdviz.data import Dataset
 from gdviz.problems.basis import standardiser
 from gdviz.problems.convex import sigmoid
 from gdviz.problems.fit import Fit, all_or
-from gdviz.problems.problem import CLOSE_ENOUGH
+from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.structure import Activation, Factor, HiddenLayer
 from gdviz.text import Words, as_sum, format_number
 

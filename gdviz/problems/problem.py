@@ -11,11 +11,10 @@ from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.findings import Finding
 from gdviz.options import refuse_unknown
+from gdviz.problems.neighbourhood import Neighbourhood, flat_points
 from gdviz.problems.structure import Factor, HiddenLayer
 from gdviz.text import Phrase, Words, format_number, listed
 
-CLOSE_ENOUGH = 1e-6
-"""How near the minimum counts as there, as a fraction of the problem's own scale."""
 _CELLS_AT_ONCE = 500_000
 
 
@@ -80,10 +79,6 @@ class Problem(ABC):
     def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
         """The derivatives at one point, from every row or from those of a batch."""
 
-    @abstractmethod
-    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
-        """For each point, whether the descent is over, by a rule that is free of units."""
-
     def loss(self, values: Floats, rows: Indices | None = None) -> Floats:
         """At one point or at an array of them, whose last axis is the parameters."""
         points = values.reshape(-1, values.shape[-1])
@@ -125,6 +120,10 @@ class Problem(ABC):
         """A row for each known minimum that is a point, and not part of a flat valley."""
         return np.empty((0, len(self.parameters))) if minimum is None else minimum[None]
 
+    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
+        """For each point, whether the descent is over, by a rule that is free of units."""
+        return flat_points(self, points, free)
+
     def can_arrive(self, minimum: Floats | None) -> bool:
         """Whether `has_arrived` could ever hold."""
         return True
@@ -135,7 +134,7 @@ class Problem(ABC):
 
     def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
         """The code of a finding, if descent cannot leave this point though it is no minimum."""
-        return None
+        return Neighbourhood(self, values, free).dead_end() if has_stopped else None
 
     def flaw(self, values: Floats, minimum: Floats | None, free: Mask) -> Finding | None:
         """Why there is no single minimum to find, if that is so. `values` are the last."""

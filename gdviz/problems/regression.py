@@ -11,7 +11,7 @@ from gdviz.data import Dataset
 from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
 from gdviz.problems.fit import Fit
-from gdviz.problems.problem import CLOSE_ENOUGH
+from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.structure import Factor, Link
 from gdviz.text import Words, as_sum, format_number
 

@@ -20,7 +20,7 @@ from gdviz.scene.scene import FrameInfo, Scene
 from gdviz.scene.theme import THEMES
 from gdviz.scene.timeline import Moment, Timeline
 from gdviz.scene.typesetting import Measure, Typesetter
-from gdviz.text import COMMAND_WORDS, Words, one_line, with_minus_signs
+from gdviz.text import COMMAND_WORDS, Words, with_minus_signs
 from gdviz.trace import Trace, describe
 
 _PAGE_SIZES = ((500, 375), (500, 540), (760, 540), (960, 540), (960, 760), (1280, 900))
@@ -55,9 +55,7 @@ class DescentScene(Scene):
         self.colours = tuple(run.colour for run in self.runs)
         self.timeline = self._timeline(options, first_row)
         self.length, self.fps = len(self.timeline.moments), self.timeline.fps
-        self.title = one_line(
-            describe.title(traces[0], words) if options.title is None else options.title
-        )
+        self.title = describe.title(traces[0], words, options.title)
         self.description = describe.alt_text(traces, labels, words)
         facets = [
             (choice, runs)

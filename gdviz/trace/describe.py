@@ -8,7 +8,7 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.data.dataset import Reason
 from gdviz.options import RATES
-from gdviz.text import Mention, Phrase, Words, format_number, phrase
+from gdviz.text import Mention, Phrase, Words, format_number, one_line, phrase
 from gdviz.trace.record import Record
 
 _LOSS_DIGITS, _RATE_DIGITS = 7, 6
@@ -28,7 +28,12 @@ def diagnosis(trace: Record, words: Words) -> str:
     return words.of(trace.findings.sentences())
 
 
-def title(trace: Record, words: Words) -> str:
+def title(trace: Record, words: Words, given: str | None = None) -> str:
+    """The user's own, if they gave one."""
+    return one_line(_usual_title(trace, words) if given is None else given)
+
+
+def _usual_title(trace: Record, words: Words) -> str:
     key = f"title.{trace.problem.model_key}"
     if (data := trace.data) is None:
         return words(key)
@@ -166,4 +171,4 @@ def alt_text(traces: Sequence[Record], labels: Sequence[str], words: Words) -> s
     else:
         runs = zip(labels, traces, strict=True)
         results = "; ".join(f"{label}: {outcome(trace, words).lower()}" for label, trace in runs)
-    return words("alt-text", title=title(first, words), results=results)
+    return words("alt-text", title=_usual_title(first, words), results=results)

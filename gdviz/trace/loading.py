@@ -104,8 +104,17 @@ def _trace(file: Any) -> Trace:
             raise ValueError(f"it must be from 1 to {limits.ITERATIONS:,}")
     rows = _rows(file, problem)
     rates = rates_of(problem, settings) if settings.has_rate else None
-    trace = Trace(problem, settings, file["status"], *rows)
-    return replace(trace, rates=rates, findings=findings, chosen=chosen, stride=stride)
+    status = file["status"]
+    return Trace(
+        problem,
+        settings,
+        status,
+        *rows,
+        rates=rates,
+        findings=findings,
+        chosen=chosen,
+        stride=stride,
+    )
 
 
 def _findings(file: dict[str, Any]) -> Diagnosis:

@@ -96,7 +96,7 @@ class Record:
         return self.settings.is_sequential and self.stride == 1
 
     def rates_at(self, iteration: int) -> Floats | None:
-        """Those of one iteration. Whatever shows or checks an iteration's rate asks here."""
+        """Those of one iteration. Whatever shows an iteration's rate asks here."""
         return self.rates
 
     def is_frozen(self, iteration: int, parameter: int) -> bool:

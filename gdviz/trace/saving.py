@@ -9,6 +9,7 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.text import COMMAND_WORDS, tables
+from gdviz.trace import describe
 from gdviz.trace.columns import columns
 from gdviz.trace.record import Record
 
@@ -26,7 +27,7 @@ def as_json(trace: Record) -> Iterator[str]:
         "parameters": trace.parameters,
         "status": trace.status,
         "result": trace.result,
-        "diagnosis": COMMAND_WORDS.of(trace.findings.sentences()),
+        "diagnosis": describe.diagnosis(trace, COMMAND_WORDS),
         "settings": {name: v for name, v in asdict(trace.settings).items() if v is not None},
         "chosen": trace.chosen,
         "stride": trace.stride,
