@@ -1,10 +1,11 @@
 """A diagnosis as data: what was found about a run, and the change that was seen to cure it."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gdviz.text import Mention, Phrase, format_number, phrase, plural
+from gdviz.text import Mention, Number, Phrase, phrase, plural
 
 _DIGITS = {"peak": 2, "best": 4}
 _ENDLESS = 1e12
@@ -41,6 +42,14 @@ class Diagnosis:
         ]
         return [each for each in found if each]
 
+    def without_flags(self) -> "Diagnosis":
+        """A trace may have been saved with only a sentence, whose advice cannot be reworded."""
+        if not self.cause or self.cause.code != "saved":
+            return self
+        clauses = re.split(r"(?<=[.;]) ", self.cause.values["sentence"])
+        kept = " ".join(clause for clause in clauses if not re.search(r"--[a-z]", clause))
+        return replace(self, cause=Finding("saved", {"sentence": re.sub(";$", ".", kept)}))
+
 
 def _about_finding(finding: Finding) -> Phrase:
     values = {name: _shown(name, value) for name, value in finding.values.items()}
@@ -54,11 +63,12 @@ def _shown(name: str, value: Any) -> Any:
         return phrase("needed.about", count=f"{float(f'{value:.2g}'):,.0f}")
     if name == "rows":
         return plural("count.row", value)
-    return format_number(value, _DIGITS.get(name, 6)) if isinstance(value, float) else str(value)
+    digits = _DIGITS.get(name, 6)
+    return Number(value, digits, min(digits, 4)) if isinstance(value, float) else str(value)
 
 
 def _about_advice(advice: Advice) -> Phrase:
     options = Mention(advice.changes)
     if advice.loss is None:
         return phrase("advice", options=options)
-    return phrase("advice.with-loss", options=options, loss=format_number(advice.loss))
+    return phrase("advice.with-loss", options=options, loss=Number(advice.loss))

@@ -20,7 +20,7 @@ from gdviz.errors import GdvizError
 from gdviz.files import PathLike, replacing, resolved
 from gdviz.options import PictureOptions
 from gdviz.options.picture import SMALLEST_SIDE, STILLS
-from gdviz.text import COMMAND_WORDS, count, one_line
+from gdviz.text import PICTURE_WORDS, count, one_line
 from gdviz.trace import Trace, describe
 from gdviz.trace.comparable import check_comparable
 from gdviz.trace.labels import run_labels
@@ -53,7 +53,7 @@ class Animation:
 
     @property
     def _title(self) -> str:
-        return describe.title(self._traces[0], COMMAND_WORDS, self.options.title)
+        return describe.title(self._traces[0], PICTURE_WORDS, self.options.title)
 
     @cached_property
     def scene(self) -> "Scene":
@@ -87,21 +87,21 @@ class Animation:
     def _write_animated(self, paths: list[Path], progress: export.Progress | None) -> list[str]:
         notes, budget = [], self.options.max_size
         if budget is None:
-            notes, budget = (
-                export.write_frames(self._stream(self.scene), paths, progress),
-                _PAGE_BYTES,
-            )
-            paths = [path for path in paths if self._is_too_heavy_a_page(path)]
+            budget = _PAGE_BYTES
+            # A lone page goes straight to its budget. With other files, one pass may do for all.
+            if len(paths) > 1 or not self._is_light_page(paths[0]):
+                notes = export.write_frames(self._stream(self.scene), paths, progress)
+                pages = filter(self._is_light_page, paths)
+                paths = [path for path in pages if resolved(path).stat().st_size > budget]
         for path in paths:
             notes += export.write_within(budget, self._reduced_stream, path, progress)
         return notes
 
-    def _is_too_heavy_a_page(self, path: Path) -> bool:
+    def _is_light_page(self, path: Path) -> bool:
         """A player stays light unless its size or length was asked for."""
         asked = ("size", "fps", "duration", "frames")
         is_default = all(getattr(self.options, n) == getattr(PictureOptions(), n) for n in asked)
-        is_page = path.suffix.lower() == ".html"
-        return is_default and is_page and resolved(path).stat().st_size > _PAGE_BYTES
+        return is_default and path.suffix.lower() == ".html"
 
     def _stream(self, scene: "Scene") -> export.FrameStream:
         from gdviz.backends.canvas import frame_stream
@@ -165,7 +165,7 @@ def animate(
     picture = PictureOptions.of(options)
     runs = [as_trace(each) for item in traces for each in _as_list(item)]
     check_comparable(runs)
-    names = run_labels(runs, COMMAND_WORDS)
+    names = run_labels(runs, PICTURE_WORDS)
     if labels is not None:
         names = [one_line(str(label)) for label in _as_list(labels)]
     if len(names) != len(runs):

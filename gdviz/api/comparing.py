@@ -12,8 +12,8 @@ from gdviz.data import Dataset
 from gdviz.engine import run
 from gdviz.engine.classic import classic_four
 from gdviz.errors import GdvizError
-from gdviz.options import Settings, refuse_unknown
-from gdviz.text import PYTHON_WORDS, format_number
+from gdviz.options import RATES, Settings, refuse_unknown
+from gdviz.text import PICTURE_WORDS, PYTHON_WORDS, Words, format_number
 from gdviz.trace import Trace
 from gdviz.trace.comparable import check_comparable
 from gdviz.trace.labels import setting_label
@@ -48,19 +48,23 @@ def compare(
     dataset = dataset_for(data, target, options, every[0])
     if not changes:
         named = classic_four(dataset, every[0], Settings.pick(options).keys())
+        names = [PYTHON_WORDS(f"run.{key}") for key in named]
         labels = [
-            PYTHON_WORDS(f"run.{key}", rate=format_number(settings.lr or 0))
-            for key, settings in named.items()
+            PYTHON_WORDS("run.at-rate", name=name, rate=format_number(settings.lr or 0))
+            for name, settings in zip(names, named.values(), strict=True)
         ]
-        return Race(tuple(run(dataset, each) for each in named.values()), tuple(labels))
+        return Race(tuple(run(dataset, each) for each in named.values()), (*labels,), (*names,))
     traces = _on_one_surface(dataset, every, is_scale_varied="scale" in changes[0])
     check_comparable(traces)
-    return Race(tuple(traces), tuple(map(_label, changes)))
+    labels = [_label(change, PYTHON_WORDS) for change in changes]
+    without_rates = ({n: v for n, v in change.items() if n not in RATES} for change in changes)
+    names = [_label(change, PICTURE_WORDS) for change in without_rates]
+    return Race(tuple(traces), tuple(labels), tuple(names))
 
 
-def _label(change: dict[str, Any]) -> str:
+def _label(change: dict[str, Any], words: Words) -> str:
     values = {name: Settings.declared()[name].read(value) for name, value in change.items()}
-    return ", ".join(setting_label(name, value, PYTHON_WORDS) for name, value in values.items())
+    return ", ".join(setting_label(name, value, words) for name, value in values.items())
 
 
 def _on_one_surface(

@@ -14,7 +14,7 @@ from gdviz.lesson.document import as_markdown, as_text
 from gdviz.lesson.figures import free_path, own_figures, sealed, usual_name
 from gdviz.lesson.script import script
 from gdviz.options import LessonOptions, PictureOptions
-from gdviz.text import COMMAND_WORDS, PYTHON_WORDS, Words, listed
+from gdviz.text import COMMAND_WORDS, PICTURE_WORDS, PYTHON_WORDS, Words, listed
 from gdviz.trace import Trace
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Lesson(Animation):
         from gdviz.backends.glyphs import measure
         from gdviz.lesson.scene import LessonScene
 
-        return LessonScene(self._trace, self._slides, self._steps, options, measure, COMMAND_WORDS)
+        return LessonScene(self._trace, self._slides, self._steps, options, measure, PICTURE_WORDS)
 
     def _write_document(self, path: Path, figures: list[Path], drafts: ExitStack) -> None:
         from gdviz.backends.stills import still_bytes

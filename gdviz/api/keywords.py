@@ -61,6 +61,7 @@ class PictureKeywords(TypedDict, total=False):
     theme: Literal["light", "dark"] | None
     title: str | None
     equal_axes: bool | None
+    loss_axis: Literal["linear", "log"] | None
     view: str | tuple[float, float] | None
     fps: float | None
     duration: float | None

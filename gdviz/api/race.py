@@ -24,10 +24,12 @@ class Race:
 
     traces: tuple[Trace, ...]
     labels: tuple[str, ...]
+    _names: tuple[str, ...] | None = None
+    """For a picture, which gives each run's rate under its name."""
 
     @spelled_out
     def animate(self, **options: Unpack[PictureKeywords]) -> Animation:
-        """The picture of every run on shared axes.
+        """The picture of every run on axes of the same scale.
 
         Args:
             **options: As for `gdviz.animate`.
@@ -37,7 +39,7 @@ class Race:
             <Animation: Fitting height to weight; 4 runs, 640x360>
         """
         PictureOptions.of(options)  # Refuses labels, which a race has already.
-        return animate(self.traces, labels=self.labels, **options)
+        return animate(self.traces, labels=self._names or self.labels, **options)
 
     def rows(self, words: Words = PYTHON_WORDS) -> list[dict[str, Any]]:
         """For each run: its label, settings, status, length, result, loss and diagnosis."""

@@ -17,9 +17,14 @@ from numpy.typing import NDArray
 
 from gdviz.arrays import Floats
 
-_BUNDLED = FilePath(matplotlib.get_data_path(), "fonts", "ttf")
-_FONTS = {False: str(_BUNDLED / "DejaVuSans.ttf"), True: str(_BUNDLED / "DejaVuSans-Bold.ttf")}
-_SPACE = 0.318
+_OWN = FilePath(__file__).with_name("fonts")
+_MATPLOTLIBS = FilePath(matplotlib.get_data_path(), "fonts", "ttf")
+_FONTS = {
+    False: (str(_OWN / "Roboto-Regular.ttf"), str(_MATPLOTLIBS / "DejaVuSans.ttf")),
+    True: (str(_OWN / "Roboto-Medium.ttf"), str(_MATPLOTLIBS / "DejaVuSans-Bold.ttf")),
+}
+"""By whether the text is bold: the first choice, and one with more alphabets."""
+_SPACE = 0.25
 
 
 class Outline(NamedTuple):
@@ -49,7 +54,7 @@ def _pieces(text: str) -> list[str]:
     """Words and digits recur, so they are worth keeping. Right-to-left text must stay whole."""
     right_to_left = "[\u0590-\u08ff]"
     phrase = f"{right_to_left}+(?: +{right_to_left}+)*"
-    return re.findall(rf"{phrase}|[\d .]|(?:(?!{right_to_left})[^\d .])+", text) or [""]
+    return re.findall(rf"{phrase}|[\d .,]|(?:(?!{right_to_left})[^\d .,])+", text) or [""]
 
 
 @lru_cache(maxsize=2048)
@@ -88,7 +93,7 @@ def _bar(font: str) -> Floats:
 def _maths(formula: str) -> Outline:
     with matplotlib.rc_context():
         matplotlib.rcdefaults()
-        font = FontProperties(family="DejaVu Sans", math_fontfamily="dejavusans")
+        font = FontProperties(family="STIXGeneral", math_fontfamily="stix")
         vertices, codes = _traced(f"${formula}$", font, maths=True)
     return Outline(vertices, codes, float(vertices[:, 0].max()))
 
@@ -104,11 +109,11 @@ def _traced(
 
 @cache
 def _font_for(letter: str, bold: bool) -> str:
-    """DejaVu Sans, which comes with matplotlib, or else a system font that has the letter."""
-    if letter.isascii() or _has(_FONTS[bold], letter):
-        return _FONTS[bold]
-    candidates = [_FONTS[False], *_system_fonts(bold)]
-    return next((font for font in candidates if _has(font, letter)), _FONTS[bold])
+    """The first that has the letter, from those that come with gdviz and then the system's."""
+    for font in (*_FONTS[bold], *_FONTS[False]):
+        if _has(font, letter):
+            return font
+    return next((font for font in _system_fonts(bold) if _has(font, letter)), _FONTS[bold][1])
 
 
 @cache

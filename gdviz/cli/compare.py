@@ -39,7 +39,7 @@ def compare(
     \b
       gdviz compare -o rates.gif
       gdviz compare data.csv --vary scale=none,standard
-      gdviz compare --vary optimizer=gd,momentum,rmsprop,adam -o race.gif
+      gdviz compare --function beale --vary optimizer=gd,momentum,adam -o race.gif
     """
     picture = picture_keywords(options, output)
     race = gdviz.compare(data, vary=vary, **descent_keywords(options))

@@ -4,14 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gdviz.arrays import Floats
-from gdviz.lesson.latex import Formula, derivative, number, operand, product, word
+from gdviz.arrays import Floats, Indices
+from gdviz.data import Dataset
+from gdviz.lesson.latex import Formula, Idea, derivative, number, operand, product, word
 from gdviz.problems.structure import Factor, HiddenLayer
+from gdviz.scene.parts.slice import Slice
 from gdviz.text import Words
 from gdviz.trace import Trace
 
 _MOST_TERMS, _MOST_STARTS, _STARTS_A_LINE = 4, 9, 3
 _ONE_OVER = {"ssr": "", "mse": r"\dfrac{1}{m}\,", "half-mse": r"\dfrac{1}{2m}\,"}
+
+
+def _worked_samples(data: Dataset) -> Indices:
+    """All, if they are few, or else some that stand well apart in the picture."""
+    if len(data) <= _MOST_TERMS:
+        return np.arange(len(data))
+    across = data.x[:, 0] if len(data.features) == 1 else data.y
+    ranks = np.linspace(0, len(data) - 1, 2 * _MOST_TERMS - 1)[1::2].round().astype(int)
+    return np.asarray(np.argsort(across, kind="stable")[ranks])
 
 
 class Arithmetic:
@@ -20,8 +31,7 @@ class Arithmetic:
         self.trace, self.problem, self.data, self.words = trace, trace.problem, trace.data, words
         self.is_line = trace.parameters == ("slope", "intercept")
         self.is_sum = self.problem.convention == "ssr"
-        rows = len(self.data)
-        self._shown = np.arange(rows if rows <= _MOST_TERMS else _MOST_TERMS - 1)
+        self.samples = _worked_samples(self.data)
         self._loss = word(words.of(self.problem.loss_name).replace("-", " "))
         self._residual, self._predicted = self._term("residual"), self._term("predicted")
         self._x = "z" if trace.settings.is_scaled else "x"
@@ -59,18 +69,22 @@ class Arithmetic:
         return rules + [Formula(r",\quad ".join(line), "model") for line in lines]
 
     def each_residual(self, values: Floats) -> list[Formula]:
-        y, predicted = self.data.y, self.problem.predict(values, self.data.x[self._shown])
-        lines = [
-            f"{number(y[n])} - {operand(predicted[n])} = {number(residual)}"
-            for n, residual in enumerate(self._residuals(values))
-        ]
-        rule = Formula(f"{self._residual} = {self._term('observed')} - {self._predicted}")
-        return [rule, *(Formula(line, "error") for line in self._with_the_rest(lines))]
+        """With each prediction worked out too, if the model is a line."""
+        rows, rule = self.samples, self._predicted
+        predictions = list(map(operand, self.problem.predict(values, self.data.x[rows])))
+        if self.is_line:
+            (inputs,) = (factor.values for factor in self.problem.chain_factors(values, 0, rows))
+            assert inputs is not None
+            predictions = [f"({product([values[0], x])} + {operand(values[1])})" for x in inputs]
+        sums = zip(self.data.y[rows], predictions, self._residuals(values), strict=True)
+        lines = [f"{number(y)} - {predicted} = {number(left)}" for y, predicted, left in sums]
+        rule = f"{self._residual} = {self._term('observed')} - {rule}"
+        return [Formula(rule), *self._one_a_sample(lines, "error")]
 
     def cancelling(self, values: Floats) -> list[Formula]:
         terms = self._sum([operand(each) for each in self._residuals(values)])
         return [
-            Formula(rf"\sum {self._residual}", is_tall=True),
+            Formula(rf"\sum\,{self._residual}", is_tall=True),
             Formula(f"= {terms}", "error"),
             Formula("= 0", "error"),
         ]
@@ -79,7 +93,7 @@ class Arithmetic:
         terms = self._sum([f"{operand(each)}^2" for each in self._residuals(self.trace.values[0])])
         one_over = _ONE_OVER[self.problem.convention]
         return [
-            Formula(rf"{self._loss} = {one_over}\sum {self._residual}^2", is_tall=True),
+            Formula(rf"{self._loss} = {one_over}\sum\,{self._residual}^2", is_tall=True),
             Formula(f"= {self._divided(terms, self.problem.divisor())}", "error"),
             Formula(f"= {number(self.trace.loss[0])}", "error"),
         ]
@@ -88,28 +102,33 @@ class Arithmetic:
         """Which way is down, for each sign of the derivative."""
         cases = ("<", "go-right"), ("=", "bottom"), (">", "go-left")
         slope = self._term("derivative")
-        return [Formula(rf"{slope} {sign} 0:\quad {self._term(way)}") for sign, way in cases]
+        return [Formula(rf"{slope} {sign} 0\!:\quad {self._term(way)}") for sign, way in cases]
 
     def chain_rule(self, parameter: int) -> list[Formula]:
         symbol, residual, predicted = self.symbol(parameter), self._residual, self._predicted
-        factors = self.problem.chain_factors(self.trace.values[0], parameter, self._shown)
+        factors = self.problem.chain_factors(self.trace.values[0], parameter, self.samples)
         through = r" \times ".join(map(self._factor_symbol, factors))
-        one_over = "" if self.is_sum else _ONE_OVER["mse"]
-        two = "{-}" if self._is_halved else r"{-}2 \times "
-        total = rf"{one_over}\sum {two}{residual}"
-        if any(factor.values is not None for factor in factors):
-            total += rf" \times {through}"
         by_prediction = derivative(residual + "^2", predicted)
         return [
             Formula(rf"{by_prediction} = {{-}}2 \times {residual}", is_tall=True),
             Formula(f"{derivative(predicted, symbol)} = {through}", is_tall=True),
-            Formula(f"{derivative(self._loss, symbol)} = {total}", "derivative", is_tall=True),
+            self._derivative_rule(parameter),
         ]
 
+    def _derivative_rule(self, parameter: int) -> Formula:
+        factors = self.problem.chain_factors(self.trace.values[0], parameter, self.samples)
+        one_over = "" if self.is_sum else _ONE_OVER["mse"]
+        two = "{-}" if self._is_halved else r"{-}2 \times "
+        total = rf"{one_over}\sum\,{two}{self._residual}"
+        if any(factor.values is not None for factor in factors):
+            total = r" \times ".join([total, *map(self._factor_symbol, factors)])
+        rule = f"{derivative(self._loss, self.symbol(parameter))} = {total}"
+        return Formula(rule, "derivative", is_tall=True)
+
     def terms(self, row: int, parameter: int) -> list[Formula]:
-        """One line a sample, and the trace's own derivative as their total."""
+        """The rule, one line a sample, and the trace's own derivative as their total."""
         values, rows = self.trace.seen_by(row, parameter), len(self.data)
-        factors = self.problem.chain_factors(values, parameter, self._shown)
+        factors = self.problem.chain_factors(values, parameter, self.samples)
         columns = [factor.values for factor in factors if factor.values is not None]
         two = -1 if self._is_halved else -2
         terms = [[two, *each] for each in zip(self._residuals(values), *columns, strict=True)]
@@ -118,7 +137,8 @@ class Arithmetic:
         divided = "" if self.is_sum else f"{self._divided(number(total * rows), rows)} = "
         result = f"{derivative(self._loss, self.symbol(parameter))} = {divided}{number(total)}"
         return [
-            *map(Formula, self._with_the_rest(lines)),
+            self._derivative_rule(parameter),
+            *self._one_a_sample(lines, "ink"),
             Formula(result, "derivative", is_tall=True),
         ]
 
@@ -156,15 +176,25 @@ class Arithmetic:
         )
         return [Formula(rule, is_tall=True), *(Formula(line, "model") for line in lines)]
 
+    def overshoots(self, cut: Slice, rate: float, positions: Floats) -> list[Formula]:
+        formulas, symbol = (
+            [Formula(f"{self._term('rate')} = {number(rate)}")],
+            self.symbol(cut.parameter),
+        )
+        for position, loss in zip(positions, cut.heights(positions), strict=True):
+            line = rf"{symbol} = {number(position)},\quad {self._loss} = {number(loss)}"
+            formulas.append(Formula(line, "error"))
+        return formulas
+
     def loss_at(self, row: int) -> Formula:
         when = word(self.words("term.iteration", number=row))
-        return Formula(rf"{when}:\quad {self._loss} = {number(self.trace.loss[row])}", "error")
+        return Formula(rf"{when}\!:\quad {self._loss} = {number(self.trace.loss[row])}", "error")
 
     def _term(self, key: str) -> str:
         return word(self.words(f"term.{key}"))
 
     def _residuals(self, values: Floats) -> Floats:
-        return (self.data.y - self.problem.predict(values, self.data.x))[self._shown]
+        return (self.data.y - self.problem.predict(values, self.data.x))[self.samples]
 
     def _network(self, layer: HiddenLayer) -> list[Formula]:
         term, units = self._term, layer.units
@@ -197,13 +227,15 @@ class Arithmetic:
             case "activation-slope":
                 return f"a{subscript}'"
 
-    def _with_the_rest(self, lines: list[str]) -> list[str]:
-        if rest := len(self.data) - len(self._shown):
-            return [*lines, rf"\cdots\ {word(self.words('term.more', count=rest))}"]
-        return lines
+    def _one_a_sample(self, lines: list[str], idea: Idea) -> list[Formula]:
+        pairs = zip(lines, self.samples.tolist(), strict=True)
+        formulas = [Formula(line, idea, sample=row) for line, row in pairs]
+        if rest := len(self.data) - len(self.samples):
+            formulas.append(Formula(rf"\cdots\ {word(self.words('term.more', count=rest))}", idea))
+        return formulas
 
     def _sum(self, terms: list[str]) -> str:
-        return " + ".join([*terms, r"\cdots"] if len(self.data) > len(self._shown) else terms)
+        return " + ".join([*terms, r"\cdots"] if len(self.data) > len(self.samples) else terms)
 
     def _divided(self, total: str, divisor: int) -> str:
         return total if self.is_sum else f"({total})\\ /\\ {divisor}"

@@ -14,6 +14,7 @@ _PLAIN = (
     (r"\{\\times\}10\^\{(-?\d+)\}", r"e\1"),
     (r"\\(?:mathrm|mathbf)\{([^{}]*)\}", r"\1"),
     (r"\{-\}", "-"),
+    (r"\\!", ""),
     (r"_\{([^{}]*)\}", r"\1"),
     (r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2"),
     (r"\\partial\\?,? ?", "d "),
@@ -29,6 +30,8 @@ class Formula(NamedTuple):
     idea: Idea = "ink"
     is_tall: bool = False
     """Whether it holds a fraction or a sum, and so needs a higher line."""
+    sample: int | None = None
+    """The row of the data that it is about."""
 
     def plain(self, words: Words) -> str:
         text = self.latex.replace(r"\sum", words("term.sum-of"))

@@ -7,32 +7,31 @@ from itertools import groupby
 
 import numpy as np
 
-from gdviz.lesson.illustration import Illustration, moving_seconds
+from gdviz.lesson.illustrations import ILLUSTRATIONS, Illustration
+from gdviz.lesson.illustrations.illustration import formulas_up, sample_in_hand
 from gdviz.lesson.script import Slide
 from gdviz.options import PictureOptions
 from gdviz.scene.context import PanelContext
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import Drawing, Mark, Rules
+from gdviz.scene.marks import Drawing, Label, Mark, Rules, Shape
 from gdviz.scene.page import Page
 from gdviz.scene.scene import FrameInfo, Scene
 from gdviz.scene.timeline import frame_count
 from gdviz.scene.typesetting import Measure
-from gdviz.text import Words, with_minus_signs
+from gdviz.text import Phrase, Words
 from gdviz.trace import Trace, describe
 
 _WORDS_A_SECOND = 3.3
 # In seconds.
-_LEAD_IN, _BETWEEN_FORMULAS, _TO_READ_A_FORMULA, _PAUSE, _REST_OF_DESCENT = 1.0, 1.1, 0.7, 1.5, 8.0
+_LEAD_IN, _BETWEEN_FORMULAS, _TO_READ_A_FORMULA, _PAUSE, _REST_OF_DESCENT = 0.8, 1.2, 0.6, 1.6, 9.0
 # In design pixels.
 _LEAST_WIDTH, _FIGURE_SIZE = 760, (720, 380)
-_CAPTION_SIZE, _CAPTION_HEIGHT, _CAPTION_LINE, _ABOVE_CAPTION = 18, 84, 22, 8
-_FORMULA_SIZE, _BESIDE_PICTURE, _BELOW_PICTURE = 19, 30, 12
-_PICTURE_WIDTH, _PICTURE_HEIGHT = 0.56, 0.58
+_CAPTION_SIZE, _CAPTION_HEIGHT, _CAPTION_LINE, _ABOVE_CAPTION = 18.5, 78, 19, 6
+_FORMULA_SIZE, _BESIDE_PICTURE, _BELOW_PICTURE, _BAND = 22, 28, 12, 0.13
+_PICTURE_WIDTH, _PICTURE_HEIGHT = 0.6, 0.58
 """The fraction that it takes beside the formulas, or above them on an upright page."""
-_LINE_EMS, _TALL_LINE_EMS = 2.0, 3.2
-_STEEP_TANGENT = 0.15
-"""How far into its slide a still of the tangent is taken."""
+_LINE_EMS, _TALL_LINE_EMS = 1.75, 3.2
 
 
 class LessonScene(Scene):
@@ -63,6 +62,7 @@ class LessonScene(Scene):
         self.page, self.title = self._descent.page, self._descent.title
         self.description = words("lesson.description", description=self._descent.description)
         self._chapters = [chapter for chapter, _ in groupby(slide.chapter for slide in slides)]
+        self._widest_counter = max(self._counter(each).width for each in self._chapters)
         self._layouts = lru_cache(maxsize=2)(self._layout)
 
     def drawing(self, frame: int) -> Drawing:
@@ -89,53 +89,62 @@ class LessonScene(Scene):
 
     def storyboard(self, count: int) -> list[Drawing]:
         numbers = np.unique(np.linspace(0, len(self._slides) - 2, count - 1).round().astype(int))
-        return [*(self._slide_drawing(n, 1, None) for n in numbers), self.still(None)]
+        return [
+            *(self._slide_drawing(n, self._still_at(n), whole=True) for n in numbers),
+            self.still(None),
+        ]
 
     def figure(self, number: int) -> tuple[Drawing, Page]:
         """A slide's illustration alone, for a document."""
         width, height = (round(side * self.page.scale) for side in _FIGURE_SIZE)
         page = replace(self.page, pixels=(width, height))
-        progress = _STEEP_TANGENT if self._slides[number].visual.kind == "tangent" else 1
-        return self._illustration(number, page.inner).at(progress), page
+        with np.errstate(all="ignore"):
+            return self._illustration(number, page.inner).at(self._still_at(number)), page
+
+    def _still_at(self, number: int) -> float:
+        return ILLUSTRATIONS[self._slides[number].visual.kind].still_at
 
     def _seconds(self, slide: Slide) -> float:
         words, formulas = len(self._words.of(slide.caption).split()), len(slide.formulas)
         reading = words / _WORDS_A_SECOND + _TO_READ_A_FORMULA * formulas
-        watching = max(moving_seconds(slide.visual), _BETWEEN_FORMULAS * formulas)
+        watching = max(ILLUSTRATIONS[slide.visual.kind].seconds, _BETWEEN_FORMULAS * formulas)
         return max(reading, _LEAD_IN + watching + _PAUSE)
 
-    def _state(self, frame: int) -> tuple[int, float, int]:
-        """The slide, how far its illustration has moved, and how many formulas are up."""
+    def _state(self, frame: int) -> tuple[int, float]:
+        """The slide, and how far it has got. It fills the time that its caption takes to read."""
         seconds = frame / self._slide_frames * self._starts[-1]
         number = int(np.searchsorted(self._starts, seconds, side="right")) - 1
-        slide, since = self._slides[number], seconds - self._starts[number] - _LEAD_IN
-        visual, progress = slide.visual, 1.0
-        moves_by_itself = visual.kind not in ("guess", "residuals", "derivative")
-        if moves_by_itself or not np.array_equal(visual.begin, visual.end):
-            progress = float(np.clip(since / moving_seconds(visual), 0, 1))
-        # The first frame is the poster, so it is complete.
-        shown = int(since / _BETWEEN_FORMULAS + 2) if number else len(slide.formulas)
-        return number, progress, min(shown, len(slide.formulas))
+        begin, end = self._starts[number] + _LEAD_IN, self._starts[number + 1] - _PAUSE
+        slide, progress = (
+            self._slides[number],
+            float(np.clip((seconds - begin) / (end - begin), 0, 1)),
+        )
+        return number, ILLUSTRATIONS[slide.visual.kind].settled(slide, progress)
 
-    def _slide_drawing(self, number: int, progress: float, shown: int | None) -> Drawing:
-        text, illustration, formulas = self._layouts(number)
+    def _slide_drawing(self, number: int, progress: float, *, whole: bool = False) -> Drawing:
+        slide, (text, illustration, formulas) = self._slides[number], self._layouts(number)
+        shown = formulas if whole else formulas[: formulas_up(slide, progress)]
+        band = [] if sample_in_hand(slide, progress) is None else [self._band(shown[-1])]
         with np.errstate(all="ignore"):
-            return Drawing(text, formulas[:shown]) + illustration.at(progress)
+            return Drawing(text, [*band, *shown]) + illustration.at(progress)
+
+    def _band(self, formula: Label) -> Shape:
+        """Behind the formula of the residual that is lit."""
+        box, theme = formula.box.grown(0.22 * formula.size), self.page.theme
+        return Shape(box.corners, theme.faint(theme.error, _BAND), role="lit formula")
 
     def _illustration(self, number: int, box: Box) -> Illustration:
-        runs, timeline = self._descent.runs, self._descent.timeline
-        context = PanelContext(self.page.cell(box), runs, runs, timeline, self._options)
+        runs, slide = self._descent.runs, self._slides[number]
+        context = PanelContext(self.page.cell(box), runs, runs, self._options)
         with np.errstate(all="ignore"):
-            return Illustration(self._slides[number].visual, context)
+            return ILLUSTRATIONS[slide.visual.kind](slide, context)
 
-    def _layout(self, number: int) -> tuple[list[Mark], Illustration, list[Mark]]:
+    def _layout(self, number: int) -> tuple[list[Mark], Illustration, list[Label]]:
         """A slide's header and caption, its illustration, and its formulas."""
         page, slide, words, inner = self.page, self._slides[number], self._words, self.page.inner
-        place = {"number": self._chapters.index(slide.chapter) + 1, "total": len(self._chapters)}
-        counter = page.counter(words("lesson.counter", chapter=slide.chapter, **place))
-        header, top = page.header(
-            self.title, describe.subtitle([self._trace], words), counter.width
-        )
+        counter = self._counter(slide.chapter)
+        method = ", ".join(describe.method([self._trace], words, with_loss=False))
+        header, top = page.header(self.title, method, self._widest_counter)
         floor = inner.bottom - _CAPTION_HEIGHT
         rule = Rules([(inner.left, floor, inner.right, floor)], page.theme.grid)
         picture = board = inner._replace(top=top, bottom=floor - _ABOVE_CAPTION)
@@ -148,9 +157,13 @@ class LessonScene(Scene):
         text = [*header, counter, rule, *self._caption(slide, floor)]
         return text, self._illustration(number, picture), self._formulas(slide, board)
 
+    def _counter(self, chapter: Phrase) -> Label:
+        place = {"number": self._chapters.index(chapter) + 1, "total": len(self._chapters)}
+        return self.page.counter(self._words("lesson.counter", chapter=chapter, **place))
+
     def _caption(self, slide: Slide, top: float) -> Sequence[Mark]:
         setter, inner = self.page.typesetter, self.page.inner
-        text = with_minus_signs(self._words.of(slide.caption))
+        text = self._words.of(slide.caption)
         label = setter.label(
             text, inner.left, top + _CAPTION_LINE, _CAPTION_SIZE, self.page.theme.ink
         )
@@ -158,7 +171,7 @@ class LessonScene(Scene):
         label.size = min(label.size, label.size * 2.8 * inner.width / label.width)
         return setter.wrap(label, inner.width, most_lines=3, leading=1.32)
 
-    def _formulas(self, slide: Slide, board: Box) -> list[Mark]:
+    def _formulas(self, slide: Slide, board: Box) -> list[Label]:
         """All at one size, as large as fits, and centred in the board's height."""
         if not slide.formulas:
             return []

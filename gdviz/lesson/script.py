@@ -1,7 +1,7 @@
 """What a lesson says, in order, one idea to a slide."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -10,20 +10,34 @@ from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.lesson.arithmetic import Arithmetic
 from gdviz.lesson.latex import Formula
-from gdviz.text import Phrase, Words, format_number, phrase, plural
+from gdviz.scene.parts.slice import Slice
+from gdviz.text import Number, Phrase, Words, phrase, plural
 from gdviz.trace import Trace
 
 _MOST_LISTED, _DIGITS = 6, 5
+_OVERSHOOT, _OVERSHOOTS = 1.25, 3
+"""The rate that is too large lands about this many times as far from the bottom, so many times."""
+
+
+Kind = Literal[
+    "guess", "residuals", "squares",
+    "sweep", "tangent", "nudge", "terms", "step", "overshoot",
+    "bowl", "contours", "tour", "path",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Visual:
-    kind: Literal["guess", "residuals", "squares", "sweep", "tangent", "derivative", "step"]
+    kind: Kind
     begin: Floats
     end: Floats
     """The model moves from `begin` to `end`."""
     row: int = 0
     parameter: int = 0
+    samples: tuple[int, ...] = ()
+    """Those whose squares are drawn."""
+    stops: tuple[float, ...] = ()
+    """Where the parameter lands, one overshoot after another."""
 
 
 @dataclass(frozen=True)
@@ -47,12 +61,19 @@ def script(trace: Trace, steps: int, words: Words) -> list[Slide]:
         worked = free if arithmetic.is_line else free[:1]
     slides = [_first_guess(arithmetic), *_residuals(arithmetic), *_the_curve(arithmetic, worked[0])]
     steps = min(steps, trace.iterations)
+    seen = trace.values[0]
     for row in range(steps):
         for order, parameter in enumerate(worked):
+            if not np.array_equal(seen, seen := trace.seen_by(row, parameter)):
+                slides.append(_new_residuals(arithmetic, row, seen))
             slides += _one_parameter(arithmetic, row, parameter, is_first=order == 0)
         if len(free) > len(worked):
             slides += _all_together(arithmetic, row, free)
-    return [*slides, _repeat(arithmetic, steps)]
+    slides += _too_large(arithmetic, worked[0])
+    has_map = arithmetic.is_line and len(free) == 2
+    if has_map:
+        slides += _the_map(arithmetic)
+    return [*slides, _repeat(arithmetic, steps, has_map)]
 
 
 def _refuse_unsuitable(trace: Trace) -> None:
@@ -101,9 +122,22 @@ def _residuals(arithmetic: Arithmetic) -> Iterator[Slide]:
     flat = problem.from_data_units(np.append(np.zeros(len(start) - 1), arithmetic.data.y.mean()))
     visual = Visual("residuals", start, flat)
     yield Slide(chapter, [phrase("slide.cancelling")], visual, arithmetic.cancelling(flat))
+    names = {"loss": problem.loss_name, "description": problem.loss_description}
     area = phrase(f"slide.area.{problem.convention}")
-    caption = phrase("slide.squares", area=area, loss=problem.loss_name)
-    yield Slide(chapter, [caption], Visual("squares", start, start), arithmetic.squares())
+    caption, drawn = (
+        [phrase("slide.squares", area=area, **names)],
+        arithmetic.samples,
+    )
+    if len(drawn) < len(arithmetic.data):
+        caption.append(phrase("slide.some-squares", shown=len(drawn), total=len(arithmetic.data)))
+    visual = Visual("squares", start, start, samples=tuple(drawn.tolist()))
+    yield Slide(chapter, caption, visual, arithmetic.squares())
+
+
+def _new_residuals(arithmetic: Arithmetic, row: int, values: Floats) -> Slide:
+    chapter = phrase("chapter.iteration", number=row + 1) if row else phrase("chapter.step")
+    visual, caption = Visual("residuals", values, values), [phrase("slide.new-residuals")]
+    return Slide(chapter, caption, visual, arithmetic.each_residual(values))
 
 
 def _the_curve(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
@@ -125,27 +159,31 @@ def _one_parameter(
     """Its chain rule, if that is new; its derivative; and its step."""
     trace, name = arithmetic.trace, arithmetic.name(parameter)
     seen = trace.seen_by(row, parameter)
-    at_rest = Visual("derivative", seen, seen, row, parameter)
+    at_rest = Visual("terms", seen, seen, row, parameter)
     if row:
         chapter = phrase("chapter.iteration", number=row + 1)
     else:
         chapter, rule = _chain_rule_words(arithmetic, name, is_first)
-        yield Slide(chapter, [rule], at_rest, arithmetic.chain_rule(parameter))
+        yield Slide(
+            chapter, [rule], replace(at_rest, kind="nudge"), arithmetic.chain_rule(parameter)
+        )
     follows_the_slope = arithmetic.is_line and not is_first
     caption = [phrase("slide.terms.sum" if arithmetic.is_sum else "slide.terms.mean", name=name)]
     if follows_the_slope:
-        slope = format_number(seen[0], _DIGITS)
+        slope = Number(seen[0], _DIGITS)
         caption.append(phrase(f"slide.slope-used.{trace.settings.update}", slope=slope))
     yield Slide(chapter, caption, at_rest, arithmetic.terms(row, parameter))
-    moved = (trace.values[row + 1] if follows_the_slope else seen).copy()
+    moved = seen.copy()
     moved[parameter] = trace.values[row + 1, parameter]
     if is_first and not row:
         chapter, step = phrase("chapter.step"), phrase("slide.first-step", name=name)
     else:
-        before, after = (format_number(each[parameter], _DIGITS) for each in (seen, moved))
+        before, after = (Number(each[parameter], _DIGITS) for each in (seen, moved))
         step = phrase("slide.step", name=name, before=before, after=after)
     visual = Visual("step", seen, moved, row, parameter)
-    yield Slide(chapter, [step], visual, arithmetic.step(row, parameter))
+    is_with_the_slope = follows_the_slope and not trace.settings.is_sequential
+    caption = [step, phrase("slide.both-steps")] if is_with_the_slope else [step]
+    yield Slide(chapter, caption, visual, arithmetic.step(row, parameter))
 
 
 def _chain_rule_words(arithmetic: Arithmetic, name: str, is_first: bool) -> tuple[Phrase, Phrase]:
@@ -173,29 +211,59 @@ def _all_together(arithmetic: Arithmetic, row: int, free: list[int]) -> Iterator
         "slide.gradient",
         order=phrase(f"slide.order.{trace.settings.update}"),
         loss=trace.problem.loss_name,
-        before=format_number(trace.loss[row], _DIGITS),
-        after=format_number(trace.loss[row + 1], _DIGITS),
+        before=Number(trace.loss[row], _DIGITS),
+        after=Number(trace.loss[row + 1], _DIGITS),
     )
     yield Slide(
         chapter, [gradient], Visual("residuals", before, after), arithmetic.updates(row, shown)
     )
 
 
-def _repeat(arithmetic: Arithmetic, steps: int) -> Slide:
+def _too_large(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
+    """On a parabola, each step multiplies the distance from the bottom by 1 - rate × curvature."""
+    start = arithmetic.trace.values[0]
+    cut = Slice(arithmetic.problem, start, parameter)
+    reach = float(arithmetic.problem.typical_sizes()[parameter])
+    left, right = (cut.moved_to(cut.position + way).derivative for way in (-reach, reach))
+    curvature = (right - left) / (2 * reach)
+    is_parabola = curvature > 0 and abs(left + right - 2 * cut.derivative) <= 1e-6 * (right - left)
+    if not is_parabola or abs(cut.derivative) < 1e-6 * (right - left):
+        return
+    rate, distance = float(f"{(1 + _OVERSHOOT) / curvature:.2g}"), cut.derivative / curvature
+    stops = cut.position + distance * ((1 - rate * curvature) ** np.arange(_OVERSHOOTS + 1) - 1)
+    end = cut.moved_to(stops[-1]).values
+    caption = phrase("slide.too-large", rate=Number(rate), name=arithmetic.name(parameter))
+    visual = Visual("overshoot", start, end, 0, parameter, stops=tuple(stops))
+    yield Slide(
+        phrase("chapter.too-large"), [caption], visual, arithmetic.overshoots(cut, rate, stops)
+    )
+
+
+def _the_map(arithmetic: Arithmetic) -> Iterator[Slide]:
+    start, loss = arithmetic.trace.values[0], arithmetic.problem.loss_name
+    kinds: tuple[Kind, ...] = ("bowl", "contours", "tour")
+    for kind in kinds:
+        caption = phrase(f"slide.{kind}", loss=loss)
+        yield Slide(phrase("chapter.map"), [caption], Visual(kind, start, start), [])
+
+
+def _repeat(arithmetic: Arithmetic, steps: int, has_map: bool) -> Slide:
     trace, settings = arithmetic.trace, arithmetic.trace.settings
     if settings.iterations is not None:
         until = phrase(
             "slide.until.count", iterations=plural("count.iteration", settings.iterations)
         )
     elif settings.tolerance is not None:
-        until = phrase("slide.until.tolerance", tolerance=format_number(settings.tolerance))
+        until = phrase("slide.until.tolerance", tolerance=Number(settings.tolerance))
     else:
         until = phrase("slide.until.settled")
     rows = sorted({0, *range(max(0, steps - 3), steps + 1), trace.iterations})
     values = trace.values[steps]
-    return Slide(
-        phrase("chapter.repeat"),
+    caption, visual = (
         [plural("slide.repeat", steps, until=until)],
         Visual("residuals", values, values),
-        [arithmetic.loss_at(row) for row in rows],
     )
+    if has_map:
+        caption.insert(0, phrase(f"slide.path.{settings.update}"))
+        visual = Visual("path", trace.values[0], values, steps)
+    return Slide(phrase("chapter.repeat"), caption, visual, list(map(arithmetic.loss_at, rows)))

@@ -100,6 +100,12 @@ class PictureOptions(Options):
         "Picture",
         "One scale for both axes of the contours, so that plain steps cross them at right angles.",
     )
+    loss_axis: str | None = option(
+        None,
+        choice(["linear", "log"]),
+        "Picture",
+        "The loss panel's scale. Default: linear, unless that would hide most of the descent.",
+    )
     view: tuple[float, float] | None = option(
         None,
         Kind(
@@ -108,7 +114,7 @@ class PictureOptions(Options):
             _read_view,
         ),
         "Picture",
-        "The surface panel's camera, in degrees. Default: wherever the path is clearest.",
+        "The surface panel's camera, in degrees. Default: where downhill goes down the page.",
     )
     fps: float = option(
         25.0,
@@ -120,7 +126,7 @@ class PictureOptions(Options):
         None,
         number("seconds, from 0.1 to 3600", "SECONDS", lambda value: 0.1 <= value <= 3600),
         "Timing",
-        "The whole length, with the held last frame. Default: about 11.",
+        "The whole length, with the held last frame. Default: 3 to 16, by what there is to see.",
     )
     frames: int | None = option(
         None,
@@ -132,7 +138,8 @@ class PictureOptions(Options):
         "auto",
         choice(["auto", "even"]),
         "Timing",
-        "auto (default) starts slowly and speeds up; even gives each iteration the same time.",
+        "auto (default) stages the first steps, then follows visible change; even gives each "
+        "iteration the same time.",
     )
     once: bool = option(False, SWITCH, "Timing", "Play once and do not loop.")
     max_size: int | None = option(

@@ -30,7 +30,7 @@ class Basis:
 
     def __init__(self, data: Dataset, degree: int | None, *, scaled: bool, centred: bool) -> None:
         """`degree` is None for the features as they are."""
-        self.is_polynomial = degree is not None
+        self.is_polynomial, self.is_centred = degree is not None, centred
         self.degree = degree = degree or 1
         name = data.features[0]
         powers = tuple(f"{name}^{power}" for power in range(2, degree + 1))

@@ -12,7 +12,7 @@ from gdviz.problems.basis import Basis
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.regression import ROUNDING, SINGULAR, Regression
 from gdviz.problems.structure import Link
-from gdviz.text import Phrase, phrase
+from gdviz.text import Exponent, Phrase, phrase
 
 _NEWTON_STEPS = 100
 
@@ -55,8 +55,10 @@ class PowerLoss(Convex):
     def __init__(self, data: Dataset, convention: str, basis: Basis, power: float) -> None:
         super().__init__(data, convention, basis)
         self.power, self.is_smooth = power, power >= 2
-        self.loss_name = phrase(f"loss.name.power.{convention}", power=f"{power:g}")
-        self.loss_description = phrase(f"loss.description.power.{convention}", power=f"{power:g}")
+        self.loss_name = phrase(f"loss.name.power.{convention}", power=Exponent(power))
+        self.loss_description = phrase(
+            f"loss.description.power.{convention}", power=Exponent(power)
+        )
 
     @property
     def loss_key(self) -> Hashable:

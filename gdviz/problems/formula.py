@@ -42,8 +42,7 @@ _OPERATORS: dict[type, Callable[[Any, Any, Any, Any], Dual]] = {
 }
 
 
-def parse(formula: str) -> tuple[Term, tuple[str, ...]]:
-    """The formula as a function of dual numbers, and its variables."""
+def syntax_tree(formula: str) -> ast.expr:
     limits.refuse_above(limits.FORMULA_CHARACTERS, len(formula), "characters in a formula")
     spellings = {"^": "**", "²": "**2", "³": "**3", "−": "-", "×": "*", "·": "*"}
     try:
@@ -53,7 +52,13 @@ def parse(formula: str) -> tuple[Term, tuple[str, ...]]:
         raise GdvizError(
             f"Cannot read the formula {formula!r}. Check its brackets, and write 10*y for 10y."
         ) from None
-    term = _compiled(tree.body)
+    return tree.body
+
+
+def parse(formula: str) -> tuple[Term, tuple[str, ...]]:
+    """The formula as a function of dual numbers, and its variables."""
+    tree = syntax_tree(formula)
+    term = _compiled(tree)
     names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
     if "x" not in names:
         raise GdvizError(f"The formula {formula!r} must use x, or x and y.")

@@ -7,6 +7,7 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.problems.formula import parse
+from gdviz.problems.formula_latex import as_latex
 from gdviz.problems.neighbourhood import Neighbourhood
 from gdviz.problems.problem import Problem
 from gdviz.text import one_line, phrase
@@ -60,6 +61,8 @@ class Function(Problem):
         self.loss_description = phrase(
             "loss.description.function", variables=variables, formula=formula
         )
+        if latex := as_latex(formula):
+            self.latex = f"f({variables}) = {latex}"
         self.region = np.array(window, float) if window else None
         self._directions = np.eye(len(self.parameters))
 

@@ -12,7 +12,7 @@ from gdviz.problems.convex import sigmoid
 from gdviz.problems.fit import Fit, all_or
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.structure import Activation, Factor, HiddenLayer
-from gdviz.text import Words, as_sum, format_number
+from gdviz.text import Words
 
 _DEAD = 1e-3
 """A unit whose activation is no steeper than this on any row has stopped learning."""
@@ -187,15 +187,15 @@ class Network(Fit):
         scaled[-self.units - 1 :] /= self.y_size
         return scaled
 
-    def equation(self, values: Floats, words: Words) -> str:
+    def equation(self, values: Floats, words: Words, *, brief: bool = False) -> str:
         hidden, output_weights, output_bias = self.layers(self.to_data_units(values))
         terms = []
         for weight, (*weights, bias) in zip(output_weights, hidden, strict=True):
             pairs = zip(weights, self.data.features, strict=True)
-            inputs = [f"{format_number(each, 3)} × {name}" for each, name in pairs]
-            inside = as_sum([*inputs, format_number(bias, 3)])
-            terms.append(f"{format_number(weight, 3)} {self.activation.name}({inside})")
-        return f"{self.data.target} = {as_sum([*terms, format_number(output_bias[0], 3)])}"
+            inputs = [f"{words.number(each, 3)} × {name}" for each, name in pairs]
+            inside = words.sum([*inputs, words.number(bias, 3)])
+            terms.append(f"{words.number(weight, 3)} {self.activation.name}({inside})")
+        return f"{self.data.target} = {words.sum([*terms, words.number(output_bias[0], 3)])}"
 
     def _inputs(self, x: Floats) -> Floats:
         return np.column_stack([(x - self._shift) / self._size, np.ones(len(x))])

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from gdviz.findings import Finding
 from gdviz.options import refuse_unknown
 from gdviz.problems.neighbourhood import Neighbourhood, flat_points
 from gdviz.problems.structure import Factor, HiddenLayer
-from gdviz.text import Phrase, Words, format_number, listed
+from gdviz.text import Phrase, Words, listed
 
 _CELLS_AT_ONCE = 500_000
 
@@ -34,6 +34,8 @@ class Problem(ABC):
     loss_description: Phrase | str = Phrase("loss.description.other")
     loss_column = "loss"
     """Its key in a CSV."""
+    latex: str | None = None
+    """Its definition, if it is a formula."""
 
     # What its loss is like.
     convention = "ssr"
@@ -158,9 +160,10 @@ class Problem(ABC):
         """Those whose product is the derivative of each row's prediction by the parameter."""
         raise NotImplementedError
 
-    def equation(self, values: Floats, words: Words) -> str:
+    def equation(self, values: Floats, words: Words, *, brief: bool = False) -> str:
+        """The model in the data's own units. With `brief`, it may call the columns x and y."""
         pairs = zip(self.parameters, self.to_data_units(values), strict=True)
-        return ", ".join(f"{name} = {format_number(value)}" for name, value in pairs)
+        return ", ".join(f"{name} = {words.number(value)}" for name, value in pairs)
 
     # Starting, scaling and stepping.
 
@@ -186,6 +189,14 @@ class Problem(ABC):
         return None
 
     # Parameters by name.
+
+    def label(self, parameter: int, words: Words) -> str:
+        """Its name as it is shown."""
+        return self.parameters[parameter]
+
+    def scaled_as(self, parameter: int) -> Literal["per-deviation", "at-mean", "other"]:
+        """What its value means when the descent is on z-scores."""
+        return "other"
 
     @property
     def is_intercept(self) -> Mask:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from functools import cached_property
-from typing import final
+from typing import Literal, final
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from gdviz.problems.basis import Basis
 from gdviz.problems.fit import Fit
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.structure import Factor, Link
-from gdviz.text import Words, as_sum, format_number
+from gdviz.text import Exponent, Words
 
 SINGULAR = 1e-12
 ROUNDING = 64 * np.finfo(float).eps
@@ -152,21 +152,37 @@ class Regression(Fit):
     def from_data_units(self, values: Floats) -> Floats:
         return np.linalg.solve(self.basis.to_data, values).astype(float)
 
-    def equation(self, values: Floats, words: Words) -> str:
-        total, target = self._sum_as_text(values, words), self.data.target
+    def label(self, parameter: int, words: Words) -> str:
+        if 0 < parameter < self.basis.degree:
+            return self.data.features[0] + words.of(Exponent(parameter + 1))
+        if parameter == 0 and self.basis.degree > 1:
+            return self.data.features[0]
+        return super().label(parameter, words)
+
+    def scaled_as(self, parameter: int) -> Literal["per-deviation", "at-mean", "other"]:
+        if self.basis.degree > 1 or not self.basis.is_centred:
+            return "other"
+        return "at-mean" if self.is_intercept[parameter] else "per-deviation"
+
+    def equation(self, values: Floats, words: Words, *, brief: bool = False) -> str:
+        brief = brief and len(self.data.features) == 1 and not self.data.dates
+        total, target = self._sum_as_text(values, words, brief), "y" if brief else self.data.target
         if self.predicts_probability:
             label = self.data.classes[1] if self.data.classes else "1"
             target = words("equation.probability", target=target, label=label)
         return f"{target} = {self.link.name}({total})" if self.link else f"{target} = {total}"
 
-    def _sum_as_text(self, values: Floats, words: Words) -> str:
+    def _sum_as_text(self, values: Floats, words: Words, brief: bool) -> str:
         *weights, intercept = self.to_data_units(values)
         digits, terms = self._digits_needed(values), []
-        for weight, name in zip(weights, self.basis.terms, strict=True):
+        for n, (weight, name) in enumerate(zip(weights, self.basis.terms, strict=True)):
+            if self.basis.degree > 1:
+                name = self.label(n, words)
             if name in self.data.dates:
                 name = words("equation.date", feature=name)
-            terms.append(f"{format_number(weight, digits)} × {name}")
-        return as_sum([*terms, format_number(intercept, digits)])
+            power = words.of(Exponent(n + 1)) if n else ""
+            terms.append(words.number(weight, digits) + (f"x{power}" if brief else f" × {name}"))
+        return words.sum([*terms, words.number(intercept, digits)])
 
     def _digits_needed(self, values: Floats) -> int:
         """Terms that nearly cancel, as with a year for x, need more digits to predict anything."""

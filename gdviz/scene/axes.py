@@ -31,6 +31,17 @@ class Axes:
         reach = np.abs(points).max(axis=-1, keepdims=True) / _FAR
         return np.asarray(points / np.maximum(reach, 1))
 
+    @property
+    def pixels_per_unit(self) -> Floats:
+        """Across and up, on linear scales."""
+        return np.array([self.box.width / self.x.span, self.box.height / self.y.span])
+
+    def with_units(self, shape: Floats) -> "Axes":
+        """Widened one way, until the pixels for a unit across and up are in this ratio."""
+        per_unit = shape * (self.pixels_per_unit / shape).min()
+        x = Scale.around([self.x.middle], 0, self.box.width / per_unit[0])
+        return Axes(self.box, x, Scale.around([self.y.middle], 0, self.box.height / per_unit[1]))
+
     def data_at(self, points: Floats) -> Floats:
         """The inverse of `at`."""
         x = self.x.value((points[..., 0] - self.box.left) / self.box.width)

@@ -1,4 +1,4 @@
-"""A panel's room on the page: its heading, its note, and the grid and ticks round its plot."""
+"""A panel's room on the page: its heading, its note, and the ticks round its plot."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,14 +17,13 @@ from gdviz.scene.typesetting import Typesetter, clear_of
 from gdviz.text import Words
 
 # Down from the top of the cell.
-_HEADING_LINE, _NOTE_LINE, _BELOW_HEADING, _BELOW_NOTE = 8, 26, 24, 42
-_LEAST_HEIGHT_FOR_NOTE = 170
+_HEADING_LINE, _NOTE_LINE, _BELOW_NOTE, _WORD_GAP = 8, 26, 39, 5
 # Outwards from the edge of the plot.
-_TICK_LENGTH, _Y_TICK_GAP, _X_TICK_LINE, _X_NAME_LINE, _BELOW_PLOT = 3, 6, 12, 30, 38
+_TICK_LENGTH, _Y_TICK_GAP, _X_TICK_LINE, _X_NAME_LINE, _BELOW_PLOT = 3, 6, 12, 29, 37
 # In from the left of the cell.
-_Y_NAME_LINE, _Y_NAME_WIDTH, _BESIDE_Y_TICKS = 6, 18, 27
-_X_TICK_SPACING, _Y_TICK_SPACING, _BETWEEN_TICK_LABELS = 42, 45, 8
-_SMALLEST_PLOT = 20, 8
+_Y_NAME_LINE, _Y_NAME_WIDTH, _BESIDE_Y_TICKS = 6, 16, 24
+_X_TICK_SPACING, _Y_TICK_SPACING, _BETWEEN_TICK_LABELS = 50, 55, 10
+_SMALLEST_PLOT, _FEWEST_Y_GAPS = (20, 8), 4
 
 
 @dataclass(frozen=True)
@@ -33,17 +32,13 @@ class Cell:
     theme: Theme
     typesetter: Typesetter
     words: Words
-
-    @property
-    def has_note(self) -> bool:
-        return self.box.height >= _LEAST_HEIGHT_FOR_NOTE
+    is_bare: bool = False
+    """If so it has no heading or note, because it stands under its run's name."""
 
     @property
     def body(self) -> Box:
         """All that is under the heading and the note."""
-        return self.box._replace(
-            top=self.box.top + (_BELOW_NOTE if self.has_note else _BELOW_HEADING)
-        )
+        return self.box._replace(top=self.box.top + (0 if self.is_bare else _BELOW_NOTE))
 
     def x_ticks(self, axes: Axes) -> Ticks:
         """As many as keep their labels apart."""
@@ -57,79 +52,87 @@ class Cell:
 
     def y_ticks(self, scale: Scale) -> Ticks:
         most = int((self.body.height - _BELOW_PLOT) / _Y_TICK_SPACING)
-        return ticks_for(scale, max(2, most), self.words)
-
-    def plot(self, *y_ticks: Ticks) -> Box:
-        """What is left for the data, with room on the left for any of these ticks."""
-        widest = max((width for ticks in y_ticks for width in self._widths(ticks)), default=0)
-        (least_width, least_height), (left, top, right, bottom) = _SMALLEST_PLOT, self.body
-        left = min(left + round(widest) + _BESIDE_Y_TICKS, right - least_width)
-        return Box(left, top, right, max(bottom - _BELOW_PLOT, top + least_height))
+        return ticks_for(scale, max(_FEWEST_Y_GAPS, most), self.words)
 
     def axes(self, x: Scale, y: Scale) -> Axes:
-        return Axes(self.plot(self.y_ticks(y)), x, y)
+        """On what is left for the data beside the ticks."""
+        widest = max(self._widths(self.y_ticks(y)), default=0)
+        (least_width, least_height), (left, top, right, bottom) = _SMALLEST_PLOT, self.body
+        left = min(left + round(widest) + _BESIDE_Y_TICKS, right - least_width)
+        return Axes(Box(left, top, right, max(bottom - _BELOW_PLOT, top + least_height)), x, y)
 
-    def heading(self, title: str) -> Label:
-        place = self.box.left, self.box.top + _HEADING_LINE
-        label = self.typesetter.label(
-            title, *place, sizes.HEADING, self.theme.ink, bold=True, role="heading"
+    def heading(self, title: str, *asides: str, colour: str | None = None) -> list[Mark]:
+        """The title, and after it the first of the asides that fits, in its own colour."""
+        if self.is_bare:
+            return []
+        setter, y = self.typesetter, self.box.top + _HEADING_LINE
+        label = setter.label(
+            title, self.box.left, y, sizes.HEADING, self.theme.ink, bold=True, role="heading"
         )
-        return self.typesetter.fit(label, self.box.width)
+        label = setter.fit(label, self.box.width)
+        style = sizes.NOTE, colour or self.theme.muted
+        x, y = label.box.right + _WORD_GAP, y + 0.36 * (label.size - sizes.NOTE)
+        beside = (setter.label(text, x, y, *style, role="aside") for text in asides)
+        return [label, *[each for each in beside if each.box.right <= self.box.right][:1]]
 
-    def note(self, *wordings: str, colour: str | None = None) -> list[Mark]:
+    def note(self, *wordings: str, colour: str | None = None, role: str = "note") -> list[Mark]:
         """The first of the wordings that fits under the heading, if shrunk a little."""
         setter, room = self.typesetter, self.box.width
-        fitting = (each for each in wordings if 0.9 * setter.width(each, sizes.NOTE) <= room)
-        if not (self.has_note and (text := next(fitting, wordings[-1]))):
+        if self.is_bare or not (text := setter.first_fitting(wordings, sizes.NOTE, room)):
             return []
         place = self.box.left, self.box.top + _NOTE_LINE
-        label = setter.label(text, *place, sizes.NOTE, colour or self.theme.muted, role="note")
+        label = setter.label(text, *place, sizes.NOTE, colour or self.theme.muted, role=role)
         return [setter.fit(label, room)]
 
     def tag(
-        self, text: str, point: Sequence[float] | Floats, colour: str, align: float = CENTRE
+        self,
+        text: str,
+        point: Sequence[float] | Floats,
+        colour: str,
+        align: float = CENTRE,
+        role: str = "tag",
     ) -> Label:
         """A name written on a plot, beside the thing that it names."""
         x, y = map(float, point)
-        return self.typesetter.label(
-            text, x, y, sizes.TAG, colour, align, halo=self.theme.background
-        )
+        halo = self.theme.background
+        return self.typesetter.label(text, x, y, sizes.TAG, colour, align, halo=halo, role=role)
 
-    def banner(self, text: str, plot: Box, colour: str, *, at_top: bool = True) -> Label:
-        """A tag about the whole plot, along its top or its bottom."""
-        y = plot.top + sizes.TAG_INSET if at_top else plot.bottom - sizes.TAG_INSET
-        return self.typesetter.fit(self.tag(text, (plot.centre[0], y), colour), plot.width)
+    def banner(
+        self, lines: Sequence[str], plot: Box, colour: str, *, at_top: bool = True
+    ) -> list[Label]:
+        """Words about the whole plot, along its top or its bottom."""
+        top = plot.top + sizes.TAG_INSET
+        if not at_top:
+            top = plot.bottom - sizes.TAG_INSET - sizes.TAG_LINE * (len(lines) - 1)
+        places = ((plot.centre[0], top + n * sizes.TAG_LINE) for n in range(len(lines)))
+        tags = (self.tag(*each, colour, role="banner") for each in zip(lines, places, strict=True))
+        return [self.typesetter.fit(tag, plot.width - _WORD_GAP, 0.8) for tag in tags]
 
     def rulers(
-        self,
-        axes: Axes,
-        names: tuple[str, str],
-        ticks: tuple[Ticks, Ticks] | None = None,
-        *,
-        grid: bool = True,
-        opacity: float = 1,
+        self, axes: Axes, names: tuple[str, str], ticks: tuple[Ticks, Ticks] | None = None
     ) -> list[Mark]:
-        """The grid, the ticks, the names and the spines. `opacity` is that of the first two."""
-        theme, (left, top, right, bottom) = self.theme, axes.box
+        """The ticks, the names and the spines."""
         x_ticks, y_ticks = ticks or (self.x_ticks(axes), self.y_ticks(axes.y))
+        named = self._names(axes.box, names, (x_ticks.offset, y_ticks.offset))
+        stubs, numbers = self.tick_marks(axes, x_ticks, y_ticks)
+        inside = (number.inside(self.box.grown(_Y_TICK_GAP)) for number in numbers)
+        return [stubs, *clear_of(named, inside), *named, self.spines(axes)]
+
+    def spines(self, axes: Axes) -> Rules:
+        left, top, right, bottom = axes.box
+        ends = [(left, top, left, bottom), (left, bottom, right, bottom)]
+        return Rules(ends, self.theme.axis, role="spines")
+
+    def tick_marks(self, axes: Axes, x_ticks: Ticks, y_ticks: Ticks) -> tuple[Rules, list[Label]]:
+        left, top, right, bottom = axes.box
         across = left + axes.box.width * axes.x.fraction(x_ticks.values)
         down = bottom - axes.box.height * axes.y.fraction(y_ticks.values)
         xs, ys = _between(left, right, across, x_ticks), _between(top, bottom, down, y_ticks)
-        lines = [(x, top, x, bottom) for x, _ in xs] + [(left, y, right, y) for y, _ in ys]
         stubs = [(x, bottom, x, bottom + _TICK_LENGTH) for x, _ in xs]
         stubs += [(left - _TICK_LENGTH, y, left, y) for y, _ in ys]
         numbers = [self._tick(text, x, bottom + _X_TICK_LINE, CENTRE, "x tick") for x, text in xs]
         numbers += [self._tick(text, left - _Y_TICK_GAP, y, RIGHT, "y tick") for y, text in ys]
-        named = self._names(axes.box, names, (x_ticks.offset, y_ticks.offset))
-        marks: list[Mark] = [
-            Rules(lines if grid else [], theme.grid, role="grid"),
-            Rules(stubs, theme.axis, role="ticks"),
-            *clear_of(named, (number.inside(self.box.grown(_Y_TICK_GAP)) for number in numbers)),
-        ]
-        for mark in marks:
-            mark.opacity = opacity
-        spines = Rules([(left, top, left, bottom), (left, bottom, right, bottom)], theme.axis)
-        return [*marks, *named, spines]
+        return Rules(stubs, self.theme.axis, role="ticks"), numbers
 
     def _widths(self, ticks: Ticks) -> list[float]:
         return [self.typesetter.width(text, sizes.TICK) for text in ticks.texts]

@@ -7,7 +7,6 @@ from gdviz.options import PictureOptions
 from gdviz.scene.cell import Cell
 from gdviz.scene.run import Run
 from gdviz.scene.scales import View
-from gdviz.scene.timeline import Timeline
 from gdviz.trace import Trace
 
 
@@ -17,7 +16,6 @@ class PanelContext:
     runs: Sequence[Run]
     annotated: Sequence[Run]
     """Those whose residuals, arrows and names for these are drawn. Several would be a clutter."""
-    timeline: Timeline
     options: PictureOptions
     parameters: tuple[str, ...] = ()
     """Those named after the panel's colon."""
@@ -25,8 +23,21 @@ class PanelContext:
     """False if some are on another facet: another copy of this panel."""
     view: View | None = None
     """A fixed one, in place of the view that the panel would choose."""
+    peers: Sequence[Run] = ()
+    """The runs of all the facets that must have the same view."""
+    cuts: Sequence[int] = ()
+    """The parameters along which another panel shows a slice of the loss."""
 
     @property
     def trace(self) -> Trace:
         """The first run's, which speaks for the data and the problem."""
         return self.runs[0].trace
+
+    @property
+    def framed(self) -> Sequence[Run]:
+        """The runs that the view must hold."""
+        return self.peers or self.runs
+
+    @property
+    def iterations(self) -> int:
+        return max(run.trace.iterations for run in self.framed)

@@ -5,28 +5,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdviz import limits
 from gdviz.errors import GdvizError
 from gdviz.options import PictureOptions
-from gdviz.scene.geometry import Box
-from gdviz.scene.legend import Legend
-from gdviz.scene.marks import Drawing
-from gdviz.scene.page import Page, best_grid
-from gdviz.scene.panels import PANEL_SPECS, PanelContext, default_panels
+from gdviz.scene import sizes
+from gdviz.scene.context import PanelContext
+from gdviz.scene.layout import Slot, lay_out
+from gdviz.scene.marks import Drawing, Mark
+from gdviz.scene.naming import name_of
+from gdviz.scene.panels import PANEL_SPECS, Panel
+from gdviz.scene.panels.parabola import sliced_parameter
 from gdviz.scene.readout import Readout
 from gdviz.scene.run import compared_runs, single_run
 from gdviz.scene.scales import View
 from gdviz.scene.scene import FrameInfo, Scene
 from gdviz.scene.theme import THEMES
-from gdviz.scene.timeline import Moment, Timeline
+from gdviz.scene.timeline import Moment, Movement, Timeline, rows_to_measure
 from gdviz.scene.typesetting import Measure, Typesetter
-from gdviz.text import COMMAND_WORDS, Words, with_minus_signs
+from gdviz.text import PICTURE_WORDS, Words
 from gdviz.trace import Trace, describe
-
-_PAGE_SIZES = ((500, 375), (500, 540), (760, 540), (960, 540), (960, 760), (1280, 900))
-"""Least design sizes, tried in turn until every panel has room."""
-_LEAST_CELL_WIDTH, _LEAST_CELL_HEIGHT = 170, 150
-_ABOVE_NUMBERS = 7
 
 
 class DescentScene(Scene):
@@ -36,87 +32,95 @@ class DescentScene(Scene):
         labels: Sequence[str],
         options: PictureOptions,
         measure: Measure,
-        words: Words = COMMAND_WORDS,
+        words: Words = PICTURE_WORDS,
         *,
         first_row: int = 0,
         least_width: int = 0,
         views: Mapping[str, View] | None = None,
     ) -> None:
         """`views` fixes what a panel shows, by its name. Any other chooses its own."""
-        theme = THEMES[options.theme]
-        self._numbers_class: type[Readout | Legend]
+        theme, self._words, self._options = THEMES[options.theme], words, options
+        self._theme = theme if len(traces) == 1 else theme.for_comparison()
         if len(traces) == 1:
-            self.runs = annotated = [single_run(traces[0], theme)]
-            self._numbers_class = Readout
+            self.runs = [single_run(traces[0], theme)]
         else:
-            theme = theme.for_comparison()
-            self.runs, annotated = compared_runs(traces, labels, theme), []
-            self._numbers_class = Legend
+            self.runs = compared_runs(traces, labels, self._theme)
         self.colours = tuple(run.colour for run in self.runs)
-        self.timeline = self._timeline(options, first_row)
-        self.length, self.fps = len(self.timeline.moments), self.timeline.fps
+        self._iterations = max(trace.iterations for trace in traces)
         self.title = describe.title(traces[0], words, options.title)
-        self.description = describe.alt_text(traces, labels, words)
-        facets = [
-            (choice, runs)
-            for choice in options.panels or default_panels(traces)
-            for runs in PANEL_SPECS[choice.name].facets(self.runs)
-        ]
-        limits.refuse_above(
-            2 * limits.PANELS, len(facets), "panels, with one for each loss surface,"
+        self.description = describe.alt_text(traces, [name_of(r, words) for r in self.runs], words)
+        counter = self._counter(self._iterations)
+        with np.errstate(all="ignore"):
+            layout = lay_out(self.runs, options, Typesetter(measure), words, counter, least_width)
+            self._layout, self.page, self.numbers = layout, layout.page, layout.numbers
+            self._static = layout.header + self.numbers.static
+            self.panels = [
+                self._panel(slot, (views or {}).get(slot.choice.name)) for slot in layout.slots
+            ]
+            movement = self._movement(first_row)
+        if isinstance(self.numbers, Readout):
+            self.numbers.conclude(is_unseen=not (movement.is_visible or first_row))
+        self.timeline = Timeline(movement, options)
+        self.length, self.fps = len(self.timeline.moments), self.timeline.fps
+
+    def _panel(self, slot: Slot, view: View | None) -> Panel:
+        layout, runs = self._layout, self.runs
+        slices = (each.choice for each in layout.slots if each.choice.name == "parabola")
+        context = PanelContext(
+            replace(self.page.cell(slot.box), theme=self._theme, is_bare=layout.is_apart),
+            slot.runs,
+            runs if len(runs) == 1 else [],
+            self._options,
+            slot.choice.parameters,
+            has_every_run=len(slot.runs) == len(runs),
+            view=view,
+            peers=runs if layout.is_apart else (),
+            cuts=[sliced_parameter(runs[0].trace, each.parameters) for each in slices],
         )
-        for least in (size for size in _PAGE_SIZES if size[0] >= least_width):
-            self.page = Page.of(options, least, Typesetter(measure), words)
-            boxes = self._lay_out(len(facets))
-            if boxes[0].width >= _LEAST_CELL_WIDTH and boxes[0].height >= _LEAST_CELL_HEIGHT:
-                break
-        self.panels = []
-        for (choice, runs), box in zip(facets, boxes, strict=True):
-            context = PanelContext(
-                replace(self.page.cell(box), theme=theme),
-                runs,
-                annotated,
-                self.timeline,
-                options,
-                choice.parameters,
-                has_every_run=len(runs) == len(traces),
-                view=(views or {}).get(choice.name),
-            )
-            with np.errstate(all="ignore"):
-                self.panels.append(PANEL_SPECS[choice.name].make(context))
+        return PANEL_SPECS[slot.choice.name].make(context)
 
-    def _timeline(self, options: PictureOptions, first_row: int) -> Timeline:
-        iterations = max(run.trace.iterations for run in self.runs)
-        turns = min(len(run.turns) for run in self.runs)
-        half_way = float(np.median([run.half_way for run in self.runs]))
-        return Timeline(iterations, turns, half_way, options, first_row)
-
-    def _lay_out(self, count: int) -> list[Box]:
-        """Make the header and the numbers, and divide what is left among the panels."""
-        page = self.page
-        subtitle = with_minus_signs(describe.subtitle([run.trace for run in self.runs], page.words))
-        widest_counter = page.counter(self._counter(self.timeline.iterations))
-        self._header, top = page.header(self.title, subtitle, widest_counter.width)
-        self.numbers = self._numbers_class(self.runs, page)
-        bottom = self.numbers.box.top - _ABOVE_NUMBERS
-        return best_grid(page.inner._replace(top=top, bottom=bottom), count)
+    def _movement(self, first_row: int) -> Movement:
+        """How far the panels' marks travel, each panel's points counting as one."""
+        swings = any(run.swings for run in self.runs)
+        rows = rows_to_measure(first_row, self._iterations, swings=swings)
+        pixels = np.zeros(len(rows) - 1)
+        for panel in self.panels:
+            for run in panel.runs:
+                # A diverging run is followed out of the frame, and no further.
+                places = panel.places(run, np.minimum(rows, run.path_rows[-1]))
+                pixels += np.nan_to_num(np.linalg.norm(np.diff(places, axis=0), axis=-1)).mean(
+                    axis=1
+                )
+        return Movement(
+            rows,
+            pixels,
+            turns=min(len(run.turns) for run in self.runs),
+            has_arrows=len(self.runs) == 1 and any(panel.has_arrows for panel in self.panels),
+            swings=swings,
+        )
 
     def at(self, moment: Moment) -> Drawing:
-        numbers = self.numbers
-        drawing = Drawing(
-            self._header + numbers.static,
-            numbers.cached(moment),
-            [self.page.counter(self._counter(int(moment.time))), *numbers.dynamic(moment)],
-        )
+        numbers, counter = self.numbers, self.page.counter(self._counter(int(moment.time)))
         with np.errstate(all="ignore"):
+            own = [counter, *numbers.dynamic(moment), *self._equation(moment)]
+            drawing = Drawing(self._static, numbers.cached(moment), own)
             return sum((panel.drawing(moment) for panel in self.panels), drawing)
+
+    def _equation(self, moment: Moment) -> list[Mark]:
+        if (y := self._layout.equation_at) is None:
+            return []
+        run, page = self.runs[0], self.page
+        text = run.trace.problem.equation(run.position(moment), self._words)
+        label = page.typesetter.label(
+            text, page.inner.left, y, sizes.NOTE, run.colour, role="equation"
+        )
+        return [page.typesetter.fit(label, page.inner.width)]
 
     def drawing(self, frame: int) -> Drawing:
         return self.at(self.timeline.moments[frame])
 
     def key(self, frame: int) -> Hashable:
-        moment = self.timeline.moments[frame]
-        return moment, *(panel.camera(moment) for panel in self.panels)
+        return self.timeline.moments[frame]
 
     def frame_info(self, frame: int) -> FrameInfo:
         moment = self.timeline.moments[frame]
@@ -125,15 +129,15 @@ class DescentScene(Scene):
         )
 
     def still(self, iteration: int | None) -> Drawing:
-        last, stride = self.timeline.iterations, self.runs[0].trace.stride
+        last, stride = self._iterations, self.runs[0].trace.stride
         row = last if iteration is None else iteration // stride
         if row > last:
             raise GdvizError(f"--at {iteration} is past the last iteration, {last * stride:,}.")
-        return self.at(Moment(row, ending=float(row == last)))
+        return self.at(Moment(row))
 
     def storyboard(self, count: int) -> list[Drawing]:
         """The first steps, then ever longer jumps to the end."""
-        last, stride = self.timeline.iterations, self.runs[0].trace.stride
+        last, stride = self._iterations, self.runs[0].trace.stride
         rows: list[int] = []
         for wanted in np.geomspace(1, last + 1, min(count, last + 1)) - 1:
             rows.append(max(round(wanted), rows[-1] + 1 if rows else 0))
@@ -141,5 +145,5 @@ class DescentScene(Scene):
 
     def _counter(self, row: int) -> str:
         stride = self.runs[0].trace.stride
-        total = self.timeline.iterations * stride
-        return self.page.words("counter", iteration=f"{row * stride:,}", total=f"{total:,}")
+        total = self._iterations * stride
+        return self._words("counter", iteration=f"{row * stride:,}", total=f"{total:,}")

@@ -14,6 +14,10 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    @classmethod
+    def around(cls, points: Floats) -> "Box":
+        return cls(*np.nanmin(points, axis=0).tolist(), *np.nanmax(points, axis=0).tolist())
+
     @property
     def width(self) -> float:
         return self.right - self.left
@@ -37,6 +41,9 @@ class Box(NamedTuple):
     def holds(self, points: Floats) -> Mask:
         x, y = points[..., 0], points[..., 1]
         return (x >= self.left) & (x <= self.right) & (y >= self.top) & (y <= self.bottom)
+
+    def clamp(self, points: Floats) -> Floats:
+        return points.clip([self.left, self.top], [self.right, self.bottom])
 
     def overlaps(self, other: "Box") -> bool:
         across = self.left < other.right and other.left < self.right

@@ -1,5 +1,6 @@
 """The few things that a picture is made of, as plain data in design pixels."""
 
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 import numpy as np
@@ -115,7 +116,7 @@ class Drawing:
 
     static: list[Mark] = field(default_factory=list)
     cached: list[Mark] = field(default_factory=list)
-    """Changes now and then, such as the axes of a view that zooms."""
+    """Changes now and then, such as the ghosts of earlier curves."""
     dynamic: list[Mark] = field(default_factory=list)
 
     def __add__(self, other: "Drawing") -> "Drawing":
@@ -130,4 +131,10 @@ class Drawing:
 
 def segments(starts: Floats, ends: Floats) -> Floats:
     """The points of one `Line` that joins each start to its end."""
-    return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(-1, 2)
+    return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(
+        -1, starts.shape[-1]
+    )
+
+
+def faded(marks: Iterable[Mark], opacity: float) -> list[Mark]:
+    return [mark if opacity == 1 else replace(mark, opacity=opacity) for mark in marks]

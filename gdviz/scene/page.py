@@ -14,9 +14,9 @@ from gdviz.scene.theme import THEMES, Theme
 from gdviz.scene.typesetting import Typesetter
 from gdviz.text import Words
 
-_SMALLEST_LEGIBLE_SCALE = 0.72
-_SMALL_BELOW = 450
-_TITLE_LINE, _TO_SUBTITLE, _BELOW_SUBTITLE = BySize(26, 19), BySize(25, 20), BySize(21, 14)
+_SMALLEST_LEGIBLE_SCALE = 0.8
+_SMALL_BELOW, _SHRUNK = 450, 0.88
+_TITLE_LINE, _BELOW_TITLE, _SUBTITLE_LINE = BySize(21, 16), BySize(21, 16), 21
 _ROUND_A_PLOT = 55, 80
 """About how much of a cell's width and height its heading and rulers take."""
 _BEST_ASPECT = 1.15
@@ -59,29 +59,41 @@ class Page:
     def cell(self, box: Box) -> Cell:
         return Cell(box, self.theme, self.typesetter, self.words)
 
-    def header(self, title: str, subtitle: str, counter_width: float) -> tuple[list[Mark], float]:
-        """The marks, and where the room below them begins."""
+    def header(
+        self, title: str, subtitle: str, counter_width: float, latex: str | None = None
+    ) -> tuple[list[Mark], float]:
+        """The marks, and where the room below them begins.
+
+        A formula and the subtitle follow the title on its line for as long as they fit.
+        """
         inner, theme, setter, y = self.inner, self.theme, self.typesetter, self.pick(_TITLE_LINE)
         heading = setter.label(title, inner.left, y, self.pick(sizes.TITLE), theme.ink, bold=True)
-        heading = setter.fit(heading, inner.width - counter_width - GAP, smallest=0.72)
-        y += self.pick(_TO_SUBTITLE)
-        below = setter.label(subtitle, inner.left, y, sizes.SUBTITLE, theme.muted)
-        if below.width * 0.88 <= inner.width:  # It fits if shrunk a little.
-            lines = [setter.fit(below, inner.width)]
-        else:
-            lines = setter.wrap(below, inner.width, most_lines=2, leading=1.25)
-        return [heading, *lines], lines[-1].y + self.pick(_BELOW_SUBTITLE)
+        right = inner.right - counter_width - GAP
+        line = [setter.fit(heading, right - inner.left, smallest=0.72)]
+        rest = [setter.label(latex, 0, 0, sizes.FORMULA, theme.ink, maths=True)] if latex else []
+        if subtitle:
+            rest.append(setter.label(subtitle, 0, 0, sizes.SUBTITLE, theme.muted, role="subtitle"))
+        for label in rest:
+            x = line[-1].box.right + GAP
+            if x + _SHRUNK * label.width > right:
+                if self.is_small and not label.maths:
+                    continue  # The plots need the room more.
+                x, y, right = inner.left, y + _SUBTITLE_LINE, inner.right
+            # All on a line share the title's baseline.
+            label.x, label.y = x, y + 0.36 * (self.pick(sizes.TITLE) - label.size)
+            line.append(setter.fit(label, right - x, smallest=0 if label.maths else 0.8))
+        return [*line], y + self.pick(_BELOW_TITLE)
 
     def counter(self, text: str) -> Label:
         place, size = (self.inner.right, self.pick(_TITLE_LINE)), self.pick(sizes.COUNTER)
         return self.typesetter.label(text, *place, size, self.theme.ink, RIGHT, role="counter")
 
 
-def best_grid(area: Box, count: int) -> list[Box]:
+def best_grid(area: Box, count: int, gap: float = GAP) -> list[Box]:
     """The cells whose plots come out largest."""
 
     def smallest_plot(columns: int) -> float:
-        cell, (across, down) = area.grid(count, columns, GAP)[0], _ROUND_A_PLOT
+        cell, (across, down) = area.grid(count, columns, gap)[0], _ROUND_A_PLOT
         return min(cell.width - across, _BEST_ASPECT * (cell.height - down))
 
-    return area.grid(count, max(range(1, count + 1), key=smallest_plot), GAP)
+    return area.grid(count, max(range(1, count + 1), key=smallest_plot), gap)

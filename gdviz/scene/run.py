@@ -16,6 +16,8 @@ from gdviz.trace import Trace
 _MOST_POINTS, _EARLY_ROWS = 1500, 300
 _FIRST_OVERSHOOTS_POWER = 2.5
 """Lets a lone run's loss grow about 240 times, which leaves its start a fifteenth of the axis."""
+_MOST_OF_THE_WAY = 0.3
+_SWINGS_JUDGED = 30
 
 
 class RunStyle(NamedTuple):
@@ -32,11 +34,24 @@ class RunStyle(NamedTuple):
     """If that is at once, the view still reaches this many times the start's distance each way."""
 
 
+class Update(NamedTuple):
+    """One parameter's step, and how much of it is on show."""
+
+    seen: Floats
+    """The values at which its derivative was worked out."""
+    derivative: float
+    step: float
+    tangent: float
+    arrow: float
+    is_done: bool
+    """Whether the turn has passed to another parameter."""
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     trace: Trace
-    label: str | None
-    """None if it needs no name, being alone."""
+    label: str
+    """Empty if it needs no name, being alone or known by its rate."""
     style: RunStyle
 
     @property
@@ -85,6 +100,24 @@ class Run:
         values[moving] -= (moment.time % 1 * len(self.turns) - turn) * self.trace.steps[row, moving]
         return values
 
+    def loss(self, moment: Moment) -> float:
+        """That of the model as it is drawn, which between rows was never recorded."""
+        if self.is_over(moment) or not moment.time % 1:
+            return float(self.trace.loss[self.row(moment)])
+        return float(self.trace.problem.loss(self.position(moment)))
+
+    def update(self, moment: Moment, parameter: int) -> Update | None:
+        """None before its turn, and if it is fixed or the run is over."""
+        if self.is_over(moment) or not self.trace.free[parameter]:
+            return None
+        row, turn = self.row(moment), self.turn(moment)
+        own = int(self.trace.free[:parameter].sum()) if self.trace.takes_turns else 0
+        if own > turn:
+            return None
+        derivative, step = self.trace.derivatives[row, parameter], self.trace.steps[row, parameter]
+        tangent, arrow = (1, 1) if own < turn else (moment.tangent, moment.arrow)
+        return Update(self.before_turn(row, own), derivative, step, tangent, arrow, own < turn)
+
     @cached_property
     def rows_in_view(self) -> int:
         """How many rows the axes must hold: all, unless the run diverges."""
@@ -111,16 +144,24 @@ class Run:
         return ranges / self.trace.problem.typical_sizes()
 
     @cached_property
-    def half_way(self) -> int:
-        """The row by which half of the journey is done, not counting its first few steps."""
+    def swings(self) -> bool:
+        """Whether most early steps undo the one before, and not by the chance of a batch."""
+        steps = self.trace.steps[:_SWINGS_JUDGED] / self.trace.problem.typical_sizes()
+        with np.errstate(all="ignore"):
+            reverses = (steps[1:] * steps[:-1]).sum(axis=1) < 0
+        return not self.trace.has_batches and bool(reverses.sum() > len(reverses) / 2)
+
+    def enters_sliver(self, loss_range: float) -> int | None:
+        """The row from which the loss stays in so narrow a range, if much of the way is left."""
+        rows = self.kept_rows
         if self.trace.status == "diverged":
-            return self.rows_in_view
-        rows = self.kept_rows[min(3, self.trace.iterations) :]
-        offsets = (
-            self.trace.values[rows] - self.trace.values[-1]
-        ) / self.trace.problem.typical_sizes()
-        left = np.abs(offsets).max(axis=1)
-        return int(rows[(left <= left[0] / 2).argmax()])
+            return None
+        backwards = self.trace.loss[rows][::-1]
+        ranges = (np.maximum.accumulate(backwards) - np.minimum.accumulate(backwards))[::-1]
+        first = int((ranges <= loss_range).argmax())
+        scaled = self.trace.values[rows] / self.trace.problem.typical_sizes()
+        whole, rest = (np.linalg.norm(np.ptp(part, axis=0)) for part in (scaled, scaled[first:]))
+        return int(rows[first]) if first and rest > _MOST_OF_THE_WAY * whole else None
 
     @cached_property
     def values_in_view(self) -> Floats:
@@ -149,9 +190,14 @@ class Run:
         later = np.concatenate(list(spacings)).astype(np.intp) // 2 * 2
         return np.unique(np.concatenate([np.arange(_EARLY_ROWS), later - 1, later, [last]]))
 
+    @property
+    def path_rows(self) -> Indices:
+        """Those in view, and two more, which lead out of it."""
+        return self.kept_rows[self.kept_rows < self.rows_in_view + 2]
+
     def path(self, first: int, second: int) -> tuple[Floats, Floats]:
         """The path's corners in two parameters' plane, and when each is reached."""
-        rows = self.kept_rows[self.kept_rows < self.rows_in_view + 2]
+        rows = self.path_rows
         points, times = self.trace.values[rows][:, [first, second]], rows.astype(float)
         if len(self.turns) == 1 or len(rows) == 1:
             return points, times
@@ -169,7 +215,7 @@ class Run:
 def single_run(trace: Trace, theme: Theme) -> Run:
     """Each idea has its own colour."""
     colours = theme.model, theme.error, theme.error
-    return Run(trace, None, RunStyle(*colours, sizes.MODEL_WIDTH, sizes.DOT_RADIUS, 9, swing=2))
+    return Run(trace, "", RunStyle(*colours, sizes.MODEL_WIDTH, sizes.DOT_RADIUS, 9, swing=2))
 
 
 def compared_runs(traces: Sequence[Trace], labels: Sequence[str], theme: Theme) -> list[Run]:

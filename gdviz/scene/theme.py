@@ -1,4 +1,4 @@
-"""One colour for one idea, after Okabe and Ito's and Tol's colour-blind-safe sets."""
+"""One colour for one idea. They stay apart under each kind of colour blindness."""
 
 from dataclasses import dataclass, replace
 
@@ -16,6 +16,8 @@ class Theme:
     step: str
     low_fill: str
     high_fill: str
+    peak_fill: str
+    """For the lowest and the highest contours, and the top of a surface."""
     runs: tuple[str, ...]
 
     @property
@@ -25,8 +27,9 @@ class Theme:
 
     def for_comparison(self) -> "Theme":
         """With several runs the colours belong to them, so the contours are grey."""
-        low, high = self.faint(self.muted, 0.02), self.faint(self.muted, 0.26)
-        return replace(self, low_fill=low, high_fill=high, error=self.muted)
+        low, high = self.faint(self.muted, 0), self.faint(self.muted, 0.2)
+        peak = self.faint(self.muted, 0.45)
+        return replace(self, low_fill=low, high_fill=high, peak_fill=peak, error=self.muted)
 
     def faint(self, colour: str, strength: float) -> str:
         return blend(self.background, colour, strength)
@@ -52,14 +55,15 @@ THEMES = {
         muted="#5c6775",
         axis="#aab2bd",
         grid="#eceff2",
-        model="#0069b4",
-        error="#d05a00",
-        derivative="#a82d7a",
-        step="#007d5c",
-        low_fill="#fffaf3",
-        high_fill="#f0c39b",
+        model="#1268d8",
+        error="#cc5500",
+        derivative="#911a66",
+        step="#068660",
+        low_fill="#fffdf9",
+        high_fill="#f9d5b0",
+        peak_fill="#eba462",
         runs=_colours(
-            "0069b4 008a66 a82d7a d05a00 1c2530 2f9ad6 857a00 5b3fb5 882255 6b7785 117733 c4566a"
+            "1268d8 068660 911a66 cc5500 1c2530 2f9ad6 857a00 5b3fb5 882255 6b7785 117733 c4566a"
         ),
     ),
     "dark": Theme(
@@ -68,14 +72,15 @@ THEMES = {
         muted="#9ba6b4",
         axis="#4b5563",
         grid="#1d242e",
-        model="#5cb8f5",
-        error="#f7a04a",
-        derivative="#f078bd",
-        step="#4fe0a8",
-        low_fill="#14141a",
-        high_fill="#633d20",
+        model="#58b0ff",
+        error="#ffa23e",
+        derivative="#ee6a9e",
+        step="#86f5cf",
+        low_fill="#0d1117",
+        high_fill="#353d52",
+        peak_fill="#626c8c",
         runs=_colours(
-            "5cb8f5 4fe0a8 f078bd f7a04a e8edf3 a5e4ff e6da5a b09cff ee8877 9ba6b4 8fbf4d ffc2d4"
+            "58b0ff 86f5cf ee6a9e ffa23e c9c2ff e8edf3 e6da5a a5e4ff ee8877 b09cff 8fbf4d ffc2d4"
         ),
     ),
 }

@@ -8,10 +8,12 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.scene.date_ticks import date_labels, round_dates
 from gdviz.scene.scales import Scale
-from gdviz.text import Words, format_number, with_minus_signs
+from gdviz.text import Words, with_minus_signs
+from gdviz.text.typeset import raised, typeset
 
 _OFFSET_BELOW = 2e-4
 """An axis this narrow for its distance from 0 would need too many digits on every tick."""
+_SUFFIXED_FROM, _PLAIN_FROM = 1e4, 1e-3
 
 
 class Ticks(NamedTuple):
@@ -24,26 +26,24 @@ class Ticks(NamedTuple):
 PROBABILITIES = Ticks([0, 0.5, 1], ["0", "0.5", "1"])
 
 
-def ticks_for(scale: Scale, most: int, words: Words) -> Ticks:
-    """At round values, with about `most` gaps or fewer."""
+def ticks_for(scale: Scale, most: int, words: Words, *, in_full: bool = False) -> Ticks:
+    """At round values, with about `most` gaps or fewer. With `in_full`, they have no offset."""
     if scale.kind == "date":
         days = round_dates(scale.low, scale.high, most)
         return Ticks(days, *date_labels(days, scale.span, words))
-    return _powers_of_ten(scale, most) if scale.is_log else _evenly_spaced(scale, most)
-
-
-def _evenly_spaced(scale: Scale, most: int) -> Ticks:
+    if scale.is_log:
+        return _powers_of_ten(scale, most)
     offset, note = 0.0, ""
-    if scale.span < _OFFSET_BELOW * abs(scale.middle):
+    if scale.span < _OFFSET_BELOW * abs(scale.middle) and not in_full:
         unit = 10.0 ** math.ceil(math.log10(scale.span))
-        offset = math.floor(scale.low / unit) * unit
-        note = with_minus_signs(f" {'−' if offset > 0 else '+'} {format_number(abs(offset), 14)}")
+        offset = float(f"{math.floor(scale.low / unit) * unit:.15g}")
+        note = f" {'−' if offset > 0 else '+'} {typeset(abs(offset), 15)}"
     low, high = scale.low - offset, scale.high - offset
     step = _round_step(low, high, most)
     if scale.kind == "count":
         step = max(step, 1)
     values = _multiples(step, low, high)
-    return Ticks((values + offset).tolist(), tick_texts(values, step), note)
+    return Ticks((values + offset).tolist(), _texts(values, step, words), note)
 
 
 def _round_step(low: float, high: float, most: int) -> float:
@@ -72,19 +72,28 @@ def _powers_of_ten(scale: Scale, most: int) -> Ticks:
     elif len(powers) <= min(2, most // 2):
         ones_and_threes = np.outer(10.0 ** np.arange(powers.start - 1, powers.stop), [1, 3])
         values = [v for v in ones_and_threes.ravel().tolist() if scale.low <= v <= scale.high]
-    texts = (format_number(value) if value < 1e5 else _exponent(value) for value in values)
-    return Ticks(values, list(map(with_minus_signs, texts)))
+    texts = (
+        typeset(value, 1) if not value or _PLAIN_FROM <= value <= _SUFFIXED_FROM else _power(value)
+        for value in values
+    )
+    return Ticks(values, list(texts))
 
 
-def tick_texts(values: Floats, step: float) -> list[str]:
+def _texts(values: Floats, step: float, words: Words) -> list[str]:
     values = np.round(values / step) * step + 0.0
     largest = np.abs(values).max(initial=0)
-    if largest >= 1e6 or largest < 5e-3:
-        return [with_minus_signs(_exponent(value)) if value else "0" for value in values]
-    decimals = max(0, math.ceil(-math.log10(step) - 1e-6))
-    return [with_minus_signs(f"{value:.{decimals}f}") if value else "0" for value in values]
+    power = int(math.log10(largest)) // 3 * 3 if largest >= _SUFFIXED_FROM else 0
+    if largest < _PLAIN_FROM or (power and f"tick.{power}" not in words.templates):
+        digits = math.ceil(math.log10(largest / step + 1)) + 1
+        rounded = (float(f"{value:.{digits}g}") for value in values)
+        return [typeset(value, digits, scientific=True) for value in rounded]
+    decimals = max(0, math.ceil(power - math.log10(step) - 1e-6))
+    texts = [f"{value / 10**power:.{decimals}f}" for value in values]
+    if power:
+        texts = [words(f"tick.{power}", number=text) for text in texts]
+    return [with_minus_signs(text) if v else "0" for text, v in zip(texts, values, strict=True)]
 
 
-def _exponent(value: float) -> str:
-    digits, _, power = f"{value:.5e}".partition("e")
-    return f"{digits.rstrip('0').rstrip('.')}e{int(power)}"
+def _power(value: float) -> str:
+    digit, _, power = f"{value:.0e}".partition("e")
+    return ("" if digit == "1" else f"{digit}×") + f"10{raised(int(power))}"

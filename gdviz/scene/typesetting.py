@@ -1,5 +1,6 @@
 """Text on a picture: measured, cut or wrapped to its room, and kept clear of other text."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +15,7 @@ Measure = Callable[[str, bool, bool], float]
 
 _LONGEST_LINE, _LONGEST_TEXT = 400, 800
 """Characters. No page has room for more, and measuring them would take long."""
-_STACKED_LEADING = 1.25
+_STACKED_LEADING, _SHRUNK = 1.25, 0.9
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ class Typesetter:
     def width(self, text: str, size: float) -> float:
         return self.measure(text[:_LONGEST_LINE], False, False) * size
 
+    def first_fitting(self, wordings: Sequence[str], size: float, room: float) -> str:
+        """The first that fits if shrunk a little, or else the last."""
+        fitting = (each for each in wordings if _SHRUNK * self.width(each, size) <= room)
+        return next(fitting, wordings[-1])
+
     def reworded(self, label: Label, text: str) -> Label:
         return replace(label, text=text, ems=self.measure(text, label.bold, label.maths))
 
@@ -58,10 +64,12 @@ class Typesetter:
             label = self.reworded(label, text + "…")
         return label
 
-    def wrap(self, label: Label, room: float, most_lines: int, leading: float) -> list[Label]:
-        """The last line takes all that is left, and is cut short."""
+    def wrap(
+        self, label: Label, room: float, most_lines: int, leading: float, at: str = " "
+    ) -> list[Label]:
+        """At the spaces that `at` matches. The last line takes the rest, and is cut short."""
         lines: list[str] = []
-        for word in label.text.split(" "):
+        for word in re.split(at, label.text):
             joined = f"{lines[-1]} {word}" if lines else word
             if lines and (len(lines) == most_lines or self.reworded(label, joined).width <= room):
                 lines[-1] = joined

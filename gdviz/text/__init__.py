@@ -4,7 +4,6 @@ The words themselves are in `catalog/`, by key.
 """
 
 from gdviz.text.numbers import (
-    as_sum,
     format_for_column,
     format_number,
     round_down,
@@ -12,15 +11,27 @@ from gdviz.text.numbers import (
 )
 from gdviz.text.plain import count, listed, one_line
 from gdviz.text.spelling import Mention
-from gdviz.text.words import COMMAND_WORDS, PYTHON_WORDS, Phrase, Words, phrase, plural
+from gdviz.text.words import (
+    COMMAND_WORDS,
+    PICTURE_WORDS,
+    PYTHON_WORDS,
+    Exponent,
+    Number,
+    Phrase,
+    Words,
+    phrase,
+    plural,
+)
 
 __all__ = [
     "COMMAND_WORDS",
+    "PICTURE_WORDS",
     "PYTHON_WORDS",
+    "Exponent",
     "Mention",
+    "Number",
     "Phrase",
     "Words",
-    "as_sum",
     "count",
     "format_for_column",
     "format_number",

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Sequence
 
 
 def format_number(value: float, digits: int = 4) -> str:
@@ -25,9 +24,3 @@ def round_down(value: float, digits: int) -> float:
 def with_minus_signs(text: str) -> str:
     """True ones, in place of the hyphens in its numbers."""
     return re.sub(r"(?<![\w-])-(?=[\d ])|(?<=\de)-", "−", text)
-
-
-def as_sum(terms: Sequence[str]) -> str:
-    """Of terms that each start with a number: 2 - 3, not 2 + -3."""
-    rest = (f"- {term[1:]}" if term.startswith("-") else f"+ {term}" for term in terms[1:])
-    return " ".join([terms[0], *rest])

@@ -2,11 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
 
 from gdviz.text.catalog import CATALOG
+from gdviz.text.numbers import format_number
 from gdviz.text.plain import listed
 from gdviz.text.spelling import Mention, as_flags, as_keywords
+from gdviz.text.typeset import raised, typeset
+
+_NAMED_POWERS = (6, 9, 12)
 
 
 @dataclass(frozen=True)
@@ -15,6 +20,21 @@ class Phrase:
 
     key: str
     values: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Number:
+    """One that is formatted by whoever shows it."""
+
+    value: float
+    digits: int = 4
+    typeset_digits: int | None = None
+    """Fewer, where nobody will copy it."""
+
+
+@dataclass(frozen=True)
+class Exponent:
+    value: float
 
 
 def phrase(key: str, /, **values: Any) -> Phrase:
@@ -30,12 +50,14 @@ def plural(key: str, count: int, /, **values: Any) -> Phrase:
 class Words:
     """For example, `words("outcome.converged", iterations="9 iterations")`.
 
-    A value may be another `Phrase`, a list of them, or a `Mention` of options, which `spell`
-    writes out.
+    A value may be another `Phrase`, a list of them, a `Number`, an `Exponent`, or a `Mention` of
+    options, which `spell` writes out.
     """
 
-    spell: Callable[[Mention], str]
+    spell: Callable[[Mention], str | Phrase]
     templates: Mapping[str, str]
+    is_typeset: bool = False
+    """Whether numbers are set as in a book, and not as they are typed."""
 
     def __call__(self, key: str, /, **values: Any) -> str:
         return self.templates[key].format_map({name: self.of(v) for name, v in values.items()})
@@ -45,7 +67,28 @@ class Words:
             return self(value.key, **value.values)
         if isinstance(value, list):
             return " ".join(map(self.of, value))
-        return self.spell(value) if isinstance(value, Mention) else str(value)
+        if isinstance(value, Number):
+            digits = value.typeset_digits if self.is_typeset else None
+            return self.number(value.value, digits or value.digits)
+        if isinstance(value, Exponent):
+            return raised(value.value) if self.is_typeset else f"^{value.value:g}"
+        return self.of(self.spell(value)) if isinstance(value, Mention) else str(value)
+
+    def number(self, value: float, digits: int = 4) -> str:
+        return typeset(value, digits) if self.is_typeset else format_number(value, digits)
+
+    def amount(self, value: float, digits: int = 4) -> str:
+        """A number that stands alone, and so can be "47.6 billion"."""
+        rounded = abs(float(f"{value:.{digits}g}"))
+        for power in _NAMED_POWERS:
+            if self.is_typeset and 10**power <= rounded < 10 ** (power + 3):
+                return self(f"amount.{power}", number=typeset(value / 10**power, digits))
+        return self.number(value, digits)
+
+    def sum(self, terms: Sequence[str]) -> str:
+        """Of terms that each start with a number: 2 - 3, not 2 + -3."""
+        rest = (f"{term[0]} {term[1:]}" if term[0] in "-−" else f"+ {term}" for term in terms[1:])
+        return " ".join([terms[0], *rest])
 
     def plural(self, key: str, count: int, /, **values: Any) -> str:
         return self.of(plural(key, count, **values))
@@ -54,7 +97,22 @@ class Words:
         return listed(items, most, self(f"list.{joiner}"), self("list.more"))
 
 
+def _as_prose(mention: Mention) -> Phrase:
+    """Each option in plain words, for a reader who has no keyboard at hand."""
+    parts = []
+    for name, value in mention.options.items():
+        if isinstance(value, dict):
+            value = ", ".join(f"{key} = {typeset(each)}" for key, each in value.items())
+        elif isinstance(value, int | float):
+            value = Number(value, 6)
+        key = f"option.{name}"
+        parts.append(phrase(key if key in CATALOG else "option.other", name=name, value=value))
+    return reduce(lambda first, second: phrase("option.both", first=first, second=second), parts)
+
+
 PYTHON_WORDS = Words(as_keywords, CATALOG)
 """For text that is handed to a Python program."""
 COMMAND_WORDS = Words(as_flags, CATALOG)
-"""For the terminal, and for files, which are the same bytes however they were made."""
+"""For the terminal, and for text files, which are the same bytes however they were made."""
+PICTURE_WORDS = Words(_as_prose, CATALOG, is_typeset=True)
+"""For whatever is drawn."""

@@ -19,6 +19,14 @@ def outcome(trace: Record, words: Words) -> str:
     return words(f"outcome.{trace.status}", iterations=iterations)
 
 
+def ending(trace: Record, words: Words) -> str:
+    """The outcome for a picture: a run that was asked for so many steps has not failed."""
+    if trace.status != "not-converged" or trace.settings.iterations is None:
+        return outcome(trace, words)
+    iterations = words.plural("count.iteration", trace.iterations * trace.stride)
+    return words("outcome.counted", iterations=iterations)
+
+
 def equation(trace: Record, words: Words) -> str:
     with np.errstate(all="ignore"):
         return trace.problem.equation(trace.values[-1], words)
@@ -42,9 +50,9 @@ def _usual_title(trace: Record, words: Words) -> str:
     return words(key, target=data.target, features=features)
 
 
-def method(traces: Sequence[Record], words: Words) -> list[str]:
+def method(traces: Sequence[Record], words: Words, *, with_loss: bool = True) -> list[str]:
     """The loss, the update order and whatever is not plain descent, as far as all runs share it."""
-    first, *others = (_method(trace, words) for trace in traces)
+    first, *others = (_method(trace, words)[0 if with_loss else 1 :] for trace in traces)
     return [words.of(part) for part in first if all(part in other for other in others)]
 
 
@@ -56,13 +64,17 @@ def _method(trace: Record, words: Words) -> list[Phrase | str]:
             phrase("method.both-scaled" if problem.scales_target else "method.features-scaled")
         )
     if not settings.is_plain:
-        key = f"optimizer.{settings.optimizer}"
-        parts.append(phrase(key) if key in words.templates else settings.optimizer)
+        parts.append(optimizer_name(settings.optimizer, words))
     if trace.has_batches:
         parts.append(phrase("method.batches", size=f"{settings.batch_size:,}"))
     if held := [name for name, free in zip(trace.parameters, trace.free, strict=True) if not free]:
         parts.append(phrase("method.fixed", parameters=words.listed(held, most=3)))
     return parts
+
+
+def optimizer_name(optimizer: str, words: Words) -> str:
+    key = f"optimizer.{optimizer}"
+    return words(key) if key in words.templates else optimizer
 
 
 def _update_order(trace: Record) -> Phrase:
@@ -85,7 +97,7 @@ def rate_values(trace: Record, words: Words) -> str:
     if trace.rates is None:
         return ""
     used, names = trace.rates[trace.free], trace.parameters
-    first_rate, last_rate = (format_number(rate, _RATE_DIGITS) for rate in used[[0, -1]])
+    first_rate, last_rate = (words.number(rate, _RATE_DIGITS) for rate in used[[0, -1]])
     if len(set(used)) == 1:
         return first_rate
     if len(names) > 2:
@@ -158,17 +170,11 @@ def _is_zero_or_one(values: Floats) -> bool:
     return bool(values.min() == 0 and values.max() == 1 and not (values % 1).any())
 
 
-def subtitle(traces: Sequence[Record], words: Words) -> str:
-    text = ", ".join(method(traces, words))
-    # A function's begins with its formula, whose letters must keep their case.
-    return text if traces[0].data is None else text[:1].upper() + text[1:]
-
-
 def alt_text(traces: Sequence[Record], labels: Sequence[str], words: Words) -> str:
     first = traces[0]
     if len(traces) == 1:
-        results = f"{outcome(first, words)}: {equation(first, words):.200}"
+        results = f"{ending(first, words)}: {equation(first, words):.200}"
     else:
         runs = zip(labels, traces, strict=True)
-        results = "; ".join(f"{label}: {outcome(trace, words).lower()}" for label, trace in runs)
+        results = "; ".join(f"{label}: {ending(trace, words).lower()}" for label, trace in runs)
     return words("alt-text", title=_usual_title(first, words), results=results)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from gdviz.options import RATES
-from gdviz.text import Words, format_number
+from gdviz.text import Words
 from gdviz.trace import describe
 from gdviz.trace.trace import Trace
 
@@ -14,30 +14,37 @@ _FOLLOW_THE_OPTIMIZER = ("momentum", "decay", "epsilon")
 
 
 def setting_label(name: str, value: Any, words: Words) -> str:
+    """As an option is typed or, on a picture, in plain words."""
     if isinstance(value, dict):
-        shown = " ".join(f"{key}={format_number(each)}" for key, each in value.items())
+        shown = " ".join(f"{key}={words.number(each)}" for key, each in value.items())
     elif isinstance(value, float):
-        shown = format_number(value, 6)
+        shown = words.number(value, 6)
+    elif name == "optimizer" and value and words.is_typeset:
+        shown = describe.optimizer_name(value, words)
     else:
         shown = words("run.default") if value is None else str(value)
-    return shown if name in _SPEAK_FOR_THEMSELVES and value else f"{name.replace('_', '-')} {shown}"
+    if name in _SPEAK_FOR_THEMSELVES and value:
+        return shown
+    return f"{name.replace('_', ' ' if words.is_typeset else '-')} {shown}"
+
+
+def differing_settings(traces: Sequence[Trace]) -> list[str]:
+    first, *others = (asdict(trace.settings) for trace in traces)
+    names = [name for name in first if any(each[name] != first[name] for each in others)]
+    return [n for n in names if not (n in _FOLLOW_THE_OPTIMIZER and "optimizer" in names)]
 
 
 def run_labels(traces: Sequence[Trace], words: Words) -> list[str]:
-    """The settings in which each differs from the others, and a number if that is not enough."""
-    settings = [asdict(trace.settings) for trace in traces]
-    differing = [
-        name for name in settings[0] if any(each[name] != settings[0][name] for each in settings)
-    ]
-    if "optimizer" in differing:
-        differing = [name for name in differing if name not in _FOLLOW_THE_OPTIMIZER]
-    labels = []
-    for trace, own in zip(traces, settings, strict=True):
-        names = [name for name in differing if name not in RATES and own[name] is not None]
-        parts = [setting_label(name, own[name], words) for name in names]
-        if set(differing) & set(RATES):
-            parts.append(describe.rates(trace, words) or words("run.recorded"))
-        labels.append(", ".join(parts))
-    if len(set(labels)) == len(labels) and all(labels):
+    """The settings in which each differs from the others, and a number if that is not enough.
+
+    Rates are left out, because a picture gives them anyway.
+    """
+    differing, labels = [name for name in differing_settings(traces) if name not in RATES], []
+    for trace in traces:
+        own = [(name, getattr(trace.settings, name)) for name in differing]
+        labels.append(", ".join(setting_label(n, v, words) for n, v in own if v is not None))
+    rates = [describe.rate_values(trace, words) for trace in traces]
+    pairs = set(zip(labels, rates, strict=True))
+    if len(pairs) == len(labels) and ("", "") not in pairs:
         return labels
     return [f"{words('run.numbered', number=n)} {each}".strip() for n, each in enumerate(labels, 1)]

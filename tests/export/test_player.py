@@ -96,6 +96,6 @@ def test_titles_and_names_stay_text(opened):
 
 def test_each_scene_of_a_lesson_is_a_chapter(opened, heights):
     page = opened(gdviz.explain(heights, size="480x270", frames=60))
-    assert page.locator("#chapters button").count() == 8
+    assert page.locator("#chapters button").count() == 10
     page.click("#chapters button:text('The chain rule')")
     assert "chain rule multiplies" in page.inner_text("#numbers")

@@ -11,10 +11,10 @@ class SteepnessPanel(Panel):
     def __init__(self, context):
         super().__init__(context)
         self.lengths = [np.linalg.norm(run.trace.derivatives, axis=1) for run in self.runs]
-        across = Scale(0, context.timeline.iterations, "count")
+        across = Scale(0, context.iterations, "count")
         self.axes = self.make_axes(across, Scale.around(np.concatenate([[0], *self.lengths])))
         self.static = [
-            self.cell.heading("The steepness"),
+            *self.cell.heading("The steepness"),
             *self.cell.rulers(self.axes, ("iteration", "length of the gradient")),
         ]
 

@@ -50,7 +50,8 @@ def test_the_terms_add_up_to_the_traces_derivative(options):
     assert len(sums) >= 2
     for slide in sums:
         *terms, total = (
-            float(formula.plain(COMMAND_WORDS).rpartition("= ")[2]) for formula in slide.formulas
+            float(formula.plain(COMMAND_WORDS).rpartition("= ")[2])
+            for formula in slide.formulas[1:]
         )
         wanted = trace.derivatives[slide.visual.row, slide.visual.parameter]
         assert total == pytest.approx(wanted, rel=1e-4)
@@ -89,7 +90,7 @@ def test_markdown_has_its_figures_beside_it_and_names_as_text():
     gdviz.explain(gdviz.descend({"$a$ <b>*": [1, 2, 4], "y": [1, 3, 4]})).save("notes/my lesson.md")
     text = Path("notes/my lesson.md").read_text("utf-8")
     figures = re.findall(r"!\[.*\]\((.*)\)", text)
-    assert len(figures) == 14
+    assert len(figures) == 18
     assert all(Image.open(Path("notes", name.replace("%20", " "))).width >= 720 for name in figures)
     assert text.count("```math") >= 10
     assert r"\$a\$ &lt;b&gt;\*" in text and "<b>" not in text

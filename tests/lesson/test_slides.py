@@ -1,6 +1,7 @@
 """Each slide's arithmetic and illustration, against numbers worked out by hand."""
 
 import re
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ import gdviz
 from gdviz.lesson.script import script
 from gdviz.text import COMMAND_WORDS
 
-from viewer import Picture, number
+from viewer import Picture, last_number, number, to_four_digits
 
 X, Y = np.array([1.0, 2.0, 4.0]), np.array([3.0, 2.0, 7.0])
 START, RATES = np.array([0.5, -1.0]), np.array([0.01, 0.05])
@@ -50,17 +51,24 @@ def test_the_arithmetic_of_two_iterations():
     in_order(
         text,
         "slope = 0.5, intercept = -1",
-        "residual = observed - predicted 3 - (-0.5) = 3.5 2 - 0 = 2 7 - 1 = 6",
+        "residual = observed - predicted 3 - (0.5 * 1 + (-1)) = 3.5 2 - (0.5 * 2 + (-1)) = 2 ",
+        "7 - (0.5 * 4 + (-1)) = 6",
         "= (-1) + (-2) + 3 = 0",
         "= 3.5^2 + 2^2 + 6^2 = 52.25",
         "derivative < 0: go right derivative = 0: the bottom derivative > 0: go left",
         "d predicted/d slope = x d SSR/d slope = sum of -2 * residual * x",
-        "-2 * 3.5 * 1 = -7 -2 * 2 * 2 = -8 -2 * 6 * 4 = -48 d SSR/d slope = -63",
+        "slope. d SSR/d slope = sum of -2 * residual * x -2 * 3.5 * 1 = -7 ",
+        "-2 * 2 * 2 = -8 -2 * 6 * 4 = -48 d SSR/d slope = -63",
         "= -63 * 0.01 = -0.63 new slope = old slope - step size = 0.5 - (-0.63) = 1.13",
         "d predicted/d intercept = 1 d SSR/d intercept = sum of -2 * residual ",
         "-2 * 3.5 = -7 -2 * 2 = -4 -2 * 6 = -12 d SSR/d intercept = -23",
         "moves the intercept from -1 to 0.15.",
         "= -23 * 0.05 = -1.15",
+        "That step changed the predictions",
+        *(
+            f"{y:g} - (1.13 * {x:g} + 0.15) = {y - 1.13 * x - 0.15:.5g}"
+            for x, y in zip(X, Y, strict=True)
+        ),
         f"d SSR/d slope = {derivatives(NEXT)[0]:.5g}",
         f"moves the slope from 1.13 to {THIRD[0]:.5g}.",
         f"d SSR/d intercept = {derivatives(NEXT)[1]:.5g}",
@@ -111,7 +119,9 @@ def test_a_scaled_networks_output_is_in_standard_deviations_of_y():
 @pytest.mark.parametrize(("update", "slope"), [("simultaneous", "0.5"), ("sequential", "1.13")])
 def test_the_slope_that_the_intercepts_residuals_use_is_named(update, slope):
     text = " ".join(str(gdviz.explain(descend(update=update))).split())
-    assert f" slope, {slope}. -2 * {4 - float(slope):g} = " in text
+    rule = "d SSR/d intercept = sum of -2 * residual"
+    assert f" slope, {slope}. {rule} -2 * {4 - float(slope):g} = " in text
+    assert (f"3 - (1.13 * 1 + (-1)) = {4 - 1.13:g}" in text) == (update == "sequential")
 
 
 def test_the_chain_rule_is_for_the_first_weight_that_is_free():
@@ -152,12 +162,13 @@ def test_a_later_iteration_shows_its_own_step():
     *_, slope, intercept = (p for s, p in illustrations(descend(), 2) if s.visual.kind == "step")
     for n, picture in enumerate([slope, intercept]):
         assert halves(picture)[1].read("step")[:, 0] == approx([NEXT[n], THIRD[n]])
-    assert line_in(illustrations(descend(), 2)[-1][1]) == approx(THIRD)
+    assert line_in(halves(illustrations(descend(), 2)[-1][1])[0]) == approx(THIRD)
 
 
 def test_when_every_weight_steps_the_model_ends_on_the_new_values():
     trace = gdviz.descend(X, Y, model="polynomial", lr=0.001, iterations=3)
-    for (_, picture), row in zip(illustrations(trace, 1)[-3:], [0, 1, 1], strict=True):
+    partials, gradient, _, repeat = (picture for _, picture in illustrations(trace, 1)[-4:])
+    for picture, row in ((partials, 0), (gradient, 1), (repeat, 1)):
         x, y = picture.read("model").T
         assert y == approx(np.column_stack([x, x**2, 0 * x + 1]) @ trace.values[row], abs=1e-9)
 
@@ -169,7 +180,7 @@ def test_a_document_has_each_slides_caption_figure_and_formulas_in_order():
     for n, slide in enumerate(script(trace, 1, COMMAND_WORDS), 1):
         parts += [COMMAND_WORDS.of(slide.caption), f"(a-figure-{n:02}.png)"]
         parts += [formula.latex for formula in slide.formulas]
-    in_order(Path("a.md").read_text("utf-8"), *parts, "(a-figure-14.png)", "after 3 iterations")
+    in_order(Path("a.md").read_text("utf-8"), *parts, "(a-figure-18.png)", "after 3 iterations")
 
 
 @pytest.fixture(scope="module")
@@ -219,12 +230,11 @@ def test_each_slide_shows_its_own_caption_and_in_the_end_all_its_formulas(frames
 def test_the_first_guess_its_residuals_and_the_flat_line(frames):
     guess = of_kind(frames, "guess")[0][0]
     assert line_in(guess) == approx(START) and not guess.all("residuals") + guess.all("best fit")
-    first, cancelling, repeat = of_kind(frames, "residuals")
+    first, cancelling = of_kind(frames, "residuals")
     bars = first[-1].read("residuals").reshape(3, 3, 2)
     assert bars[:, 0, 1] - bars[:, 1, 1] == approx(residuals(START))
     assert line_in(cancelling[0]) == approx(START)
     assert line_in(cancelling[-1]) == approx([0, Y.mean()], abs=1e-9)
-    assert line_in(repeat[-1]) == approx(NEXT)
 
 
 def test_each_square_stands_on_its_residual(frames):
@@ -242,21 +252,21 @@ def test_while_slopes_are_tried_the_line_the_dot_and_the_note_agree(frames, kind
         ((slope, loss),) = curve.read("dot")
         slopes.append(slope)
         assert line_in(fit) == approx([slope, START[1]]) and loss == approx(ssr(slope, START[1]))
-        noted = number(curve.one("note").text.split()[1])
+        assert last_number(curve.one("loss")) == to_four_digits(loss)
         if kind == "sweep":
             x, y = curve.read("tries").T
-            assert y == approx(ssr(x, START[1])) and noted == approx(loss, rel=1e-3)
+            assert y == approx(ssr(x, START[1]))
         else:
             derivative = derivatives([slope, START[1]])[0]
             assert np.polyfit(*curve.read("tangent").T, 1)[0] == approx(derivative, abs=1e-6)
-            assert noted == approx(derivative, rel=5e-3, abs=1e-6)
+            assert last_number(curve.one("derivative")) == approx(derivative, rel=6e-4, abs=1e-6)
     best = (Y - START[1]) @ X / (X @ X)
     assert slopes == sorted(slopes) and (slopes[0], slopes[-1]) == approx((0.5, 2 * best - 0.5))
 
 
 @pytest.mark.parametrize("n", [0, 1])
 def test_the_tangent_and_the_step_of_each_parameter(frames, n):
-    _, curve = halves(of_kind(frames, "derivative")[2 * n][-1])
+    _, curve = halves(of_kind(frames, "terms")[n][-1])
     assert curve.axis_names == (("slope", "intercept")[n], "SSR")
     assert np.polyfit(*curve.read("tangent").T, 1)[0] == approx(derivatives(START)[n])
     pictures = of_kind(frames, "step")[n]
@@ -265,7 +275,7 @@ def test_the_tangent_and_the_step_of_each_parameter(frames, n):
     assert after.read("step")[:, 0] == approx([START[n], NEXT[n]])
     _, size, _, new_value = (label.colour for label in pictures[-1].labels if label.maths)
     assert (size, new_value) == (after.one("step").colour, after.one("dot").colour)
-    assert line_in(fit) == approx(NEXT if n else [NEXT[0], START[1]])
+    assert line_in(fit) == approx([START[0], NEXT[1]] if n else [NEXT[0], START[1]])
 
 
 def test_the_rest_of_the_descent_takes_up_where_the_slides_end():
@@ -273,3 +283,106 @@ def test_the_rest_of_the_descent_takes_up_where_the_slides_end():
     counters = [Picture(scene.drawing(n).marks).one("counter").text for n in range(scene.length)]
     rows = [int(found[1]) for each in counters if (found := re.match(r"iteration (\d) of 9", each))]
     assert rows == sorted(rows) and (rows[0], rows[-1]) == (2, 9)
+
+
+@pytest.mark.parametrize("n", [0, 1])
+def test_the_rule_stays_and_each_residual_is_lit_with_its_term(frames, n):
+    lit = []
+    for picture in of_kind(frames, "terms")[n]:
+        rule, *terms = (label for label in picture.labels if label.maths)
+        assert r"\sum" in rule.text
+        for band in picture.all("lit formula"):
+            fit, row = halves(picture)[0], len(terms) - 1
+            assert band.points[:, 1].min() < terms[-1].y < band.points[:, 1].max()
+            sample, prediction, _ = fit.read("lit residual")
+            assert [*sample, sample[1] - prediction[1]] == approx(
+                [X[row], Y[row], residuals(START)[row]]
+            )
+            assert number(fit.all("residual")[-1].text) == residuals(START)[row]
+            lit.append(row)
+    assert lit == sorted(lit) and set(lit) == {0, 1, 2}
+
+
+def test_with_too_large_a_rate_each_step_lands_higher(frames):
+    ((slide, pictures),) = (each for each in frames if each[0].visual.kind == "overshoot")
+    rate, slopes = number(slide.formulas[0].latex.split()[-1]), [START[0]]
+    for _ in range(3):
+        slopes.append(slopes[-1] - rate * derivatives([slopes[-1], START[1]])[0])
+    losses, (fit, curve) = ssr(np.array(slopes), START[1]), halves(pictures[-1])
+    assert (np.diff(losses) > 0).all() and line_in(fit) == approx([slopes[-1], START[1]])
+    assert curve.read("footprints") == approx(np.column_stack([slopes, losses]))
+    assert [curve.read(arrow)[1, 0] for arrow in curve.all("step")] == approx(slopes[1:])
+    written = [number(each.latex.split()[-1]) for each in slide.formulas[1:]]
+    assert written == approx(losses, rel=1e-4)
+
+
+def test_the_bowl_is_made_of_the_parabolas_of_one_intercept_after_another(frames):
+    pictures, intercepts = of_kind(frames, "bowl")[0], []
+    for flat, bowl in map(halves, pictures):
+        intercepts.append(last_number(flat.one("note")))
+        x, y = flat.read(flat.all("curve")[-1]).T
+        assert y == approx(ssr(x, intercepts[-1]), rel=5e-3, abs=0.02)
+        assert len(bowl.all("slice")) == len(flat.all("curve"))
+    assert intercepts[0] == START[1] and len(set(intercepts)) > 5
+    assert pictures[-1].all("band") and not pictures[0].all("band")
+
+
+def test_the_bowl_turns_until_its_rings_are_the_contours_of_the_map(frames):
+    pictures = of_kind(frames, "contours")[0]
+    _, the_map = halves(pictures[-1])
+    assert the_map.one("heading").text == "The map" and the_map.axis_names == ("slope", "intercept")
+    scene = gdviz.explain(descend(iterations=9)).scene
+    last = max(
+        n for n in range(scene.length) if "look straight down" in scene.frame_info(n).caption
+    )
+    turning = next(
+        p for n in range(last, 0, -1) if not (p := Picture(scene.drawing(n).marks)).all("level")
+    )
+    ring = turning.all("ring")[len(turning.all("ring")) // 2 + 2]
+    losses = ssr(*the_map.read(ring).T)
+    assert np.nanmax(losses) < 1.05 * np.nanmin(losses)
+
+
+def test_each_point_of_the_map_is_the_line_beside_it(frames):
+    losses = []
+    for fit, the_map in map(halves, of_kind(frames, "tour")[0]):
+        (point,) = the_map.read("dot")
+        losses.append(ssr(*point))
+        assert line_in(fit) == approx(point) and last_number(the_map.one("loss")) == to_four_digits(
+            losses[-1]
+        )
+    assert losses[0] == approx(ssr(*START)) and point == approx(np.polyfit(X, Y, 1))
+    on_the_ring = ssr(*the_map.read("ring").T)
+    assert on_the_ring == approx(on_the_ring[0]) and np.isclose(losses, on_the_ring[0]).sum() > 8
+
+
+def test_the_map_is_taught_before_a_path_is_drawn_on_it(frames):
+    assert [slide.visual.kind for slide, _ in frames[-4:]] == ["bowl", "contours", "tour", "path"]
+    assert halves(frames[-1][1][-1])[1].read("path")[:2] == approx(np.array([START, NEXT]))
+
+
+MANY = np.linspace(1, 10, 30)
+SALARIES = MANY, 26_000 + 9000 * MANY + 5000 * np.sin(7 * MANY)
+
+
+@pytest.mark.parametrize(
+    "data", [(), SALARIES, (2000 + X, -Y)], ids=["heights", "salaries", "years"]
+)
+def test_the_line_stays_in_the_plot_and_no_picture_stands_still_for_long(data):
+    scene = gdviz.explain(gdviz.descend(*data), steps=2, fps=4).scene
+    for frame in range(scene.length):
+        for line in Picture(scene.drawing(frame).marks).all("model"):
+            assert line.clip.grown(0.01).holds(line.points).all()
+    held = [len(list(same)) for _, same in groupby(range(scene.length), scene.key)]
+    assert max(held[1:]) / scene.fps < 5
+
+
+def test_of_many_squares_only_those_in_the_formula_are_drawn():
+    ((slide, picture),) = (
+        e for e in illustrations(gdviz.descend(*SALARIES), 1) if e[0].visual.kind == "squares"
+    )
+    sides = [np.ptp(picture.read(square)[:, 1]) for square in picture.all("square")]
+    assert sides == approx(
+        list(map(float, re.findall(r"(\d+)\^2", slide.formulas[1].latex))), abs=1
+    )
+    assert len(sides) == 3 and all(e.clip.holds(e.points).all() for e in picture.all("square"))

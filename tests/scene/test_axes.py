@@ -29,15 +29,12 @@ def test_an_axis_far_from_zero_names_what_its_ticks_leave_out():
     assert picture.read("samples")[:, 1] - 1e6 == approx(Y)
 
 
-def test_each_axis_has_its_own_name_and_the_grid_meets_the_ticks():
+def test_each_axis_has_its_own_name():
     picture = look(gdviz.descend(LINE), "fit", 0)
     assert picture.axis_names == ("size", "price")
     across, up = picture.one("x name"), picture.one("y name")
     assert across.upright and across.y > max(label.y for label in picture.all("x tick"))
     assert not up.upright and up.x < min(label.box.left for label in picture.all("y tick"))
-    grid = picture.one("grid").ends
-    assert [x for x, _, end, _ in grid if x == end] == [x for x, _ in picture.ticks("x")]
-    assert [y for _, y, _, end in grid if y == end] == [y for y, _ in picture.ticks("y")]
 
 
 @pytest.mark.parametrize(

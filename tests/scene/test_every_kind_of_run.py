@@ -11,7 +11,7 @@ import gdviz
 from gdviz.scene.timeline import Moment
 
 from by_hand import LINE, OTHER, PASSED, PLANE, Model, X, Y
-from viewer import Picture, look, number
+from viewer import Picture, look, to_four_digits
 
 WIDE = {"size": X, "age": OTHER, "floors": np.array([1.0, 2, 1, 3, 2, 0]), "price": Y}
 LABELS = {"size": X, "sold": PASSED}
@@ -93,7 +93,7 @@ def test_the_loss_against_the_iteration(case):
         assert picture.read(dot)[0] == approx([ROW, Model(trace).loss(trace.values[ROW])])
         for line in picture.all("minimum"):
             assert picture.read(line)[:, 1] == approx(Model(trace).loss(trace.minimum))
-    names = {"mean": "MSE", "half mean": "half-MSE", "power": "Σ|r|^3", "logistic": "log loss"}
+    names = {"mean": "MSE", "half mean": "half-MSE", "power": "Σ|r|³", "logistic": "log loss"}
     own, *others = {names.get(name, "SSR") for name in case.split("+")}
     expected = "each run's own loss" if others else own
     assert picture.axis_names[1].removesuffix(" (log scale)") == expected
@@ -102,9 +102,9 @@ def test_the_loss_against_the_iteration(case):
 
 @pytest.mark.parametrize("case", CASES)
 def test_the_loss_against_one_parameter(case):
-    # A comparison is never zoomed, so its axes are in plain units.
-    for picture, traces in facets(case if "+" in case else f"{case}+{case}", "parabola"):
+    for picture, traces in facets(case, "parabola"):
         name = picture.axis_names[0]
+        picture = picture.inset if picture.inset.marks else picture
         marks = zip(picture.all("curve"), picture.all("tangent"), traces.values(), strict=True)
         for curve, tangent, trace in marks:
             model, values, batch = Model(trace), trace.values[ROW], trace.batch(ROW)
@@ -118,15 +118,22 @@ def test_the_loss_against_one_parameter(case):
 @pytest.mark.parametrize("case", CASES)
 def test_the_contours_are_those_of_every_run_drawn_on_them(case):
     for picture, traces in facets(case, "contour"):
-        names, note = picture.axis_names, picture.one("note").text
+        names, note = (
+            [name.replace("²", "^2") for name in picture.axis_names],
+            picture.one("note").text,
+        )
         for dot in picture.all("dot"):
             trace = traces[dot.colour]
             assert picture.read(dot)[0] == approx([trace[name][ROW] for name in names])
             stated = re.search(r"others at iteration (\d+)", note)
             held, model = trace.values[int(stated[1]) if stated else -1], Model(trace)
-            outlines = (band.points[band.clip.holds(band.points)] for band in picture.all("band"))
+            outlines = (
+                band.points[band.clip.holds(band.points)]
+                for band in picture.all("band")
+                if band.edge
+            )
             levels = []
-            for outline in [each for each in outlines if len(each)][::3]:
+            for outline in [each for each in outlines if len(each)][::2]:
                 points = (
                     dict(zip(names, each, strict=True)) for each in picture.read(outline)[::9]
                 )
@@ -153,18 +160,6 @@ def test_a_surface_is_named_for_its_own_parameters_and_has_one_convention():
     assert [len(traces) for _, traces in facets("line+mean", "contour")] == [2]
 
 
-@pytest.mark.parametrize("case", ["wide", "wide diverged", "wide fixed", "network"])
-def test_each_weights_name_leads_to_a_point_of_its_own_line_inside_the_plot(case):
-    ((picture, _),), trace = facets(case, "weights"), run(case)
-    plot = picture.all("path")[0].clip
-    for leader in picture.all("leader"):
-        (name,) = (
-            e.text for e in picture.labels if e.y == leader.points[1, 1] and e.x > plot.right
-        )
-        assert plot.top <= leader.points[0, 1] <= plot.bottom
-        assert np.abs(trace[name][1:] - picture.read(leader)[0, 1]).min() < 1e-9
-
-
 @pytest.mark.parametrize("row", [0, 30])
 def test_every_link_of_a_network_has_its_own_weight_and_derivative(row):
     trace = run("wide network")
@@ -189,22 +184,29 @@ def test_every_link_of_a_network_has_its_own_weight_and_derivative(row):
 @pytest.mark.parametrize("size", ["960x540", "700x300"])
 def test_each_line_of_the_table_is_about_the_parameter_that_it_names(case, size):
     trace = run(case)
-    picture, settings = look(trace, "loss", ROW, size=size), trace.settings
-    for value in picture.all("value column"):
-        name, rate, *numbers = (label.text for label in picture.labels if label.y == value.y)
-        n, is_bias = trace.parameters.index(name), name == "intercept" or name.startswith("b")
-        own_rate = settings.lr or (settings.lr_intercept if is_bias else settings.lr_slope)
-        assert rate == ("fixed" if name in (settings.fix or {}) else str(own_rate))
-        step = trace.values[ROW, n] - trace.values[ROW + 1, n]
+    # At the last turn, every parameter has its numbers.
+    picture, settings = look(trace, "loss", ROW + 0.99, size=size), trace.settings
+    assert len(picture.table) >= 2
+    for name, cells in picture.table.items():
+        n = trace.parameters.index(name := name.replace("²", "^2"))
+        old, new = trace.values[ROW : ROW + 2, n]
+        assert cells["value"] == to_four_digits(old)
+        if name in (settings.fix or {}):
+            assert list(cells) == ["value"] and "held fixed" in picture.words
+            continue
+        is_bias = name == "intercept" or name.startswith("b")
+        assert cells["rate"] == (
+            settings.lr or (settings.lr_intercept if is_bias else settings.lr_slope)
+        )
         derivative = Model(trace).gradient(trace.seen_by(ROW, n), trace.batch(ROW))[n]
-        expected = [trace.values[ROW, n], derivative, step]
-        assert list(map(number, numbers)) == approx(expected, abs=1e-4)
+        assert cells["derivative"] == to_four_digits(derivative)
+        assert [cells["step"], cells["new"]] == to_four_digits([old - new, new])
 
 
 def test_a_crowded_legend_still_gives_each_fate():
-    traces = gdviz.compare(LINE, vary={"lr": np.linspace(0.005, 0.05, 6)}, iterations=9).traces
+    traces = gdviz.compare(LINE, vary={"lr": np.linspace(0.005, 0.05, 6)}, max_iterations=9).traces
     before, after = (look(traces, "loss", row, size="360x270").words for row in (1, 9))
-    assert before.count("SSR ") >= 6 and "after" not in before
+    assert before.count("SSR ") >= 6 and "after 9" not in before
     assert (after.count("unfinished after 9"), after.count("diverged after 9")) == (3, 3)
 
 

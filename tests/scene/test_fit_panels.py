@@ -5,10 +5,15 @@ import pytest
 from pytest import approx
 
 import gdviz
+from gdviz.backends.glyphs import measure
+from gdviz.options import PictureOptions
+from gdviz.scene.descent import DescentScene
+from gdviz.scene.marks import Dots
+from gdviz.scene.scales import Scale
 
 import by_hand
 from by_hand import LINE, OTHER, PASSED, PLANE, X, Y
-from viewer import look
+from viewer import Picture, look, number
 
 ROWS = by_hand.descent(30)
 
@@ -70,7 +75,7 @@ def test_a_networks_curve_and_its_hidden_units():
     units = by_hand.hidden_units(trace.values[9], x)
     assert y == approx(sum(units) + trace["b3"][9])
     for mark, unit in zip(picture.all("unit"), units, strict=True):
-        assert picture.read(mark)[:, 1] == approx(unit)
+        assert picture.read(mark)[:, 1] == approx(unit - unit.mean() + 1 / 3)
 
 
 @pytest.mark.parametrize("row", [0, 1, 2])
@@ -88,15 +93,50 @@ def test_many_samples_are_thinned_in_pairs_and_the_note_counts_them():
     picture = look(gdviz.descend(x, np.sin(x)), "fit", 0)
     across, up = picture.read("samples").T
     assert up == approx(np.sin(across), abs=1e-9) and np.ptp(across) > 8.9
-    assert f"{len(up):,} of 4,000 rows" in picture.one("note").text
+    assert f"{len(up):,} of 4,000 rows" in picture.one("aside").text
 
 
-def test_a_line_that_has_left_is_pointed_to_on_its_own_side():
+def test_samples_all_have_one_colour_whether_or_not_their_residuals_are_drawn():
+    x = np.linspace(0, 9, 400)
+    picture = look(gdviz.descend(x, np.sin(x)), "fit", 0)
+    assert 5 < len(picture.one("residuals").points) / 3 < 20
+    dots = [mark for mark in picture.marks if isinstance(mark, Dots)]
+    assert len({(each.colour, each.radius) for each in dots}) == 1
+
+
+def test_a_line_that_has_left_is_said_to_have_and_takes_its_residuals_with_it():
     trace = gdviz.descend(X + 20, Y, lr=0.001, iterations=9)
     for row in (7, 8):
         picture = look(trace, "fit", row)
-        is_above = picture.label("off the chart").y < picture.one("y name").y
-        assert is_above == (trace["slope"][row] > 0)
+        assert picture.one("banner").text == "off the chart" and not picture.all("residuals")
+
+
+@pytest.mark.parametrize(("low", "arrow"), [(1, "↓"), (-9, "↑")])
+def test_a_model_outside_a_fixed_view_is_pointed_to(line, low, arrow):
+    views = {"fit": (Scale(0, 5), Scale(low, low + 8))}
+    scene = DescentScene([line], [""], PictureOptions(panels="fit"), measure, views=views)
+    picture = Picture(scene.drawing(0).marks)
+    assert picture.one("banner").text == f"{arrow} off the chart"
+    assert (picture.one("banner").y < picture.one("y name").y) == (arrow == "↑")
+
+
+def test_a_far_first_guess_is_in_view_and_an_inset_has_the_samples_when_the_line_gets_there():
+    trace = gdviz.descend(X, 1000 + Y)
+    first, last = look(trace, "fit", 0), look(trace, "fit", trace.iterations)
+    assert first.one("model").clip.holds(first.one("model").points).all() and not first.inset.marks
+    assert first.ticks("y") == last.ticks("y")
+    assert last.inset.read("samples") == approx(np.column_stack([X, 1000 + Y]))
+    assert np.ptp(last.inset.one("samples").points[:, 1]) > 100
+    x, y = last.inset.read("model").T
+    assert y == approx(1000 + np.polyval(np.polyfit(X, Y, 1), x), abs=1e-3)
+
+
+def test_earlier_lines_stay_as_ghosts(line):
+    assert not look(line, "fit", 0).all("ghost")
+    picture = look(line, "fit", 30)
+    lines = [np.polyfit(*picture.read(each).T, 1) for each in picture.all("ghost")]
+    assert 1 <= len(lines) <= 3 and lines[0] == approx([0, 0], abs=1e-9)
+    assert all(np.abs(ROWS - each).sum(axis=1).min() < 1e-9 for each in lines)
 
 
 def test_each_run_of_a_comparison_has_its_own_line_in_its_legends_colour():
@@ -105,7 +145,7 @@ def test_each_run_of_a_comparison_has_its_own_line_in_its_legends_colour():
     for rate, mark in zip(rates, picture.all("model"), strict=True):
         x, y = picture.read(mark).T
         assert y == approx(np.polyval(by_hand.descent(2, rate)[2], x))
-        assert mark.colour == picture.label(f"rate {rate}").colour
+        assert mark.colour == picture.label(f"learning rate {rate}").colour
     assert len({mark.colour for mark in picture.all("model")}) == 2
 
 
@@ -114,7 +154,7 @@ def test_predictions_against_observations(row):
     trace = gdviz.descend(PLANE, lr=0.01, iterations=8)
     picture = look(trace, "fit", row)
     predicted = np.column_stack([X, OTHER, np.ones(6)]) @ trace.values[row]
-    assert picture.axis_names == ("observed price", "predicted")
+    assert picture.axis_names == ("observed price", "predicted price")
     assert picture.read("model") == approx(np.column_stack([Y, predicted]))
     bars = picture.read("residuals").reshape(-1, 3, 2)
     assert bars[:, :2, 1] == approx(np.column_stack([Y, predicted]))
@@ -143,9 +183,12 @@ def test_a_boundary_its_shaded_side_and_the_samples_on_the_wrong_one():
 
     assert picture.axis_names == ("size", "age")
     assert score(picture.read("model")) == approx([0, 0], abs=1e-9)
-    corners = score(picture.read("region"))
-    assert corners.min() > -1e-9 and corners.max() > 0.1
-    assert "● yes   ○ no" in picture.one("note").text
+    assert picture.one("note").text.startswith("● sold = yes   ○ sold = no")
+    shades = picture.all("shade")
+    least = [by_hand.sigmoid(score(picture.read(each))).min() for each in shades]
+    blueness = [-sum(bytes.fromhex(each.fill[1:])) for each in shades]
+    assert len(shades) > 5 and (np.diff(least) >= 0).all() and (np.diff(blueness) > 0).all()
+    assert min(abs(each - 0.5) for each in least) < 1e-9
     is_wrong = (score(samples) > 0) != PASSED
     assert is_wrong.any()
     for role, label in (("ones", 1), ("zeros", 0)):
@@ -153,6 +196,20 @@ def test_a_boundary_its_shaded_side_and_the_samples_on_the_wrong_one():
         assert picture.read(every) == approx(samples[label == PASSED])
         assert picture.read(wrong) == approx(samples[(label == PASSED) & is_wrong])
         assert (every.rim is None) == (role == "ones")
+
+
+def test_the_lines_of_a_classifier_are_where_their_labels_say_and_close_in():
+    x = np.random.default_rng(0).normal(size=(60, 3))
+    trace, gaps = gdviz.descend(x[:, :2], x @ [2, 1, 0.7] > 0, model="logistic"), []
+    assert look(trace, "fit", 0).one("banner").text == "no boundary yet: 50% everywhere"
+    for row in (3, 20, trace.iterations):
+        picture = look(trace, "fit", row)
+        *lines, half, low, high = picture.all("chance")
+        for label, line in zip((half, low, high), (picture.one("model"), *lines), strict=True):
+            chances = trace.problem.predict(trace.values[row], picture.read(line))
+            assert 100 * chances == approx(number(label.text[:-1]))
+        gaps.append(np.ptp(np.vstack([picture.read(each) for each in lines]) @ [2, 1]))
+    assert gaps == sorted(gaps, reverse=True)
 
 
 def test_beside_a_boundary_the_ringed_samples_are_those_that_made_the_step():

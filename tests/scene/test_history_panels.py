@@ -1,10 +1,11 @@
-"""The panels that plot against the iteration, and the network's diagram."""
+"""The loss against the iteration, the weights' bars, and the network's diagram."""
 
 import numpy as np
 import pytest
 from pytest import approx
 
 import gdviz
+from gdviz.scene.timeline import Moment
 
 import by_hand
 from by_hand import LINE, PLANE, X, Y
@@ -20,23 +21,32 @@ def assert_follows(points, series, last):
 
 
 @pytest.mark.parametrize(
-    ("rate", "iterations", "names"),
+    ("rate", "iterations", "axis", "names"),
     [
-        (1e-4, 40, ("iteration", "SSR")),
-        (0.01, 40, ("iteration", "SSR (log scale)")),
-        (0.01, 3000, ("iteration (log scale)", "SSR (log scale)")),
+        (1e-4, 40, None, ("iteration", "SSR")),
+        (0.01, 40, None, ("iteration", "SSR")),
+        (0.01, 40, "log", ("iteration", "SSR (log scale)")),
+        (0.01, 3000, "linear", ("iteration (log scale)", "SSR")),
     ],
 )
-def test_the_loss_so_far_the_loss_to_come_and_the_minimum(rate, iterations, names):
-    picture = look(gdviz.descend(LINE, lr=rate, iterations=iterations), "loss", 7)
+def test_the_loss_so_far_the_loss_to_come_and_the_minimum(rate, iterations, axis, names):
+    picture = look(gdviz.descend(LINE, lr=rate, iterations=iterations), "loss", 7, loss_axis=axis)
     losses = by_hand.loss(*by_hand.descent(iterations, rate).T)
-    assert picture.axis_names == names or rate == 1e-4
+    assert picture.axis_names == names
     assert_follows(picture.read("path"), losses, 7)
     preview = picture.read("preview")
     assert_follows(preview, losses, round(preview[-1, 0]))
     assert preview[-1, 0] > 0.98 * iterations
     assert picture.read("dot")[0] == approx([7, losses[7]])
     assert picture.read("minimum")[:, 1] == approx(by_hand.loss(*np.polyfit(X, Y, 1)))
+
+
+def test_the_loss_is_logarithmic_if_most_of_the_way_would_lie_along_the_floor():
+    trace = gdviz.descend(
+        function="x^2 + 400*y^2", start={"x": 1, "y": 1}, lr=0.001, iterations=2000
+    )
+    assert look(trace, "loss", 0).axis_names[1] == "f(x, y) (log scale)"
+    assert look(trace, "loss", 0, loss_axis="linear").axis_names[1] == "f(x, y)"
 
 
 def test_between_iterations_the_dot_moves_forward():
@@ -70,32 +80,41 @@ def test_each_run_has_its_own_loss_and_waits_at_its_end():
         assert {label.colour for label in picture.labels if label.text == name} == {path.colour}
 
 
-def test_each_weight_has_its_line_and_its_name_is_joined_to_its_end():
-    trace = gdviz.descend(PLANE, lr=0.01, iterations=30)
-    picture = look(trace, "weights", 6)
-    names = [label for label in picture.labels if label.text in trace.parameters]
-    margin = [label for label in names if label.x > 500]
-    for name in trace.parameters:
-        (path,) = (
-            points
-            for points in map(picture.read, picture.all("path"))
-            if points[-1, 1] == approx(trace[name][6])
-        )
-        assert_follows(path, trace[name], 6)
-        (label,) = (each for each in margin if each.text == name)
-        (leader,) = (each for each in picture.all("leader") if each.points[1, 1] == label.y)
-        assert picture.read(leader)[0, 1] == approx(trace[name][-1])
-    dots = np.vstack([picture.read(dot) for dot in picture.all("dot")])
-    assert sorted(dots[:, 1]) == approx(sorted(trace.values[6]))
+def bars(picture, colour=None):
+    """Each one's signed length, by the name that is nearest to it."""
+    names, found = picture.all("name"), {}
+    for bar in (each for each in picture.all("bar") if colour in (None, each.fill)):
+        root, end = picture.read_across(bar.points[:2, 0])
+        assert root == approx(0, abs=1e-9)
+        found[min(names, key=lambda name: abs(name.y - bar.points[:, 1].mean())).text] = end
+    return found
+
+
+@pytest.mark.parametrize("options", [{}, {"fix": {"size": 1}}, {"model": "network"}], ids=str)
+@pytest.mark.parametrize("time", [0, 6])
+def test_each_weight_has_a_signed_bar_by_its_name(options, time):
+    trace = gdviz.descend(PLANE, lr=0.004, iterations=30, **options)
+    expected = dict(zip(trace.parameters, trace.values[time], strict=True))
+    assert bars(look(trace, "weights", time)) == approx(expected, abs=1e-9)
+
+
+def test_bars_have_whole_names_their_steps_and_their_best_values():
+    names = [f"the rather long name of measurement number {n}" for n in range(5)]
+    x = np.random.default_rng(0).normal(size=(30, 5))
+    trace = gdviz.descend({**dict(zip(names, x.T, strict=True)), "y": x @ [3, -2, 1, 4, -5] + 90})
+    picture = Picture(gdviz.animate(trace, size="960x540").scene.panels[1].drawing(Moment(0)).marks)
+    assert list(bars(picture)) == names
+    steps = [picture.read_across(arrow.points[:, 0])[1] for arrow in picture.all("step")]
+    assert steps and all(np.abs(trace.values[1] - each).min() < 1e-9 for each in steps)
+    assert picture.read_across(picture.one("best").points[::3, 0]) == approx(trace.minimum[:5])
 
 
 def test_each_run_has_its_own_weights():
     rates = [0.001, 0.01]
     picture = look([gdviz.descend(LINE, lr=rate, iterations=9) for rate in rates], "weights", 4)
     for rate in rates:
-        colour = picture.label(f"rate {rate}").colour
-        ends = [picture.read(e)[-1, 1] for e in picture.all("path") if e.colour == colour]
-        assert sorted(ends) == approx(sorted(by_hand.descent(4, rate)[4]))
+        found = bars(picture, picture.label(f"learning rate {rate}").colour)
+        assert list(found.values()) == approx(by_hand.descent(4, rate)[4])
 
 
 @pytest.fixture(scope="module")
@@ -131,15 +150,15 @@ def test_each_value_is_by_its_link_with_its_derivative_next_to_it(dosage):
     picture = look(dosage, "network", 5)
     middles = {name: line.points.mean(axis=0) for name, line in links(picture, "weight").items()}
     for n, name in enumerate(dosage.parameters):
-        (value,) = (label for label in picture.labels if label.text.startswith(f"{name}="))
-        assert number(value.text[3:]) == approx(dosage.values[5, n], rel=0.006)
+        (value,) = (label for label in picture.labels if label.text.startswith(f"{name} = "))
+        assert number(value.text[5:]) == approx(dosage.values[5, n], rel=0.006)
         column = [each for each in picture.labels if abs(each.x - value.x) < 30]
         (beside,) = (each for each in column if 0 < abs(each.y - value.y) < 20)
-        assert number(beside.text) == approx(dosage.derivatives[5, n], rel=0.06)
+        assert number(beside.text) == approx(dosage.derivatives[5, n], rel=0.006)
         nearest = min(middles, key=lambda link: np.hypot(*(middles[link] - [value.x, value.y])))
         assert name not in middles or nearest == name
     first, second, output = (
-        e for n in "123" for e in picture.labels if e.text.startswith(f"b{n}=")
+        e for n in "123" for e in picture.labels if e.text.startswith(f"b{n} = ")
     )
     assert first.y < middles["w1"][1] < middles["w2"][1] < second.y and output.x > first.x
 

@@ -136,3 +136,40 @@ def test_a_letter_that_dejavu_lacks_comes_from_a_system_font():
     # Missing letters would all be the same box.
     first, second = (shaped(letter)[0].vertices for letter in "身長")
     assert not np.array_equal(first, second)
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "count"),
+    [
+        ("heights", "960x540", 3),
+        ("heights", "480x270", 2),
+        ("heights", "300x300", 1),
+        ("50 features", "1600x900", 3),
+    ],
+)
+def test_where_there_is_no_room_there_are_fewer_panels(name, size, count):
+    assert len(gdviz.animate(run(name), size=size).scene.panels) == count
+
+
+@pytest.mark.parametrize(
+    ("formula", "latex"),
+    [
+        ("rosenbrock", r"(1 - x)^{2} + 100\,(y - x^{2})^{2}"),
+        ("-x^2/2 - (y - 1)*3", r"{-}x^{2}/2 - (y - 1) \cdot 3"),
+        ("1/2*x - (x - y) + (-y)^2", r"1/2 \cdot x - (x - y) + ({-}y)^{2}"),
+        ("x/(2*y) + (x^2)^3", r"x/(2\,y) + (x^{2})^{3}"),
+        (
+            "sqrt(abs(x)) + sin(pi*y) + 1e-7*e^(-x)",
+            r"\sqrt{|x|} + \sin(\pi \,y) + 1\times 10^{-7}\,e^{{-}x}",
+        ),
+    ],
+)
+def test_a_function_is_set_as_mathematics(formula, latex):
+    marks = gdviz.animate(gdviz.descend(function=formula, iterations=1)).scene.drawing(0).marks
+    assert [mark.text for mark in marks if getattr(mark, "maths", False)] == [f"f(x, y) = {latex}"]
+
+
+def test_a_formula_too_deep_to_set_is_written_as_it_was_typed():
+    formula = "sqrt(" * 12 + "x^2 + 1" + ")" * 12
+    marks = gdviz.animate(gdviz.descend(function=formula, iterations=1)).scene.drawing(0).marks
+    assert any(formula in getattr(mark, "text", "") for mark in marks)

@@ -1,14 +1,16 @@
-"""The panels that show the loss over the parameters: parabola, contours and surface."""
+"""The panels that show the loss over the parameters: the parabola and the contours."""
 
 import numpy as np
 import pytest
 from pytest import approx
 
 import gdviz
+from gdviz.scene.geometry import Box
+from gdviz.scene.timeline import Moment
 
 import by_hand
 from by_hand import LINE, OTHER, PLANE, X, Y
-from viewer import look, number
+from viewer import Picture, last_number, look, number, to_four_digits
 
 
 def descend(**options):
@@ -26,7 +28,7 @@ def direction(arrow):
 def test_the_curve_the_dot_the_tangent_and_the_step(start, power, rate, n, name):
     named = {"slope": start[0], "intercept": start[1]}
     trace = descend(start=named, power=power, lr=rate, iterations=1)
-    picture = look([trace, trace], f"parabola:{name}", 0)  # A comparison never zooms.
+    picture = look(trace, f"parabola:{name}", 0)
     here, there = by_hand.descent(1, rate, start, power)
 
     def loss(value):
@@ -41,7 +43,25 @@ def test_the_curve_the_dot_the_tangent_and_the_step(start, power, rate, n, name)
     x, y = read("tangent").T
     assert y == approx(loss(here[n]) + by_hand.gradient(*here, power)[n] * (x - here[n]))
     assert read("step") == approx(np.array([[here[n], loss(here[n])], [there[n], loss(here[n])]]))
-    assert read("landing")[0] == approx([there[n], loss(there[n])])
+    assert last_number(picture.one("move")) == to_four_digits(there[n] - here[n])
+    assert last_number(picture.one("derivative")) == to_four_digits(
+        by_hand.gradient(*here, power)[n]
+    )
+
+
+def test_a_step_that_one_parameter_takes_alone_shows_where_on_the_curve_it_lands():
+    slope = by_hand.descent(1)[1, 0]
+    landing = look(descend(update="sequential"), "parabola", 0).read("landing")
+    assert landing[0] == approx([slope, by_hand.loss(slope, 0)])
+    assert not look(descend(), "parabola", 0).all("landing")
+
+
+def test_a_step_too_small_to_see_has_only_its_number():
+    picture = look(descend(lr=1e-5), "parabola", 0)
+    assert (
+        not picture.all("step")
+        and picture.one("move").text == f"moves +{by_hand.descent(1, 1e-5)[1, 0]:.4g}"
+    )
 
 
 def test_the_step_grows_from_the_dot_and_the_names_sit_by_their_marks():
@@ -49,15 +69,15 @@ def test_the_step_grows_from_the_dot_and_the_names_sit_by_their_marks():
     assert picture.read("step")[:, 0] == approx([0, 0.75 * by_hand.descent(1)[1, 0]], abs=1e-9)
     assert picture.axis_names == ("slope", "SSR")
     assert picture.one("heading").text == "SSR against slope"
-    assert picture.one("note").text.startswith("intercept held")
-    for role in ("step", "tangent"):
-        assert picture.label(role).colour == picture.one(role).colour
+    assert picture.one("note").text == "with the intercept at 0"
+    for role, label in (("step", "move"), ("tangent", "derivative")):
+        assert picture.one(label).colour == picture.one(role).colour
     assert picture.one("step").colour != picture.one("tangent").colour
 
 
 def test_a_dot_that_waits_says_whose_turn_it_is():
-    trace, staged = descend(update="sequential"), {"staged": True, "gliding": True}
-    assert "turn" not in look(trace, "parabola:slope", 0.2, moment=staged).words
+    trace, staged = descend(update="sequential"), {"staged": True}
+    assert not look(trace, "parabola:slope", 0.2, moment=staged).all("banner")
     assert "intercept's turn" in look(trace, "parabola:slope", 0.7, moment=staged).words
     assert "slope's turn" in look(trace, "parabola:intercept", 0.2, moment=staged).words
 
@@ -70,10 +90,85 @@ def test_a_batch_has_its_own_parabola():
     assert picture.axis_names[1] == "batch SSR"
 
 
-def test_a_diverging_run_leaves_its_hops_behind():
-    rows = by_hand.descent(3, 0.027)
-    hops = look(descend(lr=0.027), "parabola", 3).read("hops")
-    assert hops == approx(np.column_stack([rows[:, 0], by_hand.loss(*rows.T)]), abs=1e-9)
+@pytest.mark.parametrize("rate", [0.004, 0.027])
+def test_the_dot_leaves_footprints(rate):
+    rows = by_hand.descent(3, rate)
+    found = look(descend(lr=rate), "parabola", 3).read("footprints")
+    assert found == approx(np.column_stack([rows[:, 0], by_hand.loss(*rows.T)]), abs=1e-9)
+
+
+def test_earlier_parabolas_stay_as_ghosts():
+    trace = gdviz.descend(X, 20 + Y, scale="standard")
+    picture, z = look(trace, "parabola", 20), (X - X.mean()) / X.std()
+    assert len(picture.all("ghost")) == 3 and not look(trace, "parabola", 0).all("ghost")
+    for row, ghost in enumerate(picture.all("ghost")):
+        x, y = picture.read(ghost).T
+        assert y == approx(((20 + Y - np.outer(x, z) - trace["intercept"][row]) ** 2).sum(axis=1))
+    assert picture.axis_names[0] == "slope, per standard deviation"
+    assert np.ptp(picture.one("curve").points[:, 1]) > 0.3 * picture.one("curve").clip.height
+
+
+def test_the_inset_comes_once_is_tied_to_its_box_and_never_moves(heights):
+    pictures = [look(heights, "parabola", row) for row in range(0, 132, 2)]
+    assert not pictures[0].inset.marks
+    for row, picture in zip(range(2, 132, 2), pictures[1:], strict=True):
+        inset, truth = picture.inset, [heights["slope"][row], heights.loss[row]]
+        assert picture.read("dot")[0] == approx(truth) and inset.read("dot")[0] == approx(truth)
+        assert all(inset.ticks(axis) == pictures[-1].inset.ticks(axis) for axis in "xy")
+    plot = inset.one("curve").clip
+    assert picture.read(inset.one("box"))[:4] == approx(inset.read(plot.corners))
+    ties = inset.one("ties").points.reshape(-1, 3, 2)
+    assert len(ties) == 2
+    for start, end, _ in ties:
+        assert start.tolist() in inset.one("box").points.tolist()
+        assert end.tolist() in inset.one("card").points.tolist()
+
+
+def test_a_flat_tangent_says_whether_the_run_is_finished(heights):
+    def banner(trace, row):
+        return " ".join(label.text for label in look(trace, "parabola", row).all("banner"))
+
+    crawl = gdviz.descend(2000 + 10 * X, Y, lr=1e-8, iterations=500)
+    assert banner(crawl, 0) == ""
+    for row in (100, 500):
+        assert (
+            banner(crawl, row)
+            == "the best slope for this intercept; the intercept still has far to go"
+        )
+    assert banner(heights, 131) == "the tangent is flat: this is the minimum"
+    picture = look(crawl, "contour", 500)
+    assert picture.read("to go") == approx(
+        np.array([crawl.values[-1], np.polyfit(2000 + 10 * X, Y, 1)])
+    )
+
+
+@pytest.mark.parametrize(("name", "n"), [("slope", 0), ("intercept", 1)])
+def test_the_parabola_is_a_cut_across_the_contours_in_its_colour(name, n):
+    parabola, contour = gdviz.animate(descend(), panels=f"parabola:{name},contour").scene.panels
+    curve, picture = (Picture(each.drawing(Moment(2)).marks) for each in (parabola, contour))
+    assert picture.read("cut")[:, 1 - n] == approx(by_hand.descent(2)[2, 1 - n])
+    assert picture.one("cut").colour == curve.one("curve").colour
+    assert not look(descend(), "contour", 2).all("cut")
+
+
+def test_a_standardised_bowl_is_round_and_its_axes_say_what_they_mean():
+    picture = look(gdviz.descend(1000 * X, Y), "contour", 0)
+    assert picture.axis_names == ("slope, per standard deviation", "intercept, at the mean x")
+    width, height = np.ptp(picture.all("band")[-2].points, axis=0)
+    assert width == approx(height, rel=0.01)
+    assert np.hypot(*(picture.label("start").box.centre - picture.one("dot").points)) < 40
+
+
+def test_with_batches_an_inset_has_the_end_of_the_path():
+    x = np.linspace(0, 9, 40)
+    trace = gdviz.descend(x, 30 + 2 * x + np.sin(5 * x), batch_size=4)
+    picture = look(trace, "contour", trace.iterations)
+    inset = picture.inset
+    assert inset.read("dot")[0] == approx(trace.values[-1])
+    assert np.ptp(inset.one("path").points[-100:, 0]) > 5 * np.ptp(
+        picture.one("path").points[-20:, 0]
+    )
+    assert not Box.around(inset.one("card").points).holds(picture.one("path").points).any()
 
 
 @pytest.mark.parametrize("order", [[0, 1], [1, 0]])
@@ -83,7 +178,7 @@ def test_the_path_the_step_and_the_minimum_on_the_contours(order):
     rows = by_hand.descent(3, 0.02)[:, order]
     assert list(picture.axis_names) == names
     assert picture.read("path")[:3] == approx(rows[:3], abs=1e-9)
-    assert picture.read("beads") == approx(rows[:3], abs=1e-9)
+    assert picture.read("footprints") == approx(rows[:3], abs=1e-9)
     assert picture.read("dot")[0] == approx(rows[2])
     assert picture.read("step") == approx(rows[2:])
     growing = look(descend(lr=0.02), "contour:" + ",".join(names), 2, moment={"arrow": 0.5})
@@ -107,11 +202,11 @@ def test_an_optimizers_arrows_are_downhill_and_the_step_times_what_the_key_says(
     downhill = -by_hand.gradient(*trace.values[6])
     assert picture.read("gradient")[0] == approx(trace.values[6])
     assert direction(picture.read("gradient")) == approx(downhill / np.hypot(*downhill))
-    (key,) = (label for label in picture.labels if label.text.startswith("step ×"))
-    tail, tip = picture.read("step")
-    assert tip - tail == approx(number(key.text[6:]) * (trace.values[7] - trace.values[6]))
+    (key,) = (label for label in picture.labels if label.text.startswith("→ the step, drawn"))
+    (tail, tip), factor = picture.read("step"), number(key.text.split()[4][:-1])
+    assert tip - tail == approx(factor * (trace.values[7] - trace.values[6]))
     assert key.colour == picture.one("step").colour
-    assert picture.label("−gradient").colour == picture.one("gradient").colour
+    assert picture.label("→ straight downhill").colour == picture.one("gradient").colour
 
 
 def lopsided(x, y):
@@ -143,78 +238,13 @@ def test_each_contour_has_one_loss_and_higher_ground_is_darker(case):
     picture = look(trace, "contour", 0)
     levels, lightness = [], []
     for band in picture.all("band"):
-        if len(points := band.points[band.clip.holds(band.points)]):
+        if band.edge and len(points := band.points[band.clip.holds(band.points)]):
             heights = loss(*picture.read(points).T)
             assert heights == approx(heights[0], rel=0.01, abs=2e-3)
             levels.append(heights[0])
             lightness.append(sum(bytes.fromhex(band.fill[1:])))
-    assert len(levels) >= 9
+    assert len(levels) >= 6 and len(picture.all("level")) >= 3
+    for label in picture.all("level"):
+        there = loss(*picture.read(np.array([label.x, label.y])).T)
+        assert number(label.text) == approx(there[0], rel=0.02, abs=2e-3)
     assert (np.diff(levels) < 0).all() and (np.diff(lightness) > 0).all()
-
-
-class Ground:
-    """From a surface's two rows of ticks: where a point of its floor is on the page."""
-
-    def __init__(self, picture):
-        lines = []
-        for axis in "xy":
-            places = picture.one(f"{axis} ticks").points[::3]
-            labels = picture.all(f"{axis} tick")
-            shift = np.diff(picture.one(f"{axis} ticks").points[:2], axis=0)[0] / 4 * [18, 12]
-            nearest = [np.hypot(*(places + shift - [e.x, e.y]).T).argmin() for e in labels]
-            lines.append(np.polyfit([number(e.text) for e in labels], places[nearest], 1))
-        (along_x, x_at_0), (along_y, y_at_0) = lines
-        self.axes = np.array([along_x, along_y])
-        # The two rows meet at a corner of the floor.
-        x, y = np.linalg.solve(np.column_stack([along_x, -along_y]), y_at_0 - x_at_0)
-        self.origin = x_at_0 + x * along_x - np.array([x, y]) @ self.axes
-
-    def at(self, points):
-        return self.origin + points @ self.axes
-
-    def under(self, pixels):
-        return (pixels - self.origin) @ np.linalg.inv(self.axes)
-
-
-@pytest.mark.parametrize("view", [None, (30, 40), (-120, 55)])
-def test_the_surface_rises_with_the_loss_and_the_path_lies_on_it(view):
-    trace, rows = descend(), by_hand.descent(30)
-    pictures = [look(trace, "surface", row, view=view) for row in (0, 1, 2, 30)]
-    picture, ground, rows = pictures[-1], Ground(pictures[0]), rows[[0, 1, 2, 30]]
-    assert picture.axis_names == ("slope", "intercept") and "log" not in picture.one("note").text
-    assert np.linalg.det(ground.axes) < 0, "seen from above, not in a mirror"
-    sideways, lift = (ground.at(rows) - [each.one("dot").points for each in pictures]).T
-    height = np.polyfit(by_hand.loss(*rows.T), lift, 1)
-    assert sideways == approx(0, abs=1e-6) and height[0] > 0
-    assert lift == approx(np.polyval(height, by_hand.loss(*rows.T)), abs=1e-6)
-    path = picture.one("path").points
-    assert path[[0, -1]] == approx(np.array([pictures[n].one("dot").points for n in (0, -1)]))
-
-    tiles = np.array([tile.points for tile in picture.all("tile")])
-    corners = ground.under(picture.one("base").points)
-    sides = np.linspace(corners.min(axis=0), corners.max(axis=0), round(len(tiles) ** 0.5) + 1)
-    grid = np.stack(np.meshgrid(*sides.T), axis=-1).reshape(-1, 2)
-    expected = ground.at(grid) - np.outer(np.polyval(height, by_hand.loss(*grid.T)), [0, 1])
-    gaps = np.abs(tiles.reshape(-1, 1, 2) - expected).sum(axis=2)
-    assert gaps.min(axis=1).max() < 1e-4
-    nearness = ground.at(grid)[gaps.argmin(axis=1), 1].reshape(-1, 4).mean(axis=1)
-    assert (np.diff(nearness) > -1e-6).all(), "near tiles cover far ones"
-    losses = by_hand.loss(*grid[gaps.argmin(axis=1)].T).reshape(-1, 4).mean(axis=1)
-    blues = [bytes.fromhex(tile.fill[1:])[2] for tile in picture.all("tile")]
-    assert np.corrcoef(losses, blues)[0, 1] < -0.8, "higher is a deeper orange"
-
-
-def test_steep_walls_are_said_to_be_on_a_log_scale_and_still_go_up():
-    trace = gdviz.descend(function="x^8 + y^8", start={"x": 2, "y": 1.5}, lr=1e-4, iterations=900)
-    pictures = [look(trace, "surface", row) for row in (0, 1, 20, 900)]
-    floor = Ground(pictures[0]).at(trace.values[[0, 1, 20, 900]])
-    lift = floor[:, 1] - [each.one("dot").points[1] for each in pictures]
-    assert "log scale" in pictures[0].one("note").text
-    assert (np.diff(lift) < 0).all() and lift[-1] >= 0
-
-
-def test_the_camera_stands_where_it_is_told():
-    low, high = (Ground(look(descend(), "surface", 0, view=(20, up))).axes for up in (15, 70))
-    # From the front and a little to the left, both axes lead away, the slope's to the right.
-    assert np.sign(low).tolist() == [[1, -1], [-1, -1]]
-    assert high[1, 1] / high[1, 0] > 2 * low[1, 1] / low[1, 0]

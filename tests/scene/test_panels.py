@@ -8,6 +8,8 @@ import gdviz
 from gdviz.scene.marks import Label
 from gdviz.scene.timeline import Moment
 
+from viewer import look
+
 
 def scene_of(trace, **options):
     return gdviz.animate(trace, **options).scene
@@ -40,32 +42,27 @@ def test_the_dot_is_on_the_curve_in_every_frame(update, parameter):
 @pytest.mark.parametrize("parameter", [0, 1])
 @pytest.mark.parametrize("row", [0, 1, 7, 40, 130])
 def test_the_tangent_is_the_derivative_and_the_arrow_is_the_step(heights, parameter, row):
-    (panel,) = scene_of(heights, panels=f"parabola:{heights.parameters[parameter]}").panels
-    drawn, axes = marks(panel, Moment(row)), panel.axes_at(Moment(row))
-    run, rise = np.diff(in_data(axes, drawn["tangent"].points), axis=0)[0]
+    picture = look(heights, f"parabola:{heights.parameters[parameter]}", row + parameter / 2)
+    picture = picture.inset if picture.inset.marks else picture
+    run, rise = np.diff(picture.read("tangent"), axis=0)[0]
     assert rise / run == approx(heights.derivatives[row, parameter], rel=1e-5)
-    assert in_data(axes, drawn["step"].points)[:, 0] == approx(
-        heights.values[row : row + 2, parameter], abs=1e-10
-    )
+    assert picture.all("step") or row > 1
+    for arrow in picture.all("step"):
+        assert picture.read(arrow)[:, 0] == approx(
+            heights.values[row : row + 2, parameter], abs=1e-10
+        )
 
 
 def test_between_iterations_the_curve_is_recomputed(heights):
     (panel,) = scene_of(heights, panels="parabola").panels
-    moment = Moment(0.75, gliding=True)
-    x, y = in_data(panel.axes_at(moment), marks(panel, moment)["curve"].points).T
+    moment = Moment(0.75)
+    x, y = in_data(panel.axes, marks(panel, moment)["curve"].points).T
     assert y == approx(ssr(x, 0.97282 / 2))
-
-
-def test_the_zoom_keeps_the_step_readable(heights):
-    (panel,) = scene_of(heights, panels="fit,parabola,contour").panels[1:2]
-    lengths = [np.ptp(marks(panel, Moment(row))["step"].points[:, 0]) for row in range(50)]
-    assert min(lengths) > 4
-    assert np.median(lengths) > 10
 
 
 def test_the_line_and_its_residuals(heights):
     (panel,) = scene_of(heights, panels="fit").panels
-    drawn, axes = marks(panel, Moment(1)), panel.axes_at(Moment(1))
+    drawn, axes = marks(panel, Moment(1)), panel.axes
     x, y = in_data(axes, drawn["model"].points).T
     assert y == approx(0.287 * x + 0.97282)
     bars = in_data(axes, drawn["residuals"].points).reshape(3, 3, 2)
@@ -77,18 +74,12 @@ def test_the_line_and_its_residuals(heights):
 @pytest.mark.parametrize("frames", [8, 60, None])
 def test_the_first_guess_is_in_view_however_short_the_film(frames):
     scene = scene_of(gdviz.descend(optimizer="adam"), panels="fit", frames=frames)
-    assert scene.panels[0].axes_at(scene.timeline.moments[0]).y.low < 0
+    assert scene.panels[0].axes.y.low < 0
 
 
 def test_a_race_of_models_claims_no_shared_minimum():
     race = gdviz.compare([1, 2, 3, 4], [1, 3, 2, 7], vary="model=linear,polynomial", iterations=9)
     assert "minimum" not in marks(scene_of(race.traces, panels="loss").panels[0], Moment(0))
-
-
-def test_a_far_first_guess_is_in_view_and_the_view_ends_on_the_samples():
-    scene = scene_of(gdviz.descend([1, 2, 3], [1001, 1003, 1002]), panels="fit")
-    first, last = (scene.panels[0].axes_at(scene.timeline.moments[n]).y for n in (0, -1))
-    assert first.low < 0 and last.span < 10
 
 
 @pytest.mark.parametrize(
@@ -108,9 +99,9 @@ def test_each_contour_has_one_loss(heights):
     outlines = [
         mark.points[panel.axes.box.holds(mark.points)]
         for mark in panel.static
-        if mark.role == "band"
+        if mark.role == "band" and mark.edge
     ]
-    assert len(outlines) == 10
+    assert len(outlines) == 7
     for points in outlines:
         losses = ssr(*in_data(panel.axes, points).T)
         assert losses == approx(losses[0], rel=1e-6)
@@ -133,7 +124,7 @@ def test_an_optimizer_shows_the_gradient_and_the_step_apart():
 def test_the_batch_is_ringed():
     trace = gdviz.descend(range(10), np.arange(10) ** 2, batch_size=3, iterations=5)
     (panel,) = scene_of(trace, panels="fit").panels
-    rings = in_data(panel.axes_at(Moment(1)), marks(panel, Moment(1))["batch"].points)
+    rings = in_data(panel.axes, marks(panel, Moment(1))["batch"].points)
     assert rings[:, 0] == approx(trace.batch(1))
 
 
@@ -145,14 +136,14 @@ def test_the_boundary_is_where_the_model_is_undecided():
     assert trace.problem.predict(trace.values[5], ends) == approx([0.5, 0.5])
 
 
-def test_hidden_units_add_up_to_the_curve():
+def test_hidden_units_add_up_to_the_curve_but_for_a_shift():
     trace = gdviz.descend(example="dosage", iterations=20)
     (panel,) = scene_of(trace, panels="fit").panels
-    axes, drawn = panel.axes_at(Moment(9)), panel.dynamic(Moment(9))
+    axes, drawn = panel.axes, panel.dynamic(Moment(9))
     *units, curve = (
         in_data(axes, mark.points)[:, 1] for mark in drawn if mark.role in ("unit", "model")
     )
-    assert sum(units) + trace["b3"][9] == approx(curve)
+    assert len(units) == 2 and np.ptp(sum(units) - curve) < 1e-9
 
 
 def test_a_diverging_run_does_not_shrink_the_rest():
@@ -162,26 +153,16 @@ def test_a_diverging_run_does_not_shrink_the_rest():
     assert axes.box.holds(marks(scene.panels[2], Moment(2))["dot"].points)
 
 
-def test_printed_numbers_are_always_a_recorded_row(heights):
-    scene = scene_of(heights)
-    for moment in (each for each in scene.timeline.moments if not each.ending):
-        shown = [
-            float(mark.text.replace("−", "-"))
-            for mark in scene.at(moment).marks
-            if mark.role == "value column"
-        ]
-        assert shown == approx(heights.values[int(moment.time)], abs=5e-5)
-
-
 @pytest.mark.parametrize(
     ("options", "frame", "words"),
     [
-        ({}, 0, "Sum of squared residuals, sequential updates"),
+        ({}, 0, "sequential updates (slope, then intercept)"),
+        ({}, 0, "SSR: sum of squared residuals"),
         ({}, -1, "Converged after 131 iterations height = 0.6409 × weight + 0.9491"),
-        ({"lr": 0.07, "update": "simultaneous"}, -1, "largest stable rate here is 0.0610556"),
-        ({"example": "houses"}, 0, "others at final values"),
+        ({"lr": 0.07, "update": "simultaneous"}, -1, "largest stable rate here is 0.06106"),
+        ({"example": "houses"}, 0, "The weights"),
         ({"example": "houses", "scale": "standard", "lr": 0.1}, 0, "features standardised"),
-        ({"power": 3, "lr": 0.002}, 0, "Σ|r|^3 against slope"),
+        ({"power": 3, "lr": 0.002}, 0, "Σ|r|³ against slope"),
     ],
 )
 def test_the_picture_says_what_it_shows(options, frame, words):

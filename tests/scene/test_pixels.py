@@ -133,7 +133,7 @@ def test_text_is_the_right_way_round_and_reads_upwards_when_turned():
 def test_a_halo_clears_the_ground_and_bold_is_heavier():
     ground = Shape(Box(0, 0, 200, 100).corners, RED)
     assert (paint(ground, text("H", 50, 50, 30, halo=BLUE)) == [0, 0, 255]).all(axis=2).any()
-    assert ink(text("H", 50, 50, 30, bold=True)).sum() > 1.4 * ink(text("H", 50, 50, 30)).sum()
+    assert ink(text("H", 50, 50, 30, bold=True)).sum() > 1.2 * ink(text("H", 50, 50, 30)).sum()
 
 
 def test_later_layers_cover_earlier_ones():

@@ -4,158 +4,185 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdviz.arrays import Floats
+from gdviz.arrays import Floats, Indices
+from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import LEFT, RIGHT, Arrow, Label, Line, Mark
+from gdviz.scene.marks import LEFT, Label, Mark
+from gdviz.scene.naming import name_of
 from gdviz.scene.panels.panel import Panel
-from gdviz.scene.parts.bands import bands
+from gdviz.scene.parts.inset import Inset
+from gdviz.scene.parts.map import Map
+from gdviz.scene.parts.map_close_up import close_up
 from gdviz.scene.parts.plane import Plane
-from gdviz.scene.parts.trail import Trail
+from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
-from gdviz.scene.typesetting import clear_of
-from gdviz.text import round_down
 
-_CROSS = np.array([[-6, 0], [6, 0], [np.nan, np.nan], [0, -6], [0, 6]])
-_CROSS_WIDTH = 1.5
-_GRADIENT_LENGTH, _GRADIENT_WIDTH = 38, 2
-_SHORTEST_PLAIN_STEP, _SHORTEST_MAGNIFIED_STEP, _GOOD_STEP_LENGTH = 9, 3, 45
-_KEY_INSET, _KEY_LINES, _LEAST_FOR_KEY, _LEAST_FOR_TAG = 5, (11, 27), (90, 40), 80
-_TAG_OFFSETS = np.array([[9, -11], [-9, -11], [9, 12], [-9, 12]])
+_INSET_FRACTIONS, _ROOM_FOR_INSET = (0.72, 0.44), 0.45
+"""Of the plot; and by how much the view grows if the inset would otherwise hide the path."""
+_ANCHOR_SPACING, _MOST_ANCHORS = 14, 10
+_TAG_GAP, _MOST_NAMED, _FAR_FROM_THE_END = 9, 6, 40
 
 
 class ContourPanel(Panel):
-    def __init__(self, context: PanelContext) -> None:
+    def __init__(self, context: PanelContext, *, with_close_up: bool = True) -> None:
         super().__init__(context)
-        plane = Plane(context)
-        self._pair = plane.pair
-        self.axes = self.make_axes(*plane.scales(0.1))
-        if context.options.equal_axes and not context.view:
-            # Twice, because new ticks can change the room that is left.
-            once = _equalised(self.axes)
-            self.axes = _equalised(self.cell.axes(once.x, once.y))
-        self._trails = []
-        for run in self.runs:
-            points, times = run.path(*plane.pair)
-            self._trails.append(Trail(self.axes.at(*points.T), times, run.colour, self.axes.box))
-        x_name, y_name = (self.axis_name(self.trace.parameters[n]) for n in plane.pair)
-        self.static = [
-            self.cell.heading(self.words.plural("contour.heading", len(self.runs))),
-            *self.cell.note(*plane.remarks(self.words("contour.note", loss=self.loss_name))),
-            *bands(plane, self.axes, self.theme),
-            *self.cell.rulers(self.axes, (x_name, y_name), grid=False),
-            *self._minima(self.axes.at(*plane.minima.T)),
+        self._plane = plane = Plane(context)
+        self.axes, self._close_up = self._plan(with_close_up and bool(context.annotated))
+        self.map, box = Map(plane, self.axes), self.axes.box
+        self.has_arrows = any(arrows.marks(Moment(0)) for arrows in self.map.arrows)
+        landmarks = [mark.points for mark in self.map.crosses]
+        paths = [trail.points for trail in self.map.trails.values()]
+        cuts = [
+            line.points for end in (0, context.iterations) for line in self.map.cuts(Moment(end))
         ]
-        self._magnified = {
-            run: self._magnification(run)
-            for run in context.annotated
-            if not run.trace.settings.is_plain
-        }
-        for factor, _ in self._magnified.values():
-            self.static += clear_of(self.static, self._key(factor))
+        self._ink = ink_of(*paths, *landmarks, *cuts, within=box)
+        self._taken = [self._close_up[1].card, self._close_up[1].box] if self._close_up else []
+        x, y = plane.pair
+        names = self.axis_name(x, box.width), self.axis_name(y, box.height)
+        self._arrow_key, tags = self._key(), self._landmark_tags()
+        self._run_tags, self._way_left = self._name_the_paths(), self._way_to_go()
+        self.static = [
+            *self._titles(),
+            *self.map.bands,
+            *self.cell.rulers(self.axes, names),
+            *([] if self.cell.is_bare else self.map.contours.numbers(self._ink, self._taken)),
+            *self.map.crosses,
+            *tags,
+        ]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        paths: list[Mark] = []
-        dots: list[Mark] = []
-        pairs = zip(self.runs, self._trails, strict=True)
-        # The longest path goes underneath.
-        for run, trail in sorted(pairs, key=lambda pair: -pair[1].length):
-            head = self._at(run.position(moment))
-            paths += trail.marks(moment.time, head if moment.time < run.rows_in_view + 1 else None)
-            dots.append(self.dot(run, head, self.axes.box))
-        arrows = [arrow for run in self.context.annotated for arrow in self._arrows(run, moment)]
-        return [*paths, *arrows, *dots]
+        marks = self._way_left if self.runs[0].is_over(moment) else []
+        marks = marks + self.map.marks(moment)
+        marks += [tag for time, tag in self._run_tags if moment.time >= time]
+        if self._close_up and moment.time >= self._close_up[0]:
+            _, inset, close = self._close_up
+            marks += inset.holding([*close.bands, *close.marks(moment), *close.crosses])
+        for arrows in self.map.arrows:
+            marks += self._arrow_key if arrows.are_shown(moment) else []
+            if places := arrows.distance(moment, list(self.context.cuts)):
+                taken = [mark.box for mark in self.static if isinstance(mark, Label)] + self._taken
+                marks += clearest(map(_bare, places), self.axes.box, np.empty((0, 2)), taken)
+        return marks
 
-    def _at(self, values: Floats) -> Floats:
-        return self.axes.at(*values[self._pair])
+    def places(self, run: Run, rows: Indices) -> Floats:
+        places = [self.map.places(run, rows)]
+        if self._close_up:
+            first, _, close = self._close_up
+            places.append(close.places(run, np.maximum(rows, first)))
+        return np.stack(places, axis=1)
 
-    def _in_pixels(self, changes: Floats) -> Floats:
-        box, x, y = self.axes.box, self.axes.x, self.axes.y
-        per_unit = np.array([box.width / x.span, -box.height / y.span])
-        return np.asarray(changes[..., self._pair] * per_unit)
+    def _fitted_axes(self, x: Scale, y: Scale) -> Axes:
+        """With one scale for both, if that was asked for or will show a round bowl as round."""
+        axes, traces = self.make_axes(x, y), [r.trace for r in self.runs]
+        is_round = all(each.settings.is_scaled and each.problem.is_weighted_sum for each in traces)
+        if self.context.view or not (self.context.options.equal_axes or is_round):
+            return axes
+        # Twice, because new ticks can change the room that is left.
+        once = axes.with_units(np.ones(2))
+        return replace(axes, box=self.cell.axes(once.x, once.y).box).with_units(np.ones(2))
 
-    def _arrows(self, run: Run, moment: Moment) -> list[Mark]:
-        if run.is_over(moment) or run.row(moment) >= run.rows_in_view:
-            return []
-        if run in self._magnified:
-            return self._gradient_and_step(run, moment)
-        row, turn = run.row(moment), run.turn(moment)
-        tail, tip = (self._at(run.before_turn(row, each)) for each in (turn, turn + 1))
-        if not np.hypot(*(tip - tail)) > _SHORTEST_PLAIN_STEP:
-            return []
-        step = np.array([tail, tail + moment.arrow * (tip - tail)])
-        return [Arrow(step, self.theme.step, role="step", clip=self.axes.box)]
-
-    def _gradient_and_step(self, run: Run, moment: Moment) -> list[Mark]:
-        """Two arrows, for an optimizer whose step does not simply follow the gradient."""
-        trace, theme, box, row = run.trace, self.theme, self.axes.box, run.row(moment)
-        factor, last_visible_row = self._magnified[run]
-        if row > last_visible_row:
-            return []
-        tail = self._at(trace.values[row])
-        step = self._in_pixels(-moment.arrow * factor * trace.steps[row])
-        # The gradient has no length in these units, so its arrow shows only a direction.
-        downhill = self._in_pixels(np.where(trace.free, -trace.derivatives[row], 0))
-        downhill *= moment.tangent * _GRADIENT_LENGTH / (np.hypot(*downhill) or 1)
-        gradient = np.array([tail, tail + downhill])
+    def _titles(self) -> list[Mark]:
+        words, cuts = self.words, set(self.context.cuts) & set(self._plane.pair)
+        is_parabola = self.trace.problem.hessian is not None
+        cut = [words("contour.parabola" if is_parabola else "contour.curve")]
+        title = words.plural("contour.heading", len(self.runs))
+        asides = cut if cuts and self.context.annotated else []
+        notes = (words(f"contour.note{form}", loss=self.loss_name) for form in ("", ".short"))
         return [
-            Arrow(gradient, theme.derivative, _GRADIENT_WIDTH, role="gradient", clip=box),
-            Arrow(np.array([tail, tail + step]), theme.step, role="step", clip=box),
+            *self.cell.heading(title, *asides, colour=self.theme.error),
+            *self.cell.note(*self._plane.remarks(*notes)),
         ]
 
-    def _magnification(self, run: Run) -> tuple[float, int]:
-        """A round factor for short steps, and the last row before they would only flicker."""
-        lengths = np.hypot(*self._in_pixels(run.trace.steps[: run.rows_in_view]).T)
-        early = np.quantile(lengths[:40], 0.8) if len(lengths) else 0
-        factor = round_down(float(np.clip(_GOOD_STEP_LENGTH / early, 1, 1000)), 1) if early else 1
-        return factor, np.flatnonzero(lengths * factor > _SHORTEST_MAGNIFIED_STEP).max(initial=0)
-
-    def _key(self, factor: float) -> list[Label]:
-        box, words, theme = self.axes.box, self.words, self.theme
-        if box.width <= _LEAST_FOR_KEY[0] or box.height <= _LEAST_FOR_KEY[1]:
-            return []
-        step = (
-            words("tag.magnified-step", factor=f"{factor:g}") if factor > 1 else words("tag.step")
-        )
-        entries = (words("tag.gradient"), theme.derivative), (step, theme.step)
-        return [
-            self._bare_tag(text, np.array([box.right - _KEY_INSET, box.top + down]), colour, RIGHT)
-            for (text, colour), down in zip(entries, _KEY_LINES, strict=True)
-        ]
-
-    def _bare_tag(self, text: str, place: Floats, colour: str, align: float) -> Label:
-        """A halo in the page's colour would show as a blot on the contours' fill."""
-        return replace(self.cell.tag(text, place, colour, align), halo=None)
-
-    def _minima(self, minima: Floats) -> list[Mark]:
-        """A cross on each, and a name by the one that the run ends nearest, clear of the paths."""
-        box, ink = self.axes.box, self.theme.ink
-        minima = minima[box.holds(minima)]
-        crosses: list[Mark] = [
-            Line(each + _CROSS, ink, _CROSS_WIDTH, role="minimum") for each in minima
-        ]
-        if not len(minima) or box.width < _LEAST_FOR_TAG:
-            return crosses
-        paths = np.vstack([trail.line(np.inf, None).points for trail in self._trails])
-        paths = np.vstack([paths, (paths[1:] + paths[:-1]) / 2])
-        point = minima[np.hypot(*(minima - paths[-1]).T).argmin()]
-        candidates = [
-            self._bare_tag(
-                self.words("tag.minimum"), point + offset, ink, LEFT if offset[0] > 0 else RIGHT
+    def _plan(self, with_close_up: bool) -> tuple[Axes, tuple[int, Inset, Map] | None]:
+        """The axes and, if there is an inset, the row from which it is shown and what is in it."""
+        plane, (x, y) = self._plane, self._plane.scales(0.1)
+        more, plans = _ROOM_FOR_INSET * y.span, []
+        plain = self._fitted_axes(x, y)
+        if not (with_close_up and (close := close_up(self.runs[0], plane.pair, plain))):
+            return plain, None
+        for taller in (y, replace(y, high=y.high + more), replace(y, low=y.low - more)):
+            axes = self._fitted_axes(x, taller)
+            path, minima = axes.at(*self.runs[0].path(*plane.pair)[0].T), axes.at(*plane.minima.T)
+            ink = ink_of(path, minima, within=axes.box)
+            inset = Inset.placed(
+                self.cell, axes, close.view, ink, _INSET_FRACTIONS, keep_shape=True
             )
-            for offset in _TAG_OFFSETS
-        ]
+            if inset:
+                plans.append((np.count_nonzero(inset.card.holds(ink)), axes, inset))
+        if not plans:
+            return plain, None
+        _, axes, inset = min(plans, key=lambda plan: plan[0])
+        return axes, (close.first, inset, Map(plane, inset.axes))
 
-        def cost(label: Label) -> tuple[int, int]:
-            corners_outside = (~box.holds(label.box.corners)).sum()
-            return corners_outside, label.box.grown(4).holds(paths).sum()
+    def _place(self, candidates: list[Label]) -> list[Label]:
+        found = clearest(map(_bare, candidates), self.axes.box.grown(-3), self._ink, self._taken)
+        self._taken += [label.box for label in found]
+        return found
 
-        return [*crosses, min(candidates, key=cost).inside(box)]
+    def _name(self, key: str, point: Floats, colour: str) -> list[Label]:
+        tag = self.cell.tag(self.words(key), point, colour)
+        return self._place(beside(tag, _TAG_GAP) + beside(tag, 2.2 * _TAG_GAP))
+
+    def _landmark_tags(self) -> list[Label]:
+        """For the minimum that the run ends nearest, and for the start if there is only one."""
+        minima, ink, tags = self.map.minima, self.theme.ink, list[Label]()
+        if len(minima):
+            gaps = np.hypot(*(minima - self.map.at(self.runs[0].values_in_view[-1])).T)
+            tags += self._name("tag.minimum", minima[gaps.argmin()], ink)
+        starts = np.unique([trail.points[0] for trail in self.map.trails.values()], axis=0)
+        if len(starts) == 1 and self.axes.box.holds(starts[0]):
+            tags += self._name("tag.start", starts[0], ink)
+        return tags
+
+    def _key(self) -> list[Label]:
+        """What the arrows are, in whichever corner is clearest."""
+        box, tags = self.axes.box.grown(-6), list[Label]()
+        for text, colour in (entry for arrows in self.map.arrows for entry in arrows.key):
+            corners = [
+                (x, y) for y in (box.top + 5, box.bottom - 21) for x in (box.left, box.right)
+            ]
+            if tags:
+                corners = [(tags[0].x, tags[0].y + sizes.TAG_LINE + 1)]
+            aligned = ((corner, LEFT if corner[0] == box.left else 1.0) for corner in corners)
+            tags += self._place([self.cell.tag(text, at, colour, align) for at, align in aligned])
+        return tags
+
+    def _name_the_paths(self) -> list[tuple[float, Label]]:
+        """Each where it stands furthest from the others, with the time at which it gets there."""
+        tags = []
+        for run in self.runs if 1 < len(self.runs) <= _MOST_NAMED else ():
+            rows = run.path_rows[:: len(run.path_rows) // 200 + 1]
+            points = self.map.at(run.trace.values[rows])
+            others = [trail.points for each, trail in self.map.trails.items() if each is not run]
+            ink = ink_of(*others, within=self.axes.box)[::3]
+            gaps = np.linalg.norm(points[:, None] - ink, axis=-1).min(axis=1, initial=1e9)
+            gaps = np.where(self.axes.box.holds(points), gaps, -1)
+            # Of the points in each small square, one is enough to try.
+            apart = np.unique(points // _ANCHOR_SPACING, axis=0, return_index=True)[1]
+            anchors = apart[np.argsort(-gaps[apart], kind="stable")][:_MOST_ANCHORS]
+            name = name_of(run, self.words)
+            tries = (self.cell.tag(name, points[n], run.colour) for n in anchors)
+            for tag in self._place([each for tried in tries for each in beside(tried, 5)]):
+                nearest = np.hypot(*(points - tag.box.centre).T).argmin()
+                tags.append((float(rows[nearest]), tag))
+        return tags
+
+    def _way_to_go(self) -> list[Mark]:
+        """From the end of a run that stops well short, to the minimum."""
+        trace = self.trace
+        if not self.context.annotated or trace.status == "diverged" or len(self.map.minima) != 1:
+            return []
+        ends = np.array([self.map.at(trace.values[-1]), self.map.minima[0]])
+        if np.hypot(*(ends[1] - ends[0])) < _FAR_FROM_THE_END:
+            return []
+        self._ink = np.vstack([self._ink, ink_of(ends, within=self.axes.box)])
+        name = self._name("tag.to-go", ends.mean(axis=0), self.theme.muted)
+        return [self.guide(ends, "to go", self.axes.box), *name]
 
 
-def _equalised(axes: Axes) -> Axes:
-    unit = max(axes.x.span / axes.box.width, axes.y.span / axes.box.height)
-    x = Scale.around([axes.x.middle], 0, unit * axes.box.width)
-    return Axes(axes.box, x, Scale.around([axes.y.middle], 0, unit * axes.box.height))
+def _bare(label: Label) -> Label:
+    """A halo in the page's colour would show as a blot on the contours' fill."""
+    return replace(label, halo=None)

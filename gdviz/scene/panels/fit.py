@@ -1,114 +1,137 @@
 """One feature: the samples, the model's curve through them, and the residuals."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import pairwise
 
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
+from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import LEFT, RIGHT, Dots, Label, Line, Mark
-from gdviz.scene.panels.samples import PROBABILITY_SCALE, SamplesPanel
-from gdviz.scene.parts.camera import CameraMove
-from gdviz.scene.parts.fit_view import FitView
+from gdviz.scene.marks import Dots, Label, Line, Mark, segments
+from gdviz.scene.panels.model import LINGERS, ModelPanel
+from gdviz.scene.parts.ghosts import Ghosts
+from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.ticks import PROBABILITIES
 from gdviz.scene.timeline import Moment
 
-_MOST_ROWS, _CURVE_POINTS = 1500, 90
-_UNIT_WIDTH = 1.3
-_LINGERS = 4
-"""Iterations that a diverged line stays after leaving. Later it would only flash across others."""
-_TAG_OFFSET, _TAG_MARGIN = 12, 18
+_MOST_ROWS, _ALL_RESIDUALS, _CURVE_POINTS, _PROBES = 1500, 150, 90, 12
+_GHOST, _OTHER_EXTREME, _UNIT, _CROWDED_INK = 0.25, 0.45, 0.5, 0.62
+"""How much of its colour each keeps."""
+_ROUND_A_DOT = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
+_MOST_UNITS, _ROOM_FOR_UNITS = 4, 0.3
 
 
-class FitPanel(SamplesPanel):
-    def __init__(self, context: PanelContext) -> None:
+class FitPanel(ModelPanel):
+    def __init__(self, context: PanelContext, also: Sequence[Floats] = ()) -> None:
+        """The model is kept in view at the values in `also`, as well as along the run."""
         super().__init__(context, _MOST_ROWS)
-        problem = self.trace.problem
-        self.x = self.data.x[:, 0]
-        self._bars = self.spread_over(self.x)
-        x, y = context.view or (self._x_scale(), None)
-        if y is None and problem.predicts_probability:
-            y = PROBABILITY_SCALE
+        problem, theme, self.x = self.trace.problem, self.theme, self.data.x[:, 0]
+        self.bars = self.rows_with_bars(self.x, _ALL_RESIDUALS)
+        is_crowded = len(self.bars) < len(self.shown)
+        self._ink = theme.faint(theme.ink, _CROWDED_INK) if is_crowded else theme.ink
+        x, layer = self._x_scale(), problem.hidden_layer
+        self._has_units = bool(context.annotated and layer and layer.units <= _MOST_UNITS)
         # A curve may shoot off beyond the samples, so it is kept in view only among them.
-        seen = x.spread(2) if problem.is_straight else np.linspace(self.x.min(), self.x.max(), 12)
-        self._view = FitView(context, seen[:, None], y)
-        plot = self.cell.plot(*map(self.cell.y_ticks, self._view.views))
-        self.axes = Axes(plot, x, self._view.views[0])
-        """Those of the first frame."""
-        self.static = [
-            self.cell.heading(
-                self.words.plural(f"fit.heading.{problem.model_key}", len(self.runs))
-            ),
-            *self.caption(
-                self.words("fit.units") if problem.hidden_layer else self.residual_words()
-            ),
+        seen = x if problem.is_straight else Scale.around(self.x, 0)
+        self.probes = seen.spread(_PROBES)[:, None]
+        y = self.y_scale(also)
+        self.axes = self.make_axes(x, Scale.around([y.low, y.high], self._margin_for_units))
+        self.has_equation = bool(context.annotated) and not layer and self._equation_fits()
+        self._ghosts = [
+            Ghosts(run, lambda row: self._faint(row, _GHOST), self.axes.box)
+            for run in self.runs
+            if len(self.runs) == 1 and not (layer or run.swings)
         ]
-        self._backdrop = lru_cache(maxsize=2)(self._backdrop_for)
-
-    def camera(self, moment: Moment) -> CameraMove:
-        return self._view.schedule.move(moment)
-
-    def axes_at(self, moment: Moment) -> Axes:
-        return replace(self.axes, y=self._view.scale(self.camera(moment)))
+        self._best_fit_tag = self._name_the_best_fit()
+        self.static = [*self._titles(), *self._rulers(), *self.backdrop(self.axes)]
+        if not also:
+            self.plan_close_up()
 
     def cached(self, moment: Moment) -> list[Mark]:
-        return self._backdrop(self.axes_at(moment))
+        return [line for ghosts in self._ghosts for line in ghosts.before(moment)]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        axes = self.axes_at(moment)
+        run, row = self.runs[0], math.ceil(moment.time)
         marks: list[Mark] = []
-        for run in self.runs:
-            if run in self.context.annotated:
-                marks += self.marks_for(run, run.position(moment), self.batch(run, moment), axes)
-            elif run.row(moment) < run.rows_in_view + _LINGERS:
-                marks.append(self._curve(axes, run, run.position(moment)))
-        return marks
+        if (
+            len(self.runs) == 1
+            and run.swings
+            and 0 < row <= min(run.rows_in_view + LINGERS, run.trace.iterations - 1)
+        ):
+            # At speed, frames show every other row, so this is the swing's other extreme.
+            marks.append(replace(self._faint(row - 1, _OTHER_EXTREME), width=sizes.LINE_WIDTH))
+        marks += super().dynamic(moment)
+        return [*marks, *self._best_fit_tag, *self.equation(run.position(moment))]
 
-    def marks_for(
-        self, run: Run, values: Floats, batch: Indices | None = None, axes: Axes | None = None
-    ) -> list[Mark]:
-        """The model at any values, with its annotations."""
-        axes = axes or self.axes
-        rows, box = self._bars if batch is None else batch, axes.box
-        samples = axes.at(self.x[rows], self.data.y[rows])
-        predictions = axes.at(self.x[rows], run.predict(values, self.data.x[rows]))
-        curve = self._curve(axes, run, values)
-        marks = [
-            *self._hidden_units(axes, run, values),
+    def equation(self, values: Floats) -> list[Mark]:
+        if not self.has_equation:
+            return []
+        return self.cell.note(*self._equations(values), colour=self.theme.model, role="equation")
+
+    def backdrop(self, axes: Axes) -> list[Mark]:
+        samples = Dots(self._samples(self.shown, axes), self._ink, self.radius, role="samples")
+        if (minimum := self._minimum) is None:
+            return [samples]
+        best = self._curve(self.runs[0], minimum, axes).points
+        return [self.guide(best, "best fit", axes.box), samples]
+
+    def model(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
+        return [self._curve(run, values, axes)]
+
+    def residual_ends(self, run: Run, values: Floats, rows: Indices, axes: Axes) -> Floats:
+        return axes.at(self.x[rows], [self.data.y[rows], run.predict(values, self.data.x[rows])])
+
+    def annotated(self, run: Run, values: Floats, batch: Indices | None, axes: Axes) -> list[Mark]:
+        rows, box = self.bars if batch is None else batch, axes.box
+        samples, predictions = self.residual_ends(run, values, rows, axes)
+        return [
+            *self._hidden_units(run, values, axes),
             self.residuals(samples, predictions, box),
-            curve,
+            *([] if batch is None else [self.rings(samples, box)]),
+            Dots(samples, self._ink, self.radius, clip=box),
+            self._curve(run, values, axes),
         ]
-        if batch is None:
-            marks.append(Dots(samples, self.theme.ink, self.radius))
-        else:
-            marks += self.ringed(samples, box)
-        heights = curve.points[:, 1]
-        is_above, is_below = heights.max() < box.top, heights.min() > box.bottom
-        if is_above or is_below:
-            marks.append(
-                self.cell.banner(self.words("tag.off-chart"), box, run.colour, at_top=is_above)
-            )
-        return marks
 
-    def _curve(self, axes: Axes, run: Run, values: Floats) -> Line:
-        are_straight = run.trace.problem.is_straight and self.trace.problem.is_straight
-        x = axes.x.spread(2 if are_straight else _CURVE_POINTS)
+    @property
+    def _margin_for_units(self) -> float:
+        return (
+            _ROOM_FOR_UNITS
+            if self._has_units and not self.trace.problem.predicts_probability
+            else 0
+        )
+
+    @property
+    def _minimum(self) -> Floats | None:
+        return self.trace.minimum if len({run.goal for run in self.runs}) == 1 else None
+
+    def _samples(self, rows: Indices, axes: Axes) -> Floats:
+        return axes.at(self.x[rows], self.data.y[rows])
+
+    def _curve(self, run: Run, values: Floats, axes: Axes) -> Line:
+        x = axes.x.spread(2 if run.trace.problem.is_straight else _CURVE_POINTS)
         points = axes.at(x, run.predict(values, x[:, None]))
         return Line(points, run.colour, run.style.model_width, role="model", clip=axes.box)
 
-    def _hidden_units(self, axes: Axes, run: Run, values: Floats) -> list[Mark]:
-        if not run.trace.problem.hidden_layer:
+    def _faint(self, row: int, strength: float) -> Line:
+        run = self.runs[0]
+        line = self._curve(run, run.trace.values[row], self.axes)
+        colour = self.theme.faint(run.colour, strength)
+        return replace(line, colour=colour, width=sizes.GHOST_WIDTH, role="ghost")
+
+    def _hidden_units(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
+        """Each is moved to the samples' mean. Where they really lie, they would squash the rest."""
+        if not self._has_units:
             return []
-        x, colour = axes.x.spread(_CURVE_POINTS), self.theme.faint(run.colour, 0.55)
-        return [
-            Line(axes.at(x, y), colour, _UNIT_WIDTH, role="unit", clip=axes.box)
-            for y in run.trace.problem.unit_curves(values, x[:, None])
-        ]
+        x, colour = axes.x.spread(_CURVE_POINTS), self.theme.faint(run.colour, _UNIT)
+        curves = run.trace.problem.unit_curves(values, x[:, None])
+        curves = curves - curves.mean(axis=1, keepdims=True) + self.data.y.mean()
+        style = colour, sizes.GHOST_WIDTH
+        return [Line(axes.at(x, y), *style, role="unit", clip=axes.box) for y in curves]
 
     def _x_scale(self) -> Scale:
         low, high = self.x.min(), self.x.max()
@@ -118,48 +141,55 @@ class FitPanel(SamplesPanel):
         scale = Scale.around([low, high], 0.06)
         return replace(scale, kind="date") if self.data.dates else scale
 
-    def _backdrop_for(self, axes: Axes) -> list[Mark]:
+    def _equations(self, values: Floats) -> list[str]:
+        """With the columns' names, and with x and y."""
+        problem = self.trace.problem
+        return [problem.equation(values, self.words, brief=brief) for brief in (False, True)]
+
+    def _equation_fits(self) -> bool:
+        widest = max(
+            self.cell.typesetter.width(self._equations(values)[-1], sizes.NOTE)
+            for values in self.runs[0].values_in_view[[0, -1]]
+        )
+        return not self.cell.is_bare and widest <= self.cell.box.width
+
+    def _titles(self) -> list[Mark]:
+        words, model_key = self.words, self.trace.problem.model_key
+        title = words.plural(f"fit.heading.{model_key}", len(self.runs))
+        key = "samples.residuals" if len(self.bars) == len(self.shown) else "samples.some-residuals"
+        asides = [words("samples.batch" if self.trace.has_batches else key)]
+        if self.rows_left_out:
+            heading = self.cell.heading(title, self.rows_left_out)
+        else:
+            asides = asides if self.context.annotated else []
+            heading = self.cell.heading(title, *asides, colour=self.theme.error)
+        units = self.cell.note(words("fit.units"), words("fit.units.short"))
+        return heading + units if self._has_units else heading
+
+    def _rulers(self) -> list[Mark]:
         data, ticks, y_name = self.data, None, self.data.target
         if self.trace.problem.predicts_probability:
-            ticks = self.cell.x_ticks(axes), PROBABILITIES
+            ticks = self.cell.x_ticks(self.axes), PROBABILITIES
         if self.trace.problem.predicts_probability and data.classes:
             y_name = self.words("equation.probability", target=data.target, label=data.classes[1])
-        samples = axes.at(self.x[self.shown], data.y[self.shown])
-        return [
-            *self.cell.rulers(axes, (data.features[0], y_name), ticks),
-            Dots(samples, self.sample_colour, self.radius, role="samples"),
-            *self._best_fit(axes, samples),
-        ]
+        return self.cell.rulers(self.axes, (data.features[0], y_name), ticks)
 
-    def _best_fit(self, axes: Axes, samples: Floats) -> list[Mark]:
-        run, minimum = self.runs[0], self.trace.minimum
-        if minimum is None or len({each.goal for each in self.runs}) > 1:
+    def _name_the_best_fit(self) -> list[Label]:
+        """Beside it, clear of the samples and of the side that the model comes from."""
+        if (minimum := self._minimum) is None or self.runs[0] is not self.context.framed[0]:
             return []
-        line = self.guide(self._curve(axes, run, minimum).points, "best fit", axes.box)
-        if run not in self.context.annotated or axes.y != self._view.views[-1]:
-            return [line]
-        some_samples = samples[:: len(samples) // 300 + 1]
-
-        def clearance(label: Label) -> float:
-            """From the nearest sample, and from the residual that may hang above or below one."""
-            gaps = np.abs(some_samples - label.box.centre)
-            return float(np.hypot(*gaps.T).min() + 2 * min(gaps[:, 0].min(), 30))
-
-        return [line, *sorted(self._best_fit_tags(axes, minimum), key=clearance)[-1:]]
-
-    def _best_fit_tags(self, axes: Axes, minimum: Floats) -> list[Label]:
-        """Places for its name, on the side that the model does not come from."""
-        run, box, x = self.runs[0], axes.box, axes.x.spread(22)
-        best, first = (
-            run.predict(values, x[:, None]) for values in (minimum, self.trace.values[0])
-        )
-        side = -1 if first.mean() <= best.mean() else 1
-        room = box._replace(top=box.top + _TAG_MARGIN, bottom=box.bottom - _TAG_MARGIN)
-        tags = []
-        for (across, down), (_, later) in pairwise(axes.at(x, best)[1:]):
-            align = RIGHT if (later - down) * side > 0 else LEFT
-            place = across, down + _TAG_OFFSET * side
-            tag = self.cell.tag(self.words("tag.best-fit"), place, self.theme.muted, align)
-            if room.holds(tag.box.grown(2).corners).all():
-                tags.append(replace(tag, role="best fit"))
-        return tags
+        run, axes, x = self.runs[0], self.axes, self.axes.x.spread(14)[1:-1]
+        best, first = (self._curve(run, v, axes).points for v in (minimum, run.trace.values[0]))
+        samples = self._samples(self.shown[:_ALL_RESIDUALS], axes)
+        bars = segments(*self.residual_ends(run, minimum, self.bars, axes))
+        rims = (samples[:, None] + self.radius * _ROUND_A_DOT).reshape(-1, 2)
+        ink = np.vstack([ink_of(best, bars, within=axes.box), rims])
+        away = "above" if first[:, 1].mean() > best[:, 1].mean() else "below"
+        places = axes.at(x, run.predict(minimum, x[:, None]))
+        text, colour = self.words("tag.best-fit"), self.theme.muted
+        tags = (self.cell.tag(text, at, colour, role="best fit") for at in places[::-1])
+        sides = f"{away} left", f"{away} right", away
+        candidates = [each for tag in tags for each in beside(tag, 6, sides)]
+        # The top and the bottom are kept for banners.
+        room = axes.box._replace(top=axes.box.top + 24, bottom=axes.box.bottom - 24)
+        return clearest(candidates, room, ink)

@@ -4,15 +4,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Floats
+from gdviz.arrays import Floats, Indices
 from gdviz.errors import GdvizError
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import CENTRE, Arrow, Dots, Label, Line, Mark
+from gdviz.scene.marks import CENTRE, Arrow, Dots, Label, Line, Mark, faded
+from gdviz.scene.naming import name_of
 from gdviz.scene.panels.panel import Panel
+from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
-from gdviz.text import format_number, with_minus_signs
 
 _MOST_INPUTS, _MOST_ARROWS = 8, 24
 _EDGE_MARGIN, _RADII, _LEAST_FOR_GLYPH = 20, (2, 17), 7
@@ -20,7 +21,7 @@ _LEAST_FOR_LABELS = 230, 62
 """The panel's width, and the height for each node."""
 _THINNEST_LINK, _LINK_RANGE, _NEGATIVE_DASH = 0.8, 3.4, (7, 3)
 _ARROW_BESIDE, _ARROW_GAP = 7, 6
-_LINE_HEIGHT, _LINK_TAG_OFFSET, _BIAS_TAG_GAP, _OUTPUT_TAG_DROP = 14, 30, 11, 44
+_LINE_HEIGHT, _LINK_TAG_OFFSET, _BIAS_TAG_GAP, _OUTPUT_TAG_DROP = 16, 30, 11, 44
 
 
 class Connection(NamedTuple):
@@ -31,6 +32,8 @@ class Connection(NamedTuple):
 
 
 class NetworkPanel(Panel):
+    has_arrows = True
+
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
         problem, body = self.trace.problem, self.cell.body
@@ -59,8 +62,12 @@ class NetworkPanel(Panel):
         note = self.words(
             "network.some-inputs" if shown < features else "network.note", count=shown
         )
-        wordings = (note, "") if self._run.label is None else (self._run.label, note, "")
-        self.static = [self.cell.heading(self.words("network.heading")), *self.cell.note(*wordings)]
+        wordings = (note, "") if context.annotated else (name_of(self._run, self.words),)
+        title, aside = self.words("network.heading"), self.words("network.flow")
+        self.static = [
+            *self.cell.heading(title, aside, colour=self.theme.derivative),
+            *self.cell.note(*wordings),
+        ]
         self._nodes = self._node_marks()
 
     def dynamic(self, moment: Moment) -> list[Mark]:
@@ -68,12 +75,16 @@ class NetworkPanel(Panel):
         derivatives = None if run.is_over(moment) else run.trace.derivatives[row]
         marks = self._weights(run.position(moment))
         if derivatives is not None:
-            marks += self._flow(derivatives, moment)
+            marks += faded(self._flow(derivatives, moment), moment.opacity)
         marks += self._nodes
         if self._is_labelled:
-            tags = self._tags(run.trace.values[row], derivatives)
+            tags = self._tags(run.position(moment), derivatives)
             marks += clear_of(self._nodes, (tag.inside(self.cell.body) for tag in tags))
         return marks
+
+    def places(self, run: Run, rows: Indices) -> Floats:
+        """Only the links' widths change, which draws no eye."""
+        return np.zeros((len(rows), 1, 2))
 
     def _node_marks(self) -> list[Mark]:
         """Circles, with a graph of the activation in each hidden one."""
@@ -114,10 +125,10 @@ class NetworkPanel(Panel):
     def _tags(self, values: Floats, derivatives: Floats | None) -> list[Label]:
         tags = []
         for parameter, place, lines_down in self._places():
-            text = f"{self.trace.parameters[parameter]}={format_number(values[parameter], 3)}"
-            tags.append(self.cell.tag(with_minus_signs(text), place, self.theme.model))
+            text = f"{self.trace.parameters[parameter]} = {self.words.number(values[parameter], 3)}"
+            tags.append(self.cell.tag(text, place, self.theme.model))
             if derivatives is not None:
-                text = with_minus_signs(format_number(derivatives[parameter], 2))
+                text = self.words.number(derivatives[parameter], 3)
                 beside = place + np.array([0, _LINE_HEIGHT * lines_down])
                 tags.append(self.cell.tag(text, beside, self.theme.derivative))
         return tags

@@ -1,21 +1,16 @@
 """What every panel must do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
 
 import numpy as np
 
-from gdviz.arrays import Floats
+from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import (
-    Dots,
-    Drawing,
-    Line,
-    Mark,
-)
+from gdviz.scene.marks import Dots, Drawing, Line, Mark
+from gdviz.scene.naming import with_meaning
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
@@ -23,6 +18,10 @@ from gdviz.scene.timeline import Moment
 
 class Panel(ABC):
     """Makes its static marks once, and gives its dynamic marks for any moment in any order."""
+
+    has_arrows = False
+    """Whether it draws the first step's derivative or arrow, which are then worth staging."""
+    has_equation = False
 
     def __init__(self, context: PanelContext) -> None:
         self.context, self.runs, self.trace = context, context.runs, context.trace
@@ -37,9 +36,11 @@ class Panel(ABC):
         """Marks that seldom change. They are painted again only if they are new objects."""
         return []
 
-    def camera(self, moment: Moment) -> Hashable:
-        """Anything besides the moment's place in the descent that changes the picture."""
-        return None
+    def places(self, run: Run, rows: Indices) -> Floats:
+        """For each row, the design pixels of some points that move. Time follows their movement."""
+        values, ranges = run.trace.values[rows], np.ptp(run.landmarks, axis=0)
+        across = self.cell.box.width * values / np.where(ranges, ranges, 1)
+        return np.stack([across, np.zeros_like(across)], axis=-1)
 
     def drawing(self, moment: Moment) -> Drawing:
         return Drawing(self.static, self.cached(moment), self.dynamic(moment))
@@ -58,6 +59,6 @@ class Panel(ABC):
         style = self.theme.muted, sizes.GUIDE_WIDTH, sizes.GUIDE_DASH
         return Line(points, *style, role=role, clip=clip)
 
-    def axis_name(self, name: str) -> str:
-        """For an axis in the units of the trace's values."""
-        return self.words("axis.scaled", name=name) if self.trace.settings.is_scaled else name
+    def axis_name(self, parameter: int, room: float) -> str:
+        wordings = with_meaning(self.trace, parameter, self.words)
+        return self.cell.typesetter.first_fitting(wordings, sizes.AXIS_NAME, room)

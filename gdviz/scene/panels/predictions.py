@@ -1,83 +1,97 @@
 """Several features: each row's prediction against what was observed."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
+from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import RIGHT, Dots, Mark
-from gdviz.scene.panels.samples import PROBABILITY_SCALE, SamplesPanel
+from gdviz.scene.marks import Dots, Label, Mark
+from gdviz.scene.panels.model import ModelPanel
+from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.ticks import PROBABILITIES, Ticks
 from gdviz.scene.timeline import Moment
 
-_MOST_ROWS, _LONGEST_LABEL = 200, 12
+_MOST_ROWS, _ALL_RESIDUALS, _LONGEST_LABEL = 200, 40, 12
 _JITTER = 0.3
 _EXACT_CHANCES = np.array([[-0.4, 0.4, np.nan, 0.6, 1.4], [0, 0, np.nan, 1, 1]])
-_TAG_OFFSET = np.array([-22, -12])
-_WILD = 8
-"""A prediction further off than this many times the span of y is not worth showing."""
 
 
-class PredictionsPanel(SamplesPanel):
-    def __init__(self, context: PanelContext) -> None:
+class PredictionsPanel(ModelPanel):
+    def __init__(self, context: PanelContext, also: Sequence[Floats] = ()) -> None:
+        """The predictions are kept in view at the values in `also`, as well as along the run."""
         super().__init__(context, _MOST_ROWS)
         y, words, ticks = self.data.y, self.words, None
+        self.probes = self.data.x[self.shown]
+        self._across, x = y, Scale.around(y)
         if self.trace.problem.predicts_probability:
             # Spread sideways, or all the rows with one label would stand in a line.
             self._across = y + np.random.RandomState(0).uniform(-_JITTER, _JITTER, len(y))
             labels = [each[:_LONGEST_LABEL] for each in self.data.classes or "01"]
-            ticks, exact = (Ticks([0, 1], labels), PROBABILITIES), _EXACT_CHANCES
-            self.axes = self.make_axes(Scale(-0.5, 1.5), PROBABILITY_SCALE)
-        else:
-            self._across, x = y, Scale.around(y)
-            self.axes = self.make_axes(x, self._y_scale(x))
-            exact = np.array([self.axes.x.spread(2), self.axes.x.spread(2)])
-        self._bars = self.spread_over(self._across)
-        line = self.guide(self.axes.at(*exact), "exact", self.axes.box)
-        tag = self.cell.tag(words("tag.exact"), line.points[-1] + _TAG_OFFSET, line.colour, RIGHT)
-        names = (
-            words("predictions.observed", target=self.data.target),
-            words("predictions.predicted"),
-        )
+            x, ticks = Scale(-0.5, 1.5), (Ticks([0, 1], labels), PROBABILITIES)
+        self.axes = self.make_axes(x, self.y_scale(also))
+        self.bars = self.rows_with_bars(self._across, _ALL_RESIDUALS)
+        keys = "predictions.observed", "predictions.predicted"
+        x_name, y_name = (words(key, target=self.data.target) for key in keys)
+        self._tag = self._name_the_line()
         self.static = [
-            self.cell.heading(words("predictions.heading")),
-            *self.caption(self.residual_words()),
-            *self.cell.rulers(self.axes, names, ticks),
-            line,
-            tag.inside(self.axes.box),
+            *self._titles(),
+            *self.cell.rulers(self.axes, (x_name, y_name), ticks),
+            *self.backdrop(self.axes),
         ]
+        if not also:
+            self.plan_close_up()
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        marks: list[Mark] = []
-        for run in self.runs:
-            if run in self.context.annotated:
-                marks += self.marks_for(run, run.position(moment), self.batch(run, moment))
-            else:
-                marks.append(self._dots(run, run.position(moment)))
-        return marks
+        return [*super().dynamic(moment), *self._tag]
 
-    def marks_for(self, run: Run, values: Floats, batch: Indices | None = None) -> list[Mark]:
-        """The predictions at any values, with their annotations."""
-        rows, box = self._bars if batch is None else batch, self.axes.box
-        observed = self.axes.at(self._across[rows], self.data.y[rows])
-        predicted = self._points(run, values, rows)
-        marks: list[Mark] = [self.residuals(observed, predicted, box), self._dots(run, values)]
-        return marks if batch is None else marks + self.ringed(predicted, box)
+    def backdrop(self, axes: Axes) -> list[Mark]:
+        return [self.guide(self._exact(axes), "exact", axes.box)]
 
-    def _dots(self, run: Run, values: Floats) -> Dots:
-        points = self._points(run, values, self.shown)
-        return Dots(points, run.colour, self.radius, role="model", clip=self.axes.box)
+    def model(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
+        points = self._points(run, values, self.shown, axes)
+        return [Dots(points, run.colour, self.radius, role="model", clip=axes.box)]
 
-    def _points(self, run: Run, values: Floats, rows: Indices) -> Floats:
-        return self.axes.at(self._across[rows], run.predict(values, self.data.x[rows]))
+    def residual_ends(self, run: Run, values: Floats, rows: Indices, axes: Axes) -> Floats:
+        observed = axes.at(self._across[rows], self.data.y[rows])
+        return np.array([observed, self._points(run, values, rows, axes)])
 
-    def _y_scale(self, x: Scale) -> Scale:
-        ends = [
-            (run, values) for run in self.runs for values in (*run.landmarks[:4], run.landmarks[-1])
-        ]
-        heights = np.concatenate(
-            [run.predict(values, self.data.x[self.shown]) for run, values in ends]
+    def annotated(self, run: Run, values: Floats, batch: Indices | None, axes: Axes) -> list[Mark]:
+        rows, box = self.bars if batch is None else batch, axes.box
+        observed, predicted = self.residual_ends(run, values, rows, axes)
+        rings = [] if batch is None else [self.rings(predicted, box)]
+        ringed = [] if batch is None else [Dots(predicted, run.colour, self.radius, clip=box)]
+        bars = self.residuals(observed, predicted, box)
+        return [bars, *rings, *self.model(run, values, axes), *ringed]
+
+    def _points(self, run: Run, values: Floats, rows: Indices, axes: Axes) -> Floats:
+        return axes.at(self._across[rows], run.predict(values, self.data.x[rows]))
+
+    def _exact(self, axes: Axes) -> Floats:
+        if self.trace.problem.predicts_probability:
+            return axes.at(*_EXACT_CHANCES)
+        return axes.at(axes.x.spread(2), axes.x.spread(2))
+
+    def _titles(self) -> list[Mark]:
+        words, has_all = self.words, len(self.bars) == len(self.shown)
+        key = "predictions.residuals" if has_all else "samples.some-residuals"
+        asides = [words("samples.batch" if self.trace.has_batches else key)]
+        heading = self.cell.heading(
+            words("predictions.heading"),
+            *asides if self.context.annotated else (),
+            colour=self.theme.error,
         )
-        near = heights[np.abs(heights - x.middle) < _WILD * x.span]
-        return Scale.around(np.append(near, [x.low, x.high]), 0.05)
+        return heading + self.cell.note(self.rows_left_out or words("predictions.note"))
+
+    def _name_the_line(self) -> list[Label]:
+        run, axes, line = self.runs[0], self.axes, self._exact(self.axes)
+        dots = self._points(run, run.values_in_view[-1], self.shown, axes)
+        places = line[-1] + np.outer(np.linspace(0.02, 0.9, 12), line[-2] - line[-1])
+        tags = (self.cell.tag(self.words("tag.exact"), at, self.theme.muted) for at in places)
+        sides = "above left", "above", "below right"
+        candidates = [each for tag in tags for each in beside(tag, 5, sides)]
+        ink = np.vstack([ink_of(line, within=axes.box), dots])
+        return clearest(candidates, axes.box, ink)

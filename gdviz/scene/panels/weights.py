@@ -1,90 +1,138 @@
-"""Every parameter against the iteration."""
-
-from dataclasses import replace
+"""A signed bar for each weight."""
 
 import numpy as np
 
-from gdviz.arrays import Floats
+from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
+from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import Dots, Line, Mark
-from gdviz.scene.panels.history import HistoryPanel
+from gdviz.scene.geometry import Box
+from gdviz.scene.marks import LEFT, RIGHT, Arrow, Label, Line, Mark, Rules, Shape, faded, segments
+from gdviz.scene.panels.panel import Panel
+from gdviz.scene.parts.slice_marks import SHORTEST_ARROW
+from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
+from gdviz.scene.ticks import Ticks
 from gdviz.scene.timeline import Moment
-from gdviz.scene.typesetting import stacked
 
-_MOST_NAMED, _MOST_DRAWN = 7, 60
-_NAME_SIZE, _NAME_GAP, _LEADER_LENGTH, _LEADER_WIDTH, _DOT_RADIUS = 11.5, 9, 7, 0.8, 3
+_WIDEST_NAMES = 0.45
+"""Of the panel. Longer names stand over their bars, so that they stay whole."""
+_LEAST_ROW, _NAME_HEIGHT, _NAME_GAP, _THICKEST, _FILLED = 17, 16, 8, 26, 0.62
 _TOWERING = 4
 """An intercept this many times the largest weight, as near the mean of y, would flatten them."""
 
 
-class WeightsPanel(HistoryPanel):
+class WeightsPanel(Panel):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
-        words, names = self.words, self.trace.parameters
-        values = np.vstack([run.trace.values[: run.rows_in_view] for run in self.runs])
+        setter, problem = self.cell.typesetter, self.trace.problem
+        values = np.vstack([run.landmarks for run in context.framed])
         largest = self._by_size(np.abs(values).max(axis=0))
-        has_all = len(largest) == len(names)
-        drawn = largest[: _MOST_DRAWN // len(self.runs)]
-        named = drawn[:_MOST_NAMED]
-        widest = max(self.cell.typesetter.width(names[n], _NAME_SIZE) for n in named)
-        room = min(widest, 0.3 * self.cell.box.width)
-        axes = self.make_axes(self.iteration_scale(), Scale.around(values[:, drawn], 0.1))
-        self.axes = replace(
-            axes, box=axes.box._replace(right=round(axes.box.right - room - _NAME_GAP))
+        plot = self.cell.axes(Scale(0, 1), Scale(0, 1)).box
+        names = {n: problem.label(n, self.words) for n in largest[: int(plot.height / _LEAST_ROW)]}
+        widest = max(setter.width(name, sizes.TICK) for name in names.values())
+        has_room = plot.height >= len(names) * (_LEAST_ROW + _NAME_HEIGHT)
+        is_wide = widest > _WIDEST_NAMES * self.cell.box.width
+        self._name_height = _NAME_HEIGHT if has_room or is_wide else 0
+        most = max(1, int(plot.height / (_LEAST_ROW + self._name_height)))
+        self.drawn = sorted(largest[:most])
+        left = self.cell.box.left + (0 if self._name_height else round(widest) + _NAME_GAP)
+        x = Scale.around(np.append(values[:, self.drawn], 0), 0.08)
+        view = context.view or (x, Scale(len(self.drawn), 0))
+        self.axes = Axes(plot._replace(left=left), *view)
+        pitch = plot.height / len(self.drawn)
+        self._thickness = min(_THICKEST, _FILLED * (pitch - self._name_height))
+        self._middles = (
+            plot.top + pitch * (np.arange(len(self.drawn)) + 0.5) + self._name_height / 2
         )
-        self._lines = [
-            (run, run.trace.values[:, n], self.theme.faint(run.colour, 1 if n in named else 0.35))
-            for run in self.runs
-            for n in reversed(drawn)
-        ]
-        self._trails = [self.trail(*line, width=sizes.PATH_WIDTH) for line in self._lines]
-        note = "" if has_all else words("weights.no-intercept")
-        if len(drawn) < len(largest):
-            note = words("weights.largest", count=len(drawn))
-        y_name = self.axis_name(words("readout.value"))
+        self._best = self._best_marks()
+        self.has_arrows = any(self._steps(run, Moment(0)) for run in context.annotated)
         self.static = [
-            self.cell.heading(
-                words("weights.heading" if has_all else "weights.heading-without-intercept")
-            ),
-            *self.cell.note(note),
-            *self.cell.rulers(self.axes, (self.iteration_name(), y_name)),
-            *(
-                self.preview(run, series, run.colour, run.rows_in_view)
-                for run, series, _ in self._lines
-            ),
-            *self._names(named, room),
+            *self.cell.heading(self.words("weights.heading")),
+            *self.cell.note(self._note(len(largest))),
+            *self._rulers(),
+            *(self._name(names[n], y) for n, y in zip(self.drawn, self._middles, strict=True)),
         ]
-
-    def _by_size(self, magnitudes: Floats) -> list[int]:
-        """The parameters from the largest down, less an intercept that towers over the rest."""
-        order: list[int] = np.argsort(-magnitudes, kind="stable").tolist()
-        if len(order) <= 2 or self.trace.parameters[order[0]] != "intercept":
-            return order
-        return order[1:] if magnitudes[order[0]] > _TOWERING * magnitudes[order[1]] else order
 
     def dynamic(self, moment: Moment) -> list[Mark]:
         marks: list[Mark] = []
-        for (run, series, colour), trail in zip(self._lines, self._trails, strict=True):
-            head, is_framed = self.head(run, series, moment), moment.time < run.rows_in_view + 1
-            marks.append(
-                trail.line(min(moment.time, run.rows_in_view + 1), head if is_framed else None)
-            )
-            if colour == run.colour:
-                marks.append(Dots(head, colour, _DOT_RADIUS, role="dot", clip=self.axes.box))
-        return marks
+        zero, each = self._across(0), self._thickness / len(self.runs)
+        for order, run in enumerate(self.runs):
+            tops = self._middles - self._thickness / 2 + order * each
+            for top, end in zip(tops, self._across(run.position(moment)[self.drawn]), strict=True):
+                corners = Box(float(zero), top, end, top + each).corners
+                marks.append(Shape(corners, run.colour, role="bar", clip=self.axes.box))
+        steps = [arrow for run in self.context.annotated for arrow in self._steps(run, moment)]
+        return [*marks, *self._best, *faded(steps, moment.opacity)]
 
-    def _names(self, named: list[int], room: float) -> list[Mark]:
-        """In the margin, each joined to where its line will end."""
-        box, final = self.axes.box, self.trace.values[self.runs[0].rows_in_view - 1]
-        named = named[: int(box.height // (1.25 * _NAME_SIZE))]
-        ends = sorted((self.axes.at(0, final[n])[1], self.trace.parameters[n]) for n in named)
-        setter, left = self.cell.typesetter, box.right + _NAME_GAP
-        labels = [setter.label(name, left, y, _NAME_SIZE, self.theme.ink) for y, name in ends]
-        marks: list[Mark] = []
-        for (y, _), label in zip(ends, stacked(labels, box._replace(right=np.inf)), strict=True):
-            leader = np.array([[box.right, y], [box.right + _LEADER_LENGTH, label.y]])
-            marks.append(Line(leader, self.theme.axis, _LEADER_WIDTH, role="leader"))
-            marks.append(setter.fit(label, room))
-        return marks
+    def places(self, run: Run, rows: Indices) -> Floats:
+        ends = self.axes.at(run.trace.values[rows][:, self.drawn], 0)
+        return self.axes.box.clamp(ends)
+
+    def _across(self, values: Floats | float) -> Floats:
+        return np.asarray(self.axes.at(values, 0)[..., 0])
+
+    def _by_size(self, magnitudes: Floats) -> list[int]:
+        """The parameters from the largest down, less an intercept that is no fair match."""
+        order: list[int] = np.argsort(-magnitudes, kind="stable").tolist()
+        problem = self.trace.problem
+        weights = [n for n in order if not problem.is_intercept[n]]
+        if len(weights) < 2:
+            return order
+        # Beside weights per standard deviation, it is in other units.
+        is_apart = self.trace.settings.is_scaled and problem.is_weighted_sum
+        return (
+            weights if is_apart or magnitudes.max() > _TOWERING * magnitudes[weights[0]] else order
+        )
+
+    def _steps(self, run: Run, moment: Moment) -> list[Mark]:
+        """From the end of each bar, what is left of its step."""
+        arrows: list[Mark] = []
+        now = run.position(moment)
+        for parameter, y in zip(self.drawn, self._middles, strict=True):
+            if (update := run.update(moment, parameter)) and update.arrow:
+                goal = update.seen[parameter] - update.arrow * update.step
+                tail, tip = self._across(np.array([now[parameter], goal]))
+                if abs(tip - tail) >= SHORTEST_ARROW:
+                    ends = np.array([[tail, y], [tip, y]])
+                    arrows.append(Arrow(ends, self.theme.step, role="step", clip=self.axes.box))
+        return arrows
+
+    def _best_marks(self) -> list[Mark]:
+        trace = self.trace
+        minima = trace.problem.isolated_minima(trace.minimum, trace.free)
+        if len(minima) != 1 or len({run.goal for run in self.runs}) > 1:
+            return []
+        middles = np.column_stack([self._across(minima[0, self.drawn]), self._middles])
+        half = np.array([0, self._thickness / 2 + 2])
+        ticks = segments(middles - half, middles + half)
+        return [Line(ticks, self.theme.ink, sizes.GHOST_WIDTH, role="best", clip=self.axes.box)]
+
+    def _note(self, count: int) -> str:
+        if len(self.drawn) < count:
+            return self.words("weights.largest", count=len(self.drawn), total=count)
+        return self.words("weights.best") if self._best else ""
+
+    def _rulers(self) -> list[Mark]:
+        name, problem, box = self.words("weights.name"), self.trace.problem, self.axes.box
+        if self.trace.settings.is_scaled:
+            name = self.words(f"axis.{problem.scaled_as(self.drawn[0])}", name=name)
+        ticks = self.cell.x_ticks(self.axes), Ticks([], [])
+        marks = self.cell.rulers(self.axes, (name, ""), ticks)
+        zero = float(self._across(0))
+        ends = [(zero, box.top, zero, box.bottom), (box.left, box.bottom, box.right, box.bottom)]
+        return [*(mark for mark in marks if mark.role != "spines"), Rules(ends, self.theme.axis)]
+
+    def _name(self, text: str, middle: float) -> Label:
+        box, cell = self.axes.box, self.cell
+        place, align = (box.left - _NAME_GAP, middle), RIGHT
+        if self._name_height:
+            # On the side of zero that has more room, so that it stands over its bar's root.
+            zero, y = float(self._across(0)), middle - (self._thickness + self._name_height) / 2 - 2
+            place, align = (
+                ((zero + 5, y), LEFT) if zero <= box.centre[0] else ((zero - 5, y), RIGHT)
+            )
+        label = cell.typesetter.label(
+            text, *place, sizes.TICK, self.theme.ink, align, halo=self.theme.background, role="name"
+        )
+        return cell.typesetter.fit(label, cell.box.width).inside(cell.box)

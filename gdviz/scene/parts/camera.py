@@ -1,53 +1,58 @@
-"""When a panel's camera moves from one of its views to the next."""
+"""From points on a surface to the page. It lies over a unit square, at heights from 0 to 1."""
 
-import math
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from gdviz.scene.geometry import ease
-from gdviz.scene.timeline import Moment, Timeline
+from gdviz.arrays import Floats
+from gdviz.scene.geometry import Box
 
-_MOVE_SECONDS, _LEAST_GAP, _LAST_CALL = 0.36, 0.85, 0.6
-"""Seconds: that a move takes, between two moves, and from the last move to the end."""
-_MOST_CANDIDATES = 150
-
-
-class CameraMove(NamedTuple):
-    """Part of the way from one view to another."""
-
-    before: int
-    after: int
-    fraction: float = 1
+FLOOR = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+_MOST_STRETCH = np.array([2.0, 1.3])
+"""How far the picture may be stretched across and up to fill its box."""
+_LEAST_DROP, _MOST_DROP, _CLEARANCE, _COLUMN = 0.25, 1.2, 0.07, 0.03
 
 
-@dataclass
-class Schedule:
-    timeline: Timeline
-    clocks: list[float] = field(default_factory=lambda: [-math.inf])
-    """When the move to each view begins."""
+@dataclass(frozen=True)
+class Camera:
+    azimuth: float
+    """In degrees. At 0 the first axis runs to the right and the second away, as on a map."""
+    elevation: float
+    rise: float = 0.85
+    """From the surface's lowest point to its highest, as a fraction of the floor's side."""
+    drop: float = 0
+    """From its lowest point down to the floor."""
+    unit: Floats = field(default_factory=lambda: np.ones(2))
+    origin: Floats = field(default_factory=lambda: np.zeros(2))
 
-    def candidates(self) -> list[Moment]:
-        moments = [moment for moment in self.timeline.moments if not moment.ending]
-        return moments[:: len(moments) // _MOST_CANDIDATES + 1]
+    @property
+    def away(self) -> Floats:
+        return np.array([np.sin(np.radians(self.azimuth)), np.cos(np.radians(self.azimuth))])
 
-    def is_free(self, moment: Moment) -> bool:
-        """The first iteration is taught in the first view, and each view must last a while."""
-        is_in_time = moment.clock is not None and (
-            self.clocks[-1] + _LEAST_GAP <= moment.clock < self.timeline.playing - _LAST_CALL
+    def at(self, points: ArrayLike) -> Floats:
+        """The last axis is two places on the floor, and a height."""
+        (sine, cosine), tilt = self.away, np.radians(self.elevation)
+        right = [cosine, -sine, 0]
+        down = [-sine * np.sin(tilt), -cosine * np.sin(tilt), -self.rise * np.cos(tilt)]
+        return np.asarray(
+            self.origin + self.unit * (np.asarray(points) @ np.array([right, down]).T)
         )
-        return is_in_time and moment.time >= 1
 
-    def add(self, moment: Moment) -> None:
-        self.clocks.append(moment.clock or -math.inf)
+    def on_floor(self, points: Floats) -> Floats:
+        """Straight below the points."""
+        below = self.at(np.insert(points[..., :2], 2, 0, axis=-1))
+        below[..., 1] += self.unit[1] * self.drop * np.cos(np.radians(self.elevation))
+        return below
 
-    def move(self, moment: Moment) -> CameraMove:
-        clock = self.timeline.clock_at(moment.time) if moment.clock is None else moment.clock
-        view = int(np.searchsorted(self.clocks, clock, side="right")) - 1
-        fraction = (
-            1 if moment.clock is None or not view else (clock - self.clocks[view]) / _MOVE_SECONDS
-        )
-        return (
-            CameraMove(view - 1, view, ease(fraction)) if fraction < 1 else CameraMove(view, view)
-        )
+    def framing(self, surface: Floats, path: Floats, box: Box) -> "Camera":
+        """With the floor low enough to show the path's shadow, and the whole filling the box."""
+        outline, shadow = self.at(surface), self.on_floor(path[:: len(path) // 40 + 1])
+        is_over = np.abs(outline[:, 0] - shadow[:, :1]) < _COLUMN
+        hidden = np.where(is_over, outline[:, 1] - shadow[:, 1:], 0).max(initial=0)
+        drop = (hidden + _CLEARANCE) / np.cos(np.radians(self.elevation))
+        lowered = replace(self, drop=float(np.clip(drop, _LEAST_DROP, _MOST_DROP)))
+        extent = Box.around(np.vstack([outline, lowered.on_floor(FLOOR)]))
+        unit = np.maximum([box.width, box.height], 10) / [extent.width, extent.height]
+        unit = np.minimum(unit, unit[::-1] * _MOST_STRETCH)
+        return replace(lowered, unit=unit, origin=box.centre - unit * extent.centre)

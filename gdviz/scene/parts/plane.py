@@ -10,6 +10,7 @@ from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.problems import Problem
 from gdviz.scene.context import PanelContext
+from gdviz.scene.naming import name_of
 from gdviz.scene.scales import Scale, View
 
 _MOST_WORK = 6_000_000
@@ -38,7 +39,7 @@ class Plane:
             if pair[0] == pair[1]:
                 raise GdvizError("A contour or surface panel needs two different parameters.")
             return pair
-        moved = self.context.runs[0].movement
+        moved = self.context.framed[0].movement
         if (~trace.problem.is_intercept & trace.free).sum() >= 2:
             moved[trace.problem.is_intercept] = -1
         return sorted(np.argsort(-moved, kind="stable")[:2].tolist())
@@ -55,7 +56,7 @@ class Plane:
         return trace.problem.isolated_minima(trace.minimum, trace.free)[:, self.pair]
 
     def scales(self, margin: float) -> View:
-        problem, runs = self.context.trace.problem, self.context.runs
+        problem, runs = self.context.trace.problem, self.context.framed
         # One of a whole valley of minima could lie anywhere, so it is not worth showing.
         points = np.vstack(
             [run.landmarks if len(self.minima) else run.values_in_view for run in runs]
@@ -83,10 +84,10 @@ class Plane:
         points = np.empty((*np.broadcast(x, y).shape, len(self.held)))
         points[...] = self.held
         points[..., self.pair[0]], points[..., self.pair[1]] = x, y
-        loss = self._problem.loss(points)
+        loss = self._problem.loss(points) if points.size else points[..., 0]
         return np.where(np.abs(loss) < limits.OVERFLOWING, loss, np.nan)
 
-    def remarks(self, otherwise: str) -> list[str]:
+    def remarks(self, *otherwise: str) -> list[str]:
         """What slice this is, in wordings from long to short."""
         trace, runs, words = self.context.trace, self.context.runs, self.context.cell.words
         if len(trace.parameters) > 2:
@@ -98,5 +99,5 @@ class Plane:
         if self._problem is not trace.problem:
             return [words(f"plane.estimated{form}", rows=_FEWEST_ROWS) for form in ("", ".short")]
         if not self.context.has_every_run:
-            return [words.listed([run.label or "" for run in runs])]
-        return [otherwise, ""]
+            return [words.listed([name_of(run, words) for run in runs])]
+        return [*otherwise, ""]

@@ -16,29 +16,16 @@ class Slice:
     values: Floats
     parameter: int
     batch: Indices | None = None
-    step: tuple[float, float] | None = None
-    """Where the step on show begins and ends."""
 
     @classmethod
     def at(cls, run: Run, parameter: int, moment: Moment) -> "Slice":
-        trace, row = run.trace, run.row(moment)
-        batch = trace.batch(max(0, min(row, trace.iterations - 1)))
-        cut = cls(trace.problem, run.position(moment), parameter, batch)
-        if run.is_over(moment):
-            return cut
-        own = next((n for n, turn in enumerate(run.turns) if parameter in turn), None)
-        if own is None:
-            return cut
-        if not moment.gliding:
-            # The recorded derivative belongs to the point that the parameter saw in its turn.
-            cut = replace(cut, values=run.before_turn(row, own))
-        elif run.turn(moment) != own and moment.staged:
-            return cut
-        elif run.turn(moment) > own:
-            row += 1
-        if row == trace.iterations:
-            return cut
-        return replace(cut, step=(trace.values[row, parameter], trace.values[row + 1, parameter]))
+        batch = run.trace.batch(max(0, min(run.row(moment), run.trace.iterations - 1)))
+        return cls(run.trace.problem, run.position(moment), parameter, batch)
+
+    def moved_to(self, position: float) -> "Slice":
+        values = self.values.copy()
+        values[self.parameter] = position
+        return replace(self, values=values)
 
     @property
     def position(self) -> float:

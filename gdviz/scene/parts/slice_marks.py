@@ -1,6 +1,6 @@
 """How a slice of the loss is drawn: its curve, the dot, the tangent and the step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,18 +9,20 @@ from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.cell import Cell
-from gdviz.scene.marks import CENTRE, LEFT, RIGHT, Arrow, Dots, Label, Line, Mark
+from gdviz.scene.marks import Arrow, Dots, Label, Line, Mark
 from gdviz.scene.parts.slice import Slice
-from gdviz.scene.typesetting import clear_of
+from gdviz.scene.placement import beside, clearest, ink_of
+from gdviz.text.typeset import signed
 
-_TANGENT_REACH = 0.55
-"""To each side of the dot, as a fraction of the plot's height when the tangent is steep."""
+NAMED_FROM = 0.5
+"""The fraction of a tangent or a step that is drawn before its number appears."""
+SHORTEST_ARROW = 7
+"""Any shorter would hide behind the dot."""
+_TANGENT_REACH = 0.26
+"""To each side of the dot, as a fraction of the plot."""
 _CURVE_WORK, _CURVE_POINTS = 3e6, (15, 61)
-_NAMED_FROM = 0.6
-"""The fraction of a tangent or a step that is drawn before its name appears."""
-_STEEP, _FLAT = 2.5, 0.35
-"""Slopes on the page at which the tangent's name needs another place."""
-_LANDING_RADIUS, _SHORTEST_WITH_LANDING, _SHORTEST_NAMED, _LONG_STEP = 3, 7, 1.5, 55
+_LANDING_RADIUS, _LONG_STEP = 3, 70
+_ROUND_THE_DOT = sizes.DOT_RADIUS * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]] * 3)
 
 
 @dataclass(frozen=True)
@@ -30,89 +32,127 @@ class SliceMarks:
     cell: Cell
 
     @cached_property
-    def dot(self) -> Floats:
+    def point(self) -> Floats:
+        """Where the dot is on the page."""
         return self.axes.at(self.cut.position, self.cut.heights([self.cut.position])[0])
 
+    @property
+    def is_in_view(self) -> bool:
+        return bool(self.axes.box.grown(1).holds(self.point))
+
     def curve(self, colour: str, between: tuple[float, float] | None = None) -> Line:
-        low, high = between or (self.axes.x.low, self.axes.x.high)
-        along = np.linspace(
-            low, high, int(np.clip(_CURVE_WORK / self.cut.problem.cost, *_CURVE_POINTS))
-        )
+        points = self._points(*between) if between else self._whole_curve
+        return Line(points, colour, sizes.CURVE_WIDTH, role="curve", clip=self.axes.box)
+
+    def ghost(self, colour: str) -> Line:
+        return Line(self._whole_curve, colour, sizes.GHOST_WIDTH, role="ghost", clip=self.axes.box)
+
+    def dot(self, colour: str, radius: float = sizes.DOT_RADIUS) -> Dots:
+        rim = self.cell.theme.background
+        return Dots(self.point, colour, radius, rim, role="dot", clip=self.axes.box)
+
+    def gradient_on_page(self, derivative: float) -> float:
+        across, up = self.axes.pixels_per_unit
+        return float(derivative * up / across)
+
+    def tangent(self, derivative: float, fraction: float = 1) -> list[Mark]:
+        if not (fraction and self.is_in_view and np.isfinite(self.gradient_on_page(derivative))):
+            return []
+        ends = self.point + np.outer([-fraction, fraction], self._downhill(derivative))
+        colour, box = self.cell.theme.derivative, self.axes.box
+        return [Line(ends, colour, sizes.CURVE_WIDTH, role="tangent", clip=box)]
+
+    def step(self, move: float, fraction: float = 1, *, lands: bool = True) -> list[Mark]:
+        """An arrow along the parameter and, if it `lands` on this curve, a drop to that place."""
+        theme, box, tip = self.cell.theme, self.axes.box, self._tip(move)
+        if not (fraction and self.is_in_view and abs(tip[0] - self.point[0]) >= SHORTEST_ARROW):
+            return []
+        ends = np.array([self.point, self._tip(fraction * move)])
+        arrow = Arrow(ends, theme.step, role="step", clip=box)
+        if not (lands and fraction == 1):
+            return [arrow]
+        end = self.cut.position + move
+        landing = self.axes.at(end, self.cut.heights([end])[0])
+        return [
+            Line(np.array([tip, landing]), theme.step, sizes.GUIDE_WIDTH, (2, 3), clip=box),
+            Dots(landing, theme.background, _LANDING_RADIUS, theme.model, role="landing", clip=box),
+            arrow,
+        ]
+
+    def numbers(
+        self, derivative: float, move: float | None, tangent: float = 1, arrow: float = 1
+    ) -> list[Label]:
+        """The tangent's and the arrow's. They are placed for the finished marks, to stay put."""
+        lines = self.tangent(derivative) + self.step(move or 0)
+        if not lines or tangent < NAMED_FROM:
+            return []
+        box = self.axes.box.grown(-2)
+        strokes = (mark.points for mark in lines if isinstance(mark, Line | Arrow))
+        ink = ink_of(self._whole_curve, *strokes, self.point + _ROUND_THE_DOT, within=box)
+        is_short = move is not None and not any(mark.role == "step" for mark in lines)
+        # A step with no arrow has its number under the derivative's.
+        room = box._replace(bottom=box.bottom - sizes.TAG_LINE) if is_short else box
+        slopes = clearest(self._derivative_places(derivative), room, ink)
+        if move is None or arrow < NAMED_FROM:
+            return slopes
+        places = self._move_places(move)
+        if is_short and slopes:
+            (above,) = slopes
+            below = above.y + sizes.TAG_LINE + 1
+            places.insert(0, replace(places[0], x=above.x, y=below, align=above.align))
+        return slopes + clearest(places, box, ink, [label.box for label in slopes])
+
+    @cached_property
+    def _whole_curve(self) -> Floats:
+        return self._points(self.axes.x.low, self.axes.x.high)
+
+    def _points(self, low: float, high: float) -> Floats:
+        count = int(np.clip(_CURVE_WORK / self.cut.problem.cost, *_CURVE_POINTS))
+        along = np.linspace(low, high, count)
         if self.cut.problem.hessian is None:
             # A corner, as in |x|, could otherwise fall between two points and miss the dot.
             along = np.union1d(along, [np.clip(self.cut.position, low, high)])
-        points = self.axes.at(along, self.cut.heights(along))
-        return Line(points, colour, sizes.CURVE_WIDTH, role="curve", clip=self.axes.box)
+        return self.axes.at(along, self.cut.heights(along))
 
-    def at_the_dot(
-        self, colour: str, tangent: float, arrow: float, *, named: bool = True
-    ) -> list[Mark]:
-        """`tangent` and `arrow` are how much of each is drawn so far."""
-        box = self.axes.box
-        if not box.grown(1).holds(self.dot):
-            return (
-                [self.cell.banner(self.cell.words("tag.off-chart"), box, colour)] if named else []
-            )
-        marks = self._step(arrow) if arrow > 0 else []
-        marks += self._tangent(tangent) if tangent > 0 else []
-        lines = [mark for mark in reversed(marks) if not isinstance(mark, Label)]
-        names = (mark.inside(box.grown(-2)) for mark in marks if isinstance(mark, Label) and named)
-        dot = Dots(self.dot, colour, sizes.DOT_RADIUS, self.cell.theme.background, role="dot")
-        return [*lines, *clear_of([], names), dot]
+    def _downhill(self, derivative: float) -> Floats:
+        """From the dot to the tangent's lower end."""
+        rise, box = self.gradient_on_page(derivative), self.axes.box
+        way = np.array([1, -rise]) / np.hypot(1, rise) * (1 if rise < 0 else -1)
+        extent = min(box.width, 1.5 * box.height), box.height
+        return np.asarray(way * _TANGENT_REACH / np.hypot(*way / extent))
 
-    def _tangent(self, fraction: float) -> list[Mark]:
-        axes, box, colour = self.axes, self.axes.box, self.cell.theme.derivative
-        rise = self.cut.derivative * (axes.x.span / box.width) / (axes.y.span / box.height)
-        if not np.isfinite(rise):
-            return []
-        side = 1 if rise < 0 else -1
-        downhill = np.array([1, -rise]) / np.hypot(1, rise) * side
-        reach = fraction * _TANGENT_REACH / np.hypot(*downhill / [box.width / 1.8, box.height])
-        ends = self.dot + np.outer([-reach, reach], downhill)
-        line = Line(ends, colour, sizes.LINE_WIDTH, role="tangent", clip=box)
-        if fraction <= _NAMED_FROM:
-            return [line]
-        place, align = self._place_for_tangent_name(downhill, reach, rise)
-        return [line, self.cell.tag(self.cell.words("tag.tangent"), place, colour, align)]
+    def _tip(self, move: float) -> Floats:
+        across = np.clip(move * self.axes.pixels_per_unit[0], -1e5, 1e5)
+        return np.asarray(self.point + np.array([across, 0]))
 
-    def _place_for_tangent_name(
-        self, downhill: Floats, reach: float, rise: float
-    ) -> tuple[Floats, float]:
-        """Under the downhill end, where the curve has bent away."""
-        if abs(rise) < _FLAT:
-            return self.dot + np.array([0, 17]), CENTRE
-        side = 1 if rise < 0 else -1
-        to_floor = (self.axes.box.bottom - 14 - self.dot[1]) / max(downhill[1], 1e-9)
-        place = self.dot + downhill * min(reach, to_floor) + np.array([-7 * side, 4])
-        if abs(rise) > _STEEP and reach < to_floor - sizes.TAG:
-            return place + np.array([-3 * side, 7]), 0.85 if side > 0 else 0.15
-        return place, RIGHT if side > 0 else LEFT
+    def _derivative_places(self, derivative: float) -> list[Label]:
+        """Under the tangent, where the curve has bent away, or else inside the bowl."""
+        words, downhill = self.cell.words, self._downhill(derivative)
+        outside, inside = ("left", "right") if derivative < 0 else ("right", "left")
+        text = words("tag.derivative", value=words.number(derivative))
 
-    def _step(self, fraction: float) -> list[Mark]:
-        """An arrow along the parameter, and from its tip a drop to where the step lands."""
-        if not self.cut.step:
-            return []
-        theme, box, (begin, end) = self.cell.theme, self.axes.box, self.cut.step
-        before, after = self.cut.heights([begin, end])
-        so_far = begin + fraction * (end - begin)
-        tail, tip, landing = self.axes.at([begin, so_far, end], [before, before, after])
-        length, side = abs(tip[0] - tail[0]), 1 if end > begin else -1
-        marks: list[Mark] = [Arrow(np.array([tail, tip]), theme.step, role="step", clip=box)]
-        if fraction == 1 and length > _SHORTEST_WITH_LANDING:
-            marks += [
-                Dots(
-                    landing,
-                    theme.background,
-                    _LANDING_RADIUS,
-                    theme.model,
-                    role="landing",
-                    clip=box,
-                ),
-                Line(np.array([tip, landing]), theme.step, sizes.GUIDE_WIDTH, (2, 2), clip=box),
-            ]
-        if fraction > _NAMED_FROM and length > _SHORTEST_NAMED:
-            # The name stands over a long arrow, and beyond a short one.
-            along = max(length + 5, 9) if length < _LONG_STEP else 14
-            place, align = (tail[0] + side * along, tip[1] - 9), LEFT if side > 0 else RIGHT
-            marks.append(self.cell.tag(self.cell.words("tag.step"), place, theme.step, align))
-        return marks
+        def at(along: float, gap: float, *sides: str) -> list[Label]:
+            point = self.point + along * downhill
+            tag = self.cell.tag(text, point, self.cell.theme.derivative, role="derivative")
+            return beside(tag, gap, sides)
+
+        return [
+            *at(0, 11, "below", f"below {outside}"),
+            *at(0.5, 7, "below", f"below {outside}"),
+            *at(1, 5, "below", f"below {outside}"),
+            *at(-0.4, 8, inside, f"above {inside}"),
+            *at(0.6, 10, inside),
+            *at(0, 28, "below", "above"),
+        ]
+
+    def _move_places(self, move: float) -> list[Label]:
+        words, way = self.cell.words, "right" if move >= 0 else "left"
+        text = words("tag.move", distance=signed(words.number(move)))
+        tip = self.axes.box.clamp(self._tip(move))
+
+        def at(point: Floats, gap: float, *sides: str) -> list[Label]:
+            return beside(self.cell.tag(text, point, self.cell.theme.step, role="move"), gap, sides)
+
+        is_long = abs(tip[0] - self.point[0]) > _LONG_STEP
+        over = at((self.point + tip) / 2, 5, "above") if is_long else []
+        return [*over, *at(tip, 9, way, f"above {way}", "above"), *at(tip, 24, "above")]

@@ -5,9 +5,9 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import Dots, Line, Mark
+from gdviz.scene.marks import Dots, Line
 
-_MOST_BEADS, _BEAD_SPACING = 60, 7
+_MOST_BEADS, _BEAD_SPACING, _BEAD_RADIUS = 60, 6, 2.7
 _ZIGZAG = 12
 """A path this many times the plot's width would fill in as a blot, so it is drawn thinner."""
 
@@ -40,13 +40,11 @@ class Trail:
         points = so_far if head is None else np.vstack([so_far, head])
         return Line(points, self._colour, self._width, role="path", clip=self._box)
 
-    def marks(self, time: float, head: Floats | None) -> list[Mark]:
-        """The line so far, with a bead at each iteration that stands apart from the last."""
-        beads = Dots(
-            self._stops[self._stop_times <= time],
-            self._colour,
-            self._width + 0.5,
-            role="beads",
-            clip=self._box,
-        )
-        return [self.line(time, head), beads]
+    @property
+    def points(self) -> Floats:
+        return np.asarray(self._points)
+
+    def footprints(self, time: float, radius: float = _BEAD_RADIUS) -> Dots:
+        """At each iteration so far that stands apart from the one before."""
+        stops = self._stops[self._stop_times <= time]
+        return Dots(stops, self._colour, radius, role="footprints", clip=self._box)

@@ -78,4 +78,16 @@ WORDS = {
     "needed.endless": "over a million million",
     "advice": "Try {options}.",
     "advice.with-loss": "Try {options}, which brings the loss to {loss}.",
+    # The options of a piece of advice, as a picture words them.
+    "option.both": "{first} and {second}",
+    "option.other": "{name} {value}",
+    "option.scale": "standardised features",
+    "option.lr": "a learning rate of {value}",
+    "option.lr_slope": "a rate of {value} for the slope",
+    "option.lr_intercept": "a rate of {value} for the intercept",
+    "option.iterations": "{value} iterations",
+    "option.max_iterations": "up to {value} iterations",
+    "option.tolerance": "a tolerance of {value}",
+    "option.stop": "stopping all parameters together",
+    "option.start": "starting from {value}",
 }

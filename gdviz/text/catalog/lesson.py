@@ -16,6 +16,8 @@ WORDS = {
     "chapter.hidden-weight": "A hidden weight",
     "chapter.every-weight": "Every weight",
     "chapter.iteration": "Iteration {number}",
+    "chapter.too-large": "A rate that is too large",
+    "chapter.map": "The map",
     "chapter.repeat": "Repeat",
     "name.slope": "the slope",
     "name.intercept": "the intercept",
@@ -37,7 +39,11 @@ WORDS = {
     ),
     "slide.squares": (
         "So we square each residual. Squares cannot cancel, and big misses count most. {area} is "
-        "the loss, the {loss}."
+        "the loss: {description}, or {loss}."
+    ),
+    "slide.some-squares": "These are {shown} of the {total}.",
+    "slide.new-residuals": (
+        "That step changed the predictions, so every residual is worked out again."
     ),
     "slide.area.ssr": "Their total area",
     "slide.area.mse": "Their mean area",
@@ -50,7 +56,7 @@ WORDS = {
         "We need not try every value. The tangent is steep far from the bottom and flat at it, "
         "and the sign of its slope, the derivative, tells which way is down."
     ),
-    "slide.tangent-note": "derivative {value}",
+    "slide.loss-note": "{loss} = {value}",
     "slide.chain-rule": (
         "A change in {name} changes each prediction, and that changes its square. The chain rule "
         "multiplies those two rates of change, and we add over the samples."
@@ -79,6 +85,7 @@ WORDS = {
         "The learning rate turns the derivative into a step size. Subtracting it moves {name} "
         "from {before} to {after}."
     ),
+    "slide.both-steps": "The slope takes its own step at the same time.",
     "slide.partials": "Every parameter has its own partial derivative, found the same way.",
     "slide.named-partials": (
         "Every parameter has its own partial derivative, found the same way: {names}."
@@ -90,6 +97,25 @@ WORDS = {
     ),
     "slide.order.sequential": "one after another, each seeing the new values",
     "slide.order.simultaneous": "all at once",
+    "slide.too-large": (
+        "Why not take bigger steps? Start again with a rate of {rate}, moving only {name}. Each "
+        "step jumps over the bottom and lands higher, where the curve is steeper, so the next "
+        "jump is longer still. The descent diverges."
+    ),
+    "slide.bowl": (
+        "That parabola was for one intercept. Every other intercept has a parabola of its own. "
+        "Side by side they make a bowl, whose height is the {loss}."
+    ),
+    "slide.contours": (
+        "Draw rings round the bowl, each at one height, and look straight down. That makes a map, "
+        "and the rings are its contours."
+    ),
+    "slide.tour": (
+        "Each point on the map is a line: across is its slope, and up is its intercept. All the "
+        "lines round one ring have the same {loss}. The best line is at the minimum."
+    ),
+    "slide.path.sequential": "On the map, the slope steps across, then the intercept up or down.",
+    "slide.path.simultaneous": "On the map, the two steps make one arrow that points downhill.",
     "slide.repeat": "That was one iteration. Now we do the same again and again, {until}.",
     "slide.repeat.plural": (
         "That was {count} iterations. Now we do the same again and again, {until}."
@@ -97,6 +123,8 @@ WORDS = {
     "slide.until.count": "for {iterations} in all",
     "slide.until.tolerance": "until every derivative has come within {tolerance} of zero",
     "slide.until.settled": "until the predictions settle",
+    "bowl.heading": "The bowl",
+    "map.heading": "The map",
     "term.slope": "slope",
     "term.intercept": "intercept",
     "term.observed": "observed",
@@ -106,7 +134,7 @@ WORDS = {
     "term.mean-of": "mean of",
     "term.deviation-of": "standard deviation of",
     "term.derivative": "derivative",
-    "term.rate": "rate",
+    "term.rate": "learning rate",
     "term.step": "step size",
     "term.old": "old",
     "term.new": "new",

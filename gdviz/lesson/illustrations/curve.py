@@ -1,0 +1,168 @@
+"""Illustrations with the loss against one parameter beside the samples."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.lesson.illustrations.illustration import Spans, WithSamples
+from gdviz.lesson.script import Slide
+from gdviz.scene import sizes
+from gdviz.scene.context import PanelContext
+from gdviz.scene.marks import Dots, Line, Mark
+from gdviz.scene.parts.slice import Slice
+from gdviz.scene.parts.slice_marks import SliceMarks
+from gdviz.scene.scales import Scale
+
+_TRIES, _TRY_RADIUS, _FOOTPRINT_RADIUS = 9, 4, 3.2
+_NUDGE = 0.1
+"""As a fraction of the way across the curve."""
+
+
+class WithCurve(WithSamples):
+    plots = 2
+
+    def __init__(self, slide: Slide, context: PanelContext) -> None:
+        super().__init__(slide, context)
+        visual, self.cell = self.visual, self.contexts[1].cell
+        self.cut = cut = Slice(self.trace.problem, visual.begin, visual.parameter)
+        reach = float(self.trace.problem.typical_sizes()[visual.parameter])
+        if (bottom := cut.bottom()) is None:
+            tries = cut.position + 6 * reach * np.linspace(-1, 1, 121)
+            bottom = float(tries[cut.heights(tries).argmin()])
+        stops = visual.stops or (cut.position, self.trace.values[visual.row + 1, visual.parameter])
+        half = max(abs(stop - bottom) for stop in stops) or reach
+        self.bottom, self.ends = bottom, (bottom - half, bottom + half)
+        if cut.position > bottom:
+            self.ends = self.ends[::-1]
+        self.plot_samples([visual.end, *(cut.moved_to(each).values for each in self.visited())])
+        heights = cut.heights(np.linspace(*self.ends, 21))
+        low = 0 if heights.min() < 0.5 * heights.max() else heights.min()
+        y = Scale.around([low, heights.max() + 0.06 * (heights.max() - low)], 0.15)
+        self.axes = self.cell.axes(Scale.around(self.ends, 0.15), y)
+        name, loss = self.trace.problem.label(visual.parameter, self.words), self.fit.loss_name
+        x_name = self.fit.axis_name(visual.parameter, self.axes.box.width)
+        self.static += self.cell.heading(self.words("parabola.heading", loss=loss, parameter=name))
+        self.static += self.cell.rulers(self.axes, (x_name, loss))
+
+    def visited(self) -> tuple[float, ...]:
+        """The parameter's extremes. Most slides share them, so that the plot keeps its scale."""
+        return self.ends
+
+    def drawn(self, position: float) -> SliceMarks:
+        return SliceMarks(self.cut.moved_to(position), self.axes, self.cell)
+
+    def on_curve(self, here: SliceMarks, *over: Mark) -> list[Mark]:
+        """The curve, whatever goes over it, the dot and its loss."""
+        curve, dot = here.curve(self.theme.error), here.dot(self.theme.model)
+        return [curve, *over, dot, *self.loss_note(here)]
+
+    def loss_note(self, here: SliceMarks) -> list[Mark]:
+        loss = self.words.amount(here.cut.heights([here.cut.position])[0])
+        text = self.words("slide.loss-note", loss=self.fit.loss_name, value=loss)
+        return self.cell.note(text, colour=self.theme.error, role="loss")
+
+
+class Sweep(WithCurve):
+    seconds = 5.0
+    moves = ((0, 0.75),)
+
+    def marks(self, progress: float) -> list[Mark]:
+        theme, (first, last), (fraction,) = self.theme, self.ends, self.fractions(progress)
+        here = self.drawn(position := first + fraction * (last - first))
+        tried = np.linspace(first, last, _TRIES)[: int(fraction * (_TRIES - 1) + 1e-9) + 1]
+        points = self.axes.at(tried, self.cut.heights(tried))
+        return [
+            *self.model(here.cut.values),
+            *self.loss_note(here),
+            here.curve(theme.faint(theme.error, 0.6), (min(first, position), max(first, position))),
+            Dots(points, theme.error, _TRY_RADIUS, role="tries", clip=self.axes.box),
+            here.dot(theme.model),
+        ]
+
+
+class Tangent(WithCurve):
+    seconds, still_at = 6.0, 0.2
+    moves = ((0.1, 0.33), (0.6, 0.83))
+
+    def marks(self, progress: float) -> list[Mark]:
+        # It pauses at the bottom, where it is flat.
+        fraction = sum(self.fractions(progress)) / 2
+        here = self.drawn(self.ends[0] + fraction * (self.ends[1] - self.ends[0]))
+        derivative = 0 if fraction == 0.5 and self.cut.bottom() is not None else here.cut.derivative
+        marks = self.on_curve(here, *here.tangent(derivative))
+        return [*self.model(here.cut.values), *marks, *here.numbers(derivative, None)]
+
+
+class Nudge(WithCurve):
+    """The parameter moves a little, and so do the predictions and the loss."""
+
+    seconds = 6.0
+    moves = ((0.05, 0.13), (0.3, 0.38), (0.55, 0.63), (0.8, 0.88))
+
+    def marks(self, progress: float) -> list[Mark]:
+        swing = np.dot(self.fractions(progress), [1, -1, 1, -1])
+        here = self.drawn(self.cut.position + swing * _NUDGE * (self.ends[1] - self.ends[0]))
+        return self.model(here.cut.values) + self.on_curve(here)
+
+
+class Terms(WithCurve):
+    """Each residual lights up with its term, and the tangent comes with their total."""
+
+    @classmethod
+    def spans(cls, slide: Slide) -> Spans:
+        return [(1 - 1 / len(slide.formulas), 1 - 0.5 / len(slide.formulas))]
+
+    def marks(self, progress: float) -> list[Mark]:
+        here, (grown,) = self.drawn(self.cut.position), self.fractions(progress)
+        derivative = self.trace.derivatives[self.visual.row, self.visual.parameter]
+        marks = self.on_curve(here, *here.tangent(derivative, grown))
+        numbers = here.numbers(derivative, None, grown)
+        return [*self.lit_model(self.visual.begin, progress), *marks, *numbers]
+
+
+class Step(WithCurve):
+    seconds = 5.0
+    moves = ((0.25, 0.38), (0.75, 0.95))
+
+    def marks(self, progress: float) -> list[Mark]:
+        place = self.visual.row, self.visual.parameter
+        derivative, move = self.trace.derivatives[place], -self.trace.steps[place]
+        arrow, moved = self.fractions(progress)
+        then, now = self.drawn(self.cut.position), self.drawn(self.cut.position + moved * move)
+        marks = self.on_curve(now, *then.tangent(derivative), *then.step(move, arrow))
+        model = self.model(now.cut.values)
+        return [*model, *marks, *then.numbers(derivative, move, 1, arrow)]
+
+
+class Overshoot(WithCurve):
+    seconds = 9.0
+
+    def visited(self) -> tuple[float, ...]:
+        return self.visual.stops
+
+    @classmethod
+    def spans(cls, slide: Slide) -> Spans:
+        """An arrow, then a move that lands as its formula comes. The first formula is the rate."""
+        beats = np.arange(1, len(slide.visual.stops))[:, None] + [0.2, 0.45, 0.6, 1]
+        return [(begin, end) for begin, end in beats.reshape(-1, 2) / len(slide.formulas)]
+
+    def marks(self, progress: float) -> list[Mark]:
+        stops, theme, fractions = np.array(self.visual.stops), self.theme, self.fractions(progress)
+        arrows, time = (
+            zip(stops, np.diff(stops), fractions[::2], strict=False),
+            sum(fractions[1::2]),
+        )
+        over = [mark for stop, *step in arrows for mark in self.drawn(stop).step(*step)]
+        done = int(time)
+        points = self.axes.at(stops[: done + 1], self.cut.heights(stops[: done + 1]))
+        over.append(Dots(points, theme.model, _FOOTPRINT_RADIUS, role="footprints"))
+        here = self.drawn(float(np.interp(time, range(len(stops)), stops)))
+        earlier = [
+            replace(
+                mark, colour=theme.faint(theme.model, 0.3), width=sizes.GHOST_WIDTH, role="ghost"
+            )
+            for stop in stops[: done + 1]
+            for mark in self.fit.model(self.run, self.cut.moved_to(stop).values, self.fit.axes)
+            if isinstance(mark, Line)
+        ]
+        return [*earlier, *self.model(here.cut.values), *self.on_curve(here, *over)]

@@ -1,0 +1,123 @@
+"""What every illustration must do, and the plot of the samples that most of them have."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.arrays import Floats, Indices
+from gdviz.lesson.script import Slide
+from gdviz.scene import sizes
+from gdviz.scene.context import PanelContext
+from gdviz.scene.geometry import ease
+from gdviz.scene.marks import Dots, Drawing, Label, Line, Mark, segments
+from gdviz.scene.panels.fit import FitPanel
+from gdviz.scene.panels.predictions import PredictionsPanel
+from gdviz.scene.placement import beside, clearest, ink_of
+
+_LIT_WIDTH, _DIMMED = 5, 0.3
+
+Spans = Sequence[tuple[float, float]]
+
+
+def formulas_up(slide: Slide, progress: float) -> int:
+    """The first is there from the start, and the rest come at even intervals."""
+    return min(1 + int(progress * len(slide.formulas) + 1e-9), len(slide.formulas))
+
+
+def sample_in_hand(slide: Slide, progress: float) -> int | None:
+    """The one that the newest formula is about."""
+    is_going = slide.formulas and progress < 1
+    return slide.formulas[formulas_up(slide, progress) - 1].sample if is_going else None
+
+
+class Illustration(ABC):
+    seconds = 1.5
+    """The least time that it needs."""
+    moves: Spans = ()
+    """When each begins and ends, as fractions of its time."""
+    still_at = 1.0
+    """The progress at which one picture of it says most."""
+    plots = 1
+
+    def __init__(self, slide: Slide, context: PanelContext) -> None:
+        """The context's cell is the room for the whole illustration."""
+        self.slide, self.visual = slide, slide.visual
+        self.run, self.trace, cell = context.runs[0], context.trace, context.cell
+        self.theme, self.words = cell.theme, cell.words
+        columns = self.plots if cell.box.width > 0.9 * cell.box.height else 1
+        boxes = cell.box.grid(self.plots, columns, sizes.GAP)
+        self.contexts = [replace(context, cell=replace(cell, box=box)) for box in boxes]
+        self.static: list[Mark] = []
+
+    @classmethod
+    def spans(cls, slide: Slide) -> Spans:
+        return cls.moves
+
+    @classmethod
+    def settled(cls, slide: Slide, progress: float) -> float:
+        """The first progress that looks like this one, so that equal frames are drawn once."""
+        beat = (formulas_up(slide, progress) - 1) / len(slide.formulas) if slide.formulas else 0
+        moved = (min(progress, end) for begin, end in cls.spans(slide) if begin < progress)
+        return 1 if progress == 1 else max([beat, *moved])
+
+    def fractions(self, progress: float) -> list[float]:
+        """How far each of its moves has got, starting and stopping gently."""
+        return [ease((progress - begin) / (end - begin)) for begin, end in self.spans(self.slide)]
+
+    @abstractmethod
+    def marks(self, progress: float) -> list[Mark]: ...
+
+    def at(self, progress: float) -> Drawing:
+        return Drawing(self.static, [], self.marks(progress))
+
+
+class WithSamples(Illustration):
+    """Its first plot has the samples and the model."""
+
+    def plot_samples(self, in_view: Sequence[Floats]) -> None:
+        """The model stays in the plot at each of these values, and at any between them."""
+        assert self.trace.data is not None
+        panel = FitPanel if len(self.trace.data.features) == 1 else PredictionsPanel
+        self.fit = panel(self.contexts[0], in_view)
+        # The lesson has not found the best line yet.
+        self.static += [mark for mark in self.fit.static if mark.role != "best fit"]
+
+    def model(self, values: Floats) -> list[Mark]:
+        return self.fit.annotated(self.run, values, None, self.fit.axes) + self.fit.equation(values)
+
+    def lit_model(self, values: Floats, progress: float) -> list[Mark]:
+        """With a number on each residual whose formula is up, and the newest picked out."""
+        marks, theme, box = self.model(values), self.theme, self.fit.axes.box
+        formulas = self.slide.formulas[: formulas_up(self.slide, progress)]
+        rows = np.array([each.sample for each in formulas if each.sample is not None], int)
+        if not len(rows):
+            return marks
+        ends = self.fit.residual_ends(self.run, values, rows, self.fit.axes)
+        is_in_hand = sample_in_hand(self.slide, progress) is not None
+        lit = ends[:, -1:] if is_in_hand else ends
+        for mark in marks:
+            if mark.role == "residuals" and isinstance(mark, Line):
+                mark.colour = theme.faint(theme.error, _DIMMED)
+        width = _LIT_WIDTH if is_in_hand else sizes.CURVE_WIDTH
+        marks.append(Line(segments(*lit), theme.error, width, role="lit residual", clip=box))
+        marks.append(Dots(lit[0], theme.ink, self.fit.radius + 1, theme.background))
+        return [*marks, *self._numbers(values, rows, ends, marks)]
+
+    def _numbers(
+        self, values: Floats, rows: Indices, ends: Floats, marks: list[Mark]
+    ) -> list[Label]:
+        data, box, labels = self.fit.data, self.fit.axes.box, list[Label]()
+        residuals = data.y[rows] - self.run.predict(values, data.x[rows])
+        lines = [mark.points for mark in marks if mark.role == "model" and isinstance(mark, Line)]
+        ink = ink_of(segments(*ends), *lines, within=box)
+        for residual, sample, prediction in zip(residuals, *ends, strict=True):
+            # As in the formula, a whole number keeps all its digits.
+            digits = len(f"{abs(residual):.0f}") if 1e5 <= abs(residual) < 1e7 else 5
+            text, cell = self.words.number(residual, digits), self.fit.cell
+            at = (sample + prediction) / 2, sample
+            tags = (cell.tag(text, point, self.theme.error, role="residual") for point in at)
+            places = [each for tag in tags for each in beside(tag, 8, ["right", "left", "above"])]
+            labels += clearest(places, box, ink, [label.box for label in labels])
+        return labels

@@ -1,0 +1,78 @@
+"""Illustrations of the samples alone: the first guess, the residuals and their squares."""
+
+import numpy as np
+
+from gdviz.lesson.illustrations.illustration import Spans, WithSamples
+from gdviz.lesson.script import Slide
+from gdviz.scene.context import PanelContext
+from gdviz.scene.geometry import Box
+from gdviz.scene.marks import Line, Mark, Shape
+
+_SQUARE_OPACITY, _OTHER_RESIDUALS = 0.14, 0.25
+_MOVE, _SQUARING = (0.05, 0.3), 0.7
+
+
+class Residuals(WithSamples):
+    def __init__(self, slide: Slide, context: PanelContext) -> None:
+        super().__init__(slide, context)
+        self.plot_samples([self.visual.begin, self.visual.end])
+
+    @classmethod
+    def spans(cls, slide: Slide) -> Spans:
+        return [] if np.array_equal(slide.visual.begin, slide.visual.end) else [_MOVE]
+
+    def marks(self, progress: float) -> list[Mark]:
+        begin, end = self.visual.begin, self.visual.end
+        return self.lit_model(begin + sum(self.fractions(progress)) * (end - begin), progress)
+
+
+class Guess(Residuals):
+    def __init__(self, slide: Slide, context: PanelContext) -> None:
+        super().__init__(slide, context)
+        self.static = [mark for mark in self.static if mark.role != "aside"]
+
+    @classmethod
+    def settled(cls, slide: Slide, progress: float) -> float:
+        """The first frame is the poster, so it is complete."""
+        return 1
+
+    def marks(self, progress: float) -> list[Mark]:
+        return [mark for mark in self.model(self.visual.begin) if mark.role != "residuals"]
+
+
+class Squares(Residuals):
+    """One after another, and only the few that the formula has. More would merge into a slab."""
+
+    seconds = 4.5
+
+    @classmethod
+    def spans(cls, slide: Slide) -> Spans:
+        each = _SQUARING / len(slide.visual.samples)
+        return [(n * each, (n + 0.6) * each) for n in range(len(slide.visual.samples))]
+
+    def marks(self, progress: float) -> list[Mark]:
+        axes, colour, rows = self.fit.axes, self.theme.error, np.array(self.visual.samples)
+        box, marks, squares = axes.box, self.model(self.visual.begin), list[Mark]()
+        for mark in marks if len(rows) < len(self.fit.data) else ():
+            if mark.role == "residuals" and isinstance(mark, Line):
+                mark.colour = self.theme.faint(colour, _OTHER_RESIDUALS)
+        ends = self.fit.residual_ends(self.run, self.visual.begin, rows, axes)
+        taken: list[Box] = []
+        for grown, (x, top), (_, bottom) in zip(self.fractions(progress), *ends, strict=True):
+            side, heights = abs(bottom - top), sorted([top, bottom])
+            left, right = (Box(at, heights[0], at + side, heights[1]) for at in (x - side, x))
+            taken.append(min(right, left, key=lambda square: _clutter(square, box, taken)))
+            far = x + grown * (side if taken[-1] is right else -side)
+            corners = Box(x, top, far, bottom).corners
+            squares.append(Shape(corners, colour, role="square", clip=box, opacity=_SQUARE_OPACITY))
+            squares.append(Line(np.vstack([corners, corners[:1]]), colour, 1.6, clip=box))
+        return marks[:1] + squares + marks[1:]
+
+
+def _clutter(square: Box, plot: Box, others: list[Box]) -> tuple[float, float]:
+    """How far it sticks out of the plot, and how far it overlaps the others."""
+    outside = max(plot.left - square.left, square.right - plot.right, 0)
+    shared = (
+        min(square.right, e.right) - max(square.left, e.left) for e in others if e.overlaps(square)
+    )
+    return outside, sum(shared)

@@ -1,0 +1,30 @@
+"""What a picture calls a parameter or a run."""
+
+from gdviz.scene.run import Run
+from gdviz.text import Words
+from gdviz.trace import Trace, describe
+
+
+def with_meaning(trace: Trace, parameter: int, words: Words) -> list[str]:
+    """Its name, with what a standardised value means, in wordings from long to short."""
+    name = trace.problem.label(parameter, words)
+    if not trace.settings.is_scaled:
+        return [name]
+    key = f"axis.{trace.problem.scaled_as(parameter)}"
+    return [words(key, name=name), words(f"{key}.short", name=name)]
+
+
+def in_a_sentence(trace: Trace, parameter: int, words: Words) -> str:
+    """Such as "the slope"."""
+    if (name := trace.parameters[parameter]) in ("slope", "intercept"):
+        return words(f"name.{name}")
+    return trace.problem.label(parameter, words)
+
+
+def rate_of(run: Run, words: Words) -> str:
+    rates = describe.rate_values(run.trace, words)
+    return rates and words("legend.rate", rates=rates)
+
+
+def name_of(run: Run, words: Words) -> str:
+    return run.label or rate_of(run, words)

@@ -1,0 +1,46 @@
+"""A few earlier positions of a curve, which stay behind so that its progress can be seen."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.scene.geometry import Box
+from gdviz.scene.marks import Line, Mark
+from gdviz.scene.placement import ink_of
+from gdviz.scene.run import Run
+from gdviz.scene.timeline import Moment, rows_to_measure
+
+_MOST, _MOST_TRIED, _APART = 3, 30, 20
+
+
+class Ghosts:
+    def __init__(self, run: Run, line_at: Callable[[int], Line], box: Box, first: int = 0) -> None:
+        """`line_at` draws a row's. Each is kept only if it stands apart from all the others."""
+        rows = rows_to_measure(first, max(first, run.rows_in_view - 1))
+        rows = np.union1d(rows[:4], rows[:: len(rows) // _MOST_TRIED + 1])
+        self._lines: dict[int, Line] = {}
+        shapes = [_shape(line_at(run.trace.iterations), box)]
+        for row in rows.tolist():
+            shape = _shape(line := line_at(row), box)
+            if all(_distance(shape, other) > _APART for other in shapes):
+                self._lines[row] = line
+                shapes.append(shape)
+            if len(self._lines) == _MOST:
+                break
+
+    def before(self, moment: Moment) -> list[Mark]:
+        return [line for row, line in self._lines.items() if row < moment.time]
+
+
+def _shape(line: Line, box: Box) -> Floats:
+    """Points all along the part that is in view."""
+    return ink_of(line.points, within=box)[::2]
+
+
+def _distance(shape: Floats, other: Floats) -> float:
+    """From a typical point of one to the nearest point of the other."""
+    if not (len(shape) and len(other)):
+        return np.inf if len(shape) else 0
+    gaps = np.abs((shape[::3] @ [1, 1j])[:, None] - other @ [1, 1j]).min(axis=1)
+    return float(np.quantile(gaps, 0.7))

@@ -1,0 +1,69 @@
+"""The contours on one pair of axes, with the minima and each run's path across them."""
+
+import numpy as np
+
+from gdviz.arrays import Floats, Indices
+from gdviz.scene import sizes
+from gdviz.scene.axes import Axes
+from gdviz.scene.marks import Dots, Line, Mark
+from gdviz.scene.parts.contours import Contours
+from gdviz.scene.parts.map_arrows import MapArrows
+from gdviz.scene.parts.plane import Plane
+from gdviz.scene.parts.trail import Trail
+from gdviz.scene.run import Run
+from gdviz.scene.timeline import Moment
+
+_CROSS = np.array([[-6, 0], [6, 0], [np.nan, np.nan], [0, -6], [0, 6]])
+_CROSS_WIDTH = 1.6
+
+
+def cross(point: Floats, colour: str) -> Line:
+    return Line(point + _CROSS, colour, _CROSS_WIDTH, role="minimum")
+
+
+class Map:
+    def __init__(self, plane: Plane, axes: Axes) -> None:
+        self._context, self._pair, self.axes = plane.context, plane.pair, axes
+        self._theme, self.contours = plane.context.cell.theme, Contours(plane, axes)
+        minima = axes.at(*plane.minima.T)
+        self.minima = minima[axes.box.holds(minima)]
+        self.bands = self.contours.bands
+        self.crosses = [cross(each, self._theme.ink) for each in self.minima]
+        self.trails = {run: self._trail(run) for run in plane.context.runs}
+        self.arrows = [
+            MapArrows(run, plane.pair, axes, plane.context.cell) for run in plane.context.annotated
+        ]
+
+    def at(self, values: Floats) -> Floats:
+        return self.axes.at(values[..., self._pair[0]], values[..., self._pair[1]])
+
+    def places(self, run: Run, rows: Indices) -> Floats:
+        return self.axes.box.clamp(self.at(run.trace.values[rows]))
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        box, paths, dots = self.axes.box, list[Mark](), list[Mark]()
+        # The longest path goes underneath.
+        for run, trail in sorted(self.trails.items(), key=lambda pair: -pair[1].length):
+            head = self.at(run.position(moment))
+            line = trail.line(moment.time, head if moment.time < run.rows_in_view + 1 else None)
+            paths += [line, trail.footprints(moment.time, line.width + 0.7)]
+            style = run.colour, run.style.dot_radius, self._theme.background
+            dots.append(Dots(head, *style, role="dot", clip=box))
+        arrows = [mark for each in self.arrows for mark in each.marks(moment)]
+        return [*self.cuts(moment), *paths, *arrows, *dots]
+
+    def _trail(self, run: Run) -> Trail:
+        points, times = run.path(*self._pair)
+        return Trail(self.axes.at(*points.T), times, run.colour, self.axes.box)
+
+    def cuts(self, moment: Moment) -> list[Line]:
+        """The line along which another panel's curve is the loss."""
+        box, cuts = self.axes.box, []
+        for run in self._context.annotated:
+            x, y = self.at(run.position(moment))
+            ways = [[box.left, y], [box.right, y]], [[x, box.top], [x, box.bottom]]
+            for parameter, ends in zip(self._pair, ways, strict=True):
+                if parameter in self._context.cuts:
+                    style = self._theme.error, sizes.LINE_WIDTH
+                    cuts.append(Line(np.array(ends), *style, role="cut", clip=box))
+        return cuts

@@ -1,0 +1,95 @@
+"""A run's arrows on the contours: its step and, for an optimizer, the way straight downhill."""
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.scene import sizes
+from gdviz.scene.axes import Axes
+from gdviz.scene.cell import Cell
+from gdviz.scene.marks import Arrow, Label, Mark, faded
+from gdviz.scene.parts.slice_marks import NAMED_FROM
+from gdviz.scene.placement import beside
+from gdviz.scene.run import Run
+from gdviz.scene.timeline import Moment
+from gdviz.text import round_down
+from gdviz.text.typeset import signed
+
+_GRADIENT_LENGTH, _GRADIENT_WIDTH = 38, 2
+_SHORTEST_PLAIN_STEP, _SHORTEST_MAGNIFIED_STEP, _GOOD_STEP_LENGTH = 10, 3, 60
+_LEAST_MAGNIFIED = 2
+
+
+class MapArrows:
+    def __init__(self, run: Run, pair: list[int], axes: Axes, cell: Cell) -> None:
+        self._run, self._pair, self._axes, self._cell = run, pair, axes, cell
+        self._has_gradient = not run.trace.settings.is_plain
+        lengths = np.hypot(*self._in_pixels(run.trace.steps[: run.rows_in_view]).T)
+        longest = lengths.max(initial=0)
+        self._factor = 1.0
+        if self._has_gradient and 0 < longest < _GOOD_STEP_LENGTH / _LEAST_MAGNIFIED:
+            self._factor = round_down(min(_GOOD_STEP_LENGTH / longest, 1000), 1)
+        # After this row the arrows would only flicker.
+        visible = np.flatnonzero(lengths * self._factor > _SHORTEST_MAGNIFIED_STEP)
+        self._last_row = visible.max(initial=0)
+
+    @property
+    def key(self) -> list[tuple[str, str]]:
+        """The words for each arrow, and its colour. A plain step needs none."""
+        words, theme = self._cell.words, self._cell.theme
+        step = words("tag.step")
+        if self._factor > 1:
+            step = words("tag.magnified-step", factor=words.number(self._factor))
+        both = [(words("tag.gradient"), theme.derivative), (step, theme.step)]
+        return both if self._has_gradient else []
+
+    def are_shown(self, moment: Moment) -> bool:
+        return not self._run.is_over(moment) and self._run.row(moment) <= self._last_row
+
+    def marks(self, moment: Moment) -> list[Mark]:
+        if not self.are_shown(moment):
+            return []
+        marks = self._gradient_and_step(moment) if self._has_gradient else self._step(moment)
+        return faded(marks, moment.opacity)
+
+    def distance(self, moment: Moment, shown_elsewhere: list[int]) -> list[Label]:
+        """Places for the number of a step that one parameter takes alone."""
+        moving = self._run.turns[self._run.turn(moment)].tolist()
+        is_alone = len(moving) == 1 and moving[0] in set(self._pair) - set(shown_elsewhere)
+        if not (moment.staged and is_alone and moment.arrow >= NAMED_FROM):
+            return []
+        words, step = self._cell.words, self._run.trace.steps[self._run.row(moment), moving[0]]
+        text = words("tag.move", distance=signed(words.number(-step)))
+        middle = self._axes.box.clamp(self._ends(moment)).mean(axis=0)
+        tag = self._cell.tag(text, middle, self._cell.theme.step, role="move")
+        return beside(
+            tag, 10, ["above", "below"] if moving[0] == self._pair[0] else ["right", "left"]
+        )
+
+    def _in_pixels(self, changes: Floats) -> Floats:
+        return np.asarray(changes[..., self._pair] * self._axes.pixels_per_unit * [1, -1])
+
+    def _ends(self, moment: Moment) -> Floats:
+        row, turn = self._run.row(moment), self._run.turn(moment)
+        values = np.array([self._run.before_turn(row, each) for each in (turn, turn + 1)])
+        return self._axes.at(*values[:, self._pair].T)
+
+    def _step(self, moment: Moment) -> list[Mark]:
+        tail, tip = self._ends(moment)
+        if not (moment.arrow and np.hypot(*(tip - tail)) > _SHORTEST_PLAIN_STEP):
+            return []
+        step = np.array([tail, tail + moment.arrow * (tip - tail)])
+        return [Arrow(step, self._cell.theme.step, role="step", clip=self._axes.box)]
+
+    def _gradient_and_step(self, moment: Moment) -> list[Mark]:
+        trace, theme, box = self._run.trace, self._cell.theme, self._axes.box
+        row = self._run.row(moment)
+        tail = self._axes.at(*trace.values[row, self._pair])
+        step = self._in_pixels(-moment.arrow * self._factor * trace.steps[row])
+        # The gradient has no length in these units, so its arrow shows only a direction.
+        downhill = self._in_pixels(np.where(trace.free, -trace.derivatives[row], 0))
+        downhill *= moment.tangent * _GRADIENT_LENGTH / (np.hypot(*downhill) or 1)
+        gradient, ends = np.array([tail, tail + downhill]), np.array([tail, tail + step])
+        return [
+            Arrow(gradient, theme.derivative, _GRADIENT_WIDTH, role="gradient", clip=box),
+            Arrow(ends, theme.step, sizes.ARROW_WIDTH, role="step", clip=box),
+        ]

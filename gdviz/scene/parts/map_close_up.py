@@ -1,0 +1,43 @@
+"""Whether a path needs a close-up on the contours, and of what."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gdviz.scene.axes import Axes
+from gdviz.scene.run import Run
+from gdviz.scene.scales import Scale, View
+
+_SPECK, _UNSEEN = 0.08, 1e-3
+"""Fractions of the plot between which a part of the path is worth a closer look."""
+_WANDERING = 6
+"""The end of a path matters if it is this many times as long as it is wide, as with batches."""
+_LEAD_IN = 1.8
+"""The close-up is this many times as wide as that end, to show the path coming in."""
+
+
+class CloseUp(NamedTuple):
+    first: int
+    """The row from which the path is within it."""
+    view: View
+
+
+def close_up(run: Run, pair: list[int], axes: Axes) -> CloseUp | None:
+    """Of a whole path that is only a speck, or of an end that wanders about in one."""
+    values = run.values_in_view[:, pair]
+    fractions = values / [axes.x.span, axes.y.span]
+    back = fractions[::-1]
+    extents = (np.maximum.accumulate(back) - np.minimum.accumulate(back)).max(axis=1)[::-1]
+    first, half = 0, len(values) // 2
+    if extents[0] > _SPECK:
+        length = np.hypot(*np.diff(fractions[half:], axis=0).T).sum()
+        if not (_UNSEEN < extents[half] < _SPECK and length > _WANDERING * extents[half]):
+            return None
+        first = int((extents <= _LEAD_IN * extents[half]).argmax())
+    elif extents[0] < _UNSEEN:
+        return None
+    x, y = (
+        Scale.around(values[first:, n], 0.12, extents[first] * scale.span)
+        for n, scale in enumerate((axes.x, axes.y))
+    )
+    return CloseUp(int(run.kept_rows[first]), (x, y))

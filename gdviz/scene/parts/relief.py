@@ -1,0 +1,141 @@
+"""The loss over two parameters as a surface, in thin bands of equal height.
+
+Seen from above, whatever hides a point is higher than it, so the bands are painted from the lowest.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from contourpy import contour_generator
+from numpy.typing import NDArray
+
+from gdviz.arrays import Floats
+from gdviz.scene.marks import Line, Mark, Shape, segments
+from gdviz.scene.parts.camera import Camera
+from gdviz.scene.parts.plane import Plane
+from gdviz.scene.scales import View
+from gdviz.scene.theme import blend
+
+_BANDS, _BANDS_A_LINE, _MESH_LINES, _MESH_POINTS = 32, 4, 11, 90
+_ABOVE_THE_PATH, _OF_A_LANDSCAPE = 1.3, 0.96
+"""Where the walls are cut off: at a multiple of the path's height, but above most of a function."""
+_TOWERING, _KNEE = 8, 0.3
+"""Walls that are so many times the path's height would flatten it, so they are drawn on a scale
+that is logarithmic above this fraction of it."""
+
+
+class Band(NamedTuple):
+    outline: Floats
+    codes: NDArray[np.uint8]
+    lines: Floats
+    """The parts of the mesh and of a contour that lie on it."""
+    height: float
+
+
+class Relief:
+    def __init__(self, plane: Plane, view: View) -> None:
+        self._plane, self._view, context = plane, view, plane.context
+        side = np.linspace(-0.5, 0.5, plane.resolution(130))
+        loss = self._loss(*np.meshgrid(side, side))
+        paths = np.vstack([run.values_in_view[:, plane.pair] for run in context.framed])
+        on_path = np.nan_to_num(plane.loss(*paths.T))
+        known = np.concatenate([loss[np.isfinite(loss)], on_path, plane.loss(*plane.minima.T)])
+        self._lowest = float(known.min())
+        top, self._range = on_path.max() - self._lowest, float(np.ptp(known)) or 1.0
+        if context.trace.problem.hessian is not None and top:
+            self._range = min(self._range, _ABOVE_THE_PATH * top)
+        elif self._range < _TOWERING * top:
+            most = np.quantile(known, _OF_A_LANDSCAPE) - self._lowest
+            self._range = min(self._range, max(_ABOVE_THE_PATH * top, most))
+        self.is_log, self._knee = bool(self._range > _TOWERING * top > 0), _KNEE * top
+        self._heights = self._height(loss)
+        self._tracer = contour_generator(
+            side,
+            side,
+            np.ma.masked_invalid(self._heights),
+            fill_type="ChunkCombinedCode",
+            line_type="ChunkCombinedNan",
+        )
+        self.bands = self._bands()
+
+    def at(self, values: Floats) -> Floats:
+        """Pairs of parameters as points on the surface; NaN beyond the floor's edge."""
+        u, v = (scale.fraction(values[..., n]) - 0.5 for n, scale in enumerate(self._view))
+        points = self._above(u, v)
+        return np.where(np.maximum(abs(u), abs(v))[..., None] <= 0.501, points, np.nan)
+
+    def height_over(self, places: Floats) -> Floats:
+        """Roughly, for places on the floor; 0 where there is no surface."""
+        cells = np.round((places + 0.5).clip(0, 1) * (len(self._heights) - 1)).astype(int)
+        heights = self._heights[cells[..., 1], cells[..., 0]]
+        is_drawn = (np.abs(places).max(axis=-1) <= 0.5) & (heights <= 1)
+        return np.where(is_drawn, heights, 0)
+
+    @property
+    def highest(self) -> float:
+        """The loss at which it is cut off."""
+        return self._lowest + self._range
+
+    @property
+    def extent(self) -> Floats:
+        return np.vstack([np.zeros((1, 3)), *(band.outline for band in self.bands)])
+
+    def marks(self, camera: Camera, strength: float = 1, *, with_mesh: bool = True) -> list[Mark]:
+        """`strength` is how far it has come out of the background."""
+        theme, marks = self._plane.context.cell.theme, list[Mark]()
+        for outline, codes, lines, height in self.bands:
+            fill = blend(theme.contour_fill(0.18), theme.peak_fill, height**0.75)
+            fill, line = (
+                theme.faint(each, strength) for each in (fill, blend(fill, theme.error, 0.3))
+            )
+            marks.append(Shape(camera.at(outline), fill, fill, codes, role="band"))
+            if with_mesh:
+                marks.append(Line(camera.at(lines), line, 0.8, role="mesh"))
+        return marks
+
+    def ring(self, loss: float) -> Floats:
+        """Its line at one loss, as far as it is drawn."""
+        return self._ring(float(self._height(np.array(loss))))
+
+    def _ring(self, height: float) -> Floats:
+        points = self._tracer.lines(height)[0][0] if height <= 1 else None
+        return np.empty((0, 3)) if points is None else np.insert(points, 2, height, axis=1)
+
+    def _loss(self, u: Floats, v: Floats) -> Floats:
+        return self._plane.loss(self._view[0].value(u + 0.5), self._view[1].value(v + 0.5))
+
+    def _height(self, loss: Floats) -> Floats:
+        """From 0 to 1 where the surface is drawn."""
+        above = np.maximum(loss - self._lowest, 0)
+        if self.is_log:
+            return np.asarray(np.log1p(above / self._knee) / np.log1p(self._range / self._knee))
+        return above / self._range
+
+    def _above(self, u: Floats, v: Floats) -> Floats:
+        return np.stack([u, v, self._height(self._loss(u, v))], axis=-1)
+
+    def _bands(self) -> list[Band]:
+        levels = np.linspace(0, 1, _BANDS + 1) ** (1.2 if self.is_log else 1.6)
+        starts, ends = self._mesh()
+        # A piece of the mesh is painted with the band of its higher end, which would cover it.
+        tops = np.maximum(starts[:, 2], ends[:, 2])
+        bands = []
+        for n, (low, high) in enumerate(zip([-1, *levels[1:-1]], levels[1:], strict=True), 1):
+            (points,), (codes,), *_ = self._tracer.filled(low, high)
+            if points is None or codes is None:
+                continue
+            outline, own = self._above(*points.T), (tops > low) & (tops <= high)
+            outline[:, 2] = np.nan_to_num(outline[:, 2], nan=high).clip(low, high)
+            lines = segments(starts[own], ends[own])
+            if n % _BANDS_A_LINE == 1:
+                lines = np.vstack([lines, self._ring(low)])
+            bands.append(Band(outline, np.asarray(codes, np.uint8), lines, high))
+        return bands
+
+    def _mesh(self) -> tuple[Floats, Floats]:
+        """Short pieces of the lines along which one parameter stays the same."""
+        along, across = np.meshgrid(
+            *(np.linspace(-0.5, 0.5, n) for n in (_MESH_POINTS, _MESH_LINES))
+        )
+        lines = np.vstack([self._above(along, across), self._above(across, along)])
+        return lines[:, :-1].reshape(-1, 3), lines[:, 1:].reshape(-1, 3)

@@ -1,0 +1,71 @@
+"""What a slice of the loss cannot show by itself: why it shifts, and if flat means finished."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.scene.naming import in_a_sentence
+from gdviz.scene.parts.slice_marks import SliceMarks
+from gdviz.scene.run import Run
+from gdviz.scene.timeline import Moment
+from gdviz.text import Words
+
+_LOOKS_FLAT = 0.08
+"""A tangent's gradient on the page."""
+_WORTH_EXPLAINING = 8
+"""Design pixels that the curve shifts in a step."""
+_FAR, _UNFINISHED, _AT_THE_BOTTOM = 0.25, 0.02, 0.03
+"""Fractions of a parameter's whole way."""
+
+
+def remarks(run: Run, drawn: SliceMarks, moment: Moment, words: Words) -> list[str]:
+    trace, cut = run.trace, drawn.cut
+    others = [n for n in np.flatnonzero(trace.free).tolist() if n != cut.parameter]
+    if trace.has_batches or trace.status == "diverged":
+        return []
+    if moment.staged and others and moment.time:
+        return _why_it_shifts(run, drawn, others, moment, words)
+    if abs(drawn.gradient_on_page(cut.derivative)) > _LOOKS_FLAT or moment.staged:
+        return []
+    if run.is_over(moment) and trace.status == "converged":
+        is_minimum = trace.minimum is not None and not trace.findings.cause
+        return [words("parabola.done")] if is_minimum and trace.free[cut.parameter] else []
+    return _what_is_left(run, drawn, others, run.is_over(moment), words) if others else []
+
+
+def _why_it_shifts(
+    run: Run, drawn: SliceMarks, others: list[int], moment: Moment, words: Words
+) -> list[str]:
+    row, turn, cut = run.row(moment), run.turn(moment), drawn.cut
+    if cut.parameter not in (moving := run.turns[turn]):
+        return [words("parabola.turn", other=in_a_sentence(run.trace, int(moving[0]), words))]
+    before, after = (replace(cut, values=run.before_turn(row, n)) for n in (turn, turn + 1))
+    shift = after.heights([after.position]) - before.heights([after.position])
+    if not abs(shift[0]) * drawn.axes.pixels_per_unit[1] > _WORTH_EXPLAINING:
+        return []
+    other = in_a_sentence(run.trace, others[0], words)
+    return [words.plural("parabola.shifts", len(others), other=other)]
+
+
+def _what_is_left(
+    run: Run, drawn: SliceMarks, others: list[int], is_over: bool, words: Words
+) -> list[str]:
+    trace, cut, problem = run.trace, drawn.cut, run.trace.problem
+    goal = trace.values[-1] if trace.minimum is None else trace.minimum
+    way, sizes = np.ptp(run.landmarks, axis=0), problem.typical_sizes()
+    left: Floats = np.abs(goal - cut.values)
+    if is_over and trace.minimum is None:
+        # All that is known is which one still slopes most.
+        other = others[int(np.abs(problem.gradient(cut.values) * sizes)[others].argmax())]
+    else:
+        other = others[int((left / sizes)[others].argmax())]
+    is_far = left[other] > _FAR * way[other]
+    bottom = cut.bottom()
+    is_best = bottom is None or abs(bottom - cut.position) <= _AT_THE_BOTTOM * way[cut.parameter]
+    if not (is_far or is_over or (is_best and left[other] > _UNFINISHED * way[other])):
+        return []
+    names = {"parameter": problem.label(cut.parameter, words), "other": problem.label(other, words)}
+    best = [words.plural("parabola.best", len(trace.parameters) - 1, **names)] if is_best else []
+    key = "parabola.far" if is_far else "parabola.near"
+    return [*best, words(key, other=in_a_sentence(trace, other, words))]

@@ -1,0 +1,74 @@
+"""One run's way down a slice of the loss, on one pair of axes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.scene import sizes
+from gdviz.scene.axes import Axes
+from gdviz.scene.cell import Cell
+from gdviz.scene.marks import Label, Mark, faded
+from gdviz.scene.parts.ghosts import Ghosts
+from gdviz.scene.parts.slice import Slice
+from gdviz.scene.parts.slice_marks import SliceMarks
+from gdviz.scene.parts.trail import Trail
+from gdviz.scene.run import Run
+from gdviz.scene.timeline import Moment
+
+_GHOST, _FOOTPRINTS, _THREAD = 0.32, 0.75, 0.4
+"""How much of its colour each keeps."""
+
+
+class SliceStory:
+    def __init__(self, run: Run, parameter: int, axes: Axes, cell: Cell, first: int = 0) -> None:
+        """`first` is the row from which the run is within these axes."""
+        self.run, self._parameter, self.axes, self._cell = run, parameter, axes, cell
+        trace, theme, rows = run.trace, cell.theme, run.path_rows
+        # A batch's curve is gone at the next step, and so is any place on it.
+        rows = rows[:0] if trace.has_batches else rows[rows >= first]
+        self._trail = None
+        if len(rows):
+            points = axes.at(trace.values[rows, parameter], trace.loss[rows])
+            colour = theme.faint(run.colour, _FOOTPRINTS)
+            self._trail = Trail(points, rows.astype(float), colour, axes.box)
+        self._ghost_colour = theme.faint(theme.error, _GHOST)
+        self.ghosts = Ghosts(
+            run, lambda row: self.drawn(Moment(row)).ghost(self._ghost_colour), axes.box, first
+        )
+
+    def drawn(self, moment: Moment) -> SliceMarks:
+        return SliceMarks(Slice.at(self.run, self._parameter, moment), self.axes, self._cell)
+
+    def curve_at(self, moment: Moment) -> SliceMarks:
+        """Once a diverging run has left, the last curve that it was seen on stays."""
+        now, last = self.drawn(moment), self.run.rows_in_view - 1
+        return now if now.is_in_view or moment.time <= last else self.drawn(Moment(last))
+
+    def marks(self, moment: Moment, *, with_step: bool = True, named: bool = True) -> list[Mark]:
+        run, now = self.run, self.drawn(moment)
+        under, over, numbers = list[Mark](), list[Mark](), list[Label]()
+        if self._trail:
+            head = now.point if moment.time < run.rows_in_view + 1 else None
+            colour = self._cell.theme.faint(run.colour, _THREAD)
+            thread = self._trail.line(moment.time, head)
+            under.append(replace(thread, colour=colour, width=sizes.GUIDE_WIDTH))
+            over.append(self._trail.footprints(moment.time))
+        update = run.update(moment, self._parameter)
+        if with_step and (run.is_over(moment) or not run.trace.free[self._parameter]):
+            over += now.tangent(now.cut.derivative)
+        elif with_step and update and not (update.is_done and moment.staged):
+            # The tangent and the arrow stay where the step was worked out, on the curve of then.
+            then = now
+            if not np.array_equal(update.seen, now.cut.values):
+                then = replace(now, cut=replace(now.cut, values=update.seen))
+                under += [then.ghost(self._ghost_colour)] if named else []
+            tangent = then.tangent(update.derivative, update.tangent)
+            step = then.step(-update.step, update.arrow, lands=len(run.turns[0]) == 1)
+            over += faded(tangent + step, moment.opacity)
+            if named:
+                numbers = then.numbers(
+                    update.derivative, -update.step, update.tangent, update.arrow
+                )
+        curve = (now if now.is_in_view else self.curve_at(moment)).curve(run.style.slice_colour)
+        dot = now.dot(run.colour, run.style.dot_radius)
+        return [*under, curve, *over, dot, *faded(numbers, moment.opacity)]

@@ -1,0 +1,66 @@
+"""Where a name goes: near its thing, inside the plot, and clear of lines and other names."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.scene.geometry import Box
+from gdviz.scene.marks import CENTRE, LEFT, RIGHT, Label
+
+_SIDES = {
+    "above": (0, -1, CENTRE),
+    "below": (0, 1, CENTRE),
+    "right": (1, 0, LEFT),
+    "left": (-1, 0, RIGHT),
+    "above right": (0.7, -0.7, LEFT),
+    "above left": (-0.7, -0.7, RIGHT),
+    "below right": (0.7, 0.7, LEFT),
+    "below left": (-0.7, 0.7, RIGHT),
+}
+_CLEARANCE, _SPACING, _MOST_POINTS = 2, 4, 4000
+_OVERLAP_COST, _PUSH_COST = 1000, 0.4
+"""Against a cost of 1 for each point covered: of covering text, and of each pixel pushed."""
+
+
+def beside(label: Label, gap: float, sides: Iterable[str] = _SIDES) -> list[Label]:
+    """A label that stands on a point, moved to each of these sides of it."""
+    moved = []
+    for across, down, align in map(_SIDES.__getitem__, sides):
+        x, y = label.x + across * gap, label.y + down * (gap + label.size / 2)
+        moved.append(replace(label, x=x, y=y, align=align))
+    return moved
+
+
+def clearest(
+    candidates: Iterable[Label], within: Box, ink: Floats, taken: Sequence[Box] = ()
+) -> list[Label]:
+    """The first of those that cover the least `ink`; none if every one would cover other text."""
+    best, least = [], float(_OVERLAP_COST)
+    for candidate in candidates:
+        label = candidate.inside(within)
+        box = label.box.grown(_CLEARANCE)
+        if box.width > within.width + 2 * _CLEARANCE or any(map(box.overlaps, taken)):
+            continue
+        pushed = abs(label.x - candidate.x) + abs(label.y - candidate.y)
+        cost = min(np.count_nonzero(box.holds(ink)) + _PUSH_COST * pushed, _OVERLAP_COST - 1)
+        if cost < least:
+            best, least = [label], cost
+        if not least:
+            break
+    return best
+
+
+def ink_of(*lines: Floats, within: Box) -> Floats:
+    """Points all along the lines, a few pixels apart. A row of NaN lifts the pen."""
+    starts, ends = (np.vstack([line[part] for line in lines]) for part in (np.s_[:-1], np.s_[1:]))
+    # Far ends are cut short along the line, so that the part in view keeps its direction.
+    lengths = np.nan_to_num(np.hypot(*(ends - starts).T))
+    reach = np.minimum(lengths, 2 * (within.width + within.height))
+    counts = np.ceil(reach / max(_SPACING, reach.sum() / _MOST_POINTS)).astype(int)
+    which = np.repeat(np.arange(len(counts)), counts)
+    along = (np.arange(len(which)) - (np.cumsum(counts) - counts)[which]) / counts[which]
+    fractions = along * reach[which] / lengths[which]
+    points = np.vstack([starts[which] + fractions[:, None] * (ends - starts)[which], *lines])
+    return points[within.holds(points)]
