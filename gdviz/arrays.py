@@ -1,5 +1,7 @@
 """Array types and helpers shared by every part."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -16,6 +18,7 @@ def read_only(values: ArrayLike) -> Floats:
     return array
 
 
+@lru_cache(maxsize=8)
 def sample_rows(count: int, most: int) -> Indices:
     """The same random rows every time, in order."""
     if count <= most:

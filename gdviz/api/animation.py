@@ -151,7 +151,7 @@ def animate(
     labels: Sequence[str] | None = None,
     **options: Unpack[PictureKeywords],
 ) -> Animation:
-    """The picture of one descent, or of several on shared axes.
+    """The picture of one descent, or of several on the same scales.
 
     Args:
         *traces: Traces, paths of saved ones, or lists of either.

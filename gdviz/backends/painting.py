@@ -11,7 +11,7 @@ from gdviz.backends.pen import Pen
 from gdviz.scene.marks import Arrow, Dots, Label, Line, Mark, Rules, Shape
 
 _CIRCLE = Path.unit_circle()
-_RIM_WIDTH, _HALO_WIDTH = 1.5, 3.5
+_RIM_WIDTH, _HALO_MARGIN = 1.5, 1
 _SHORTEST_ARROW = 1.5
 _BASELINE = 0.36
 """Below the middle of the capitals, in ems."""
@@ -95,5 +95,5 @@ def _label(label: Label, pen: Pen) -> None:
     )
     place = pen.lettering(*start, label.size, label.upright)
     if label.halo:
-        pen.draw(path, stroke=label.halo, width=_HALO_WIDTH, transform=place, opacity=label.opacity)
+        _shape(Shape(label.box.grown(_HALO_MARGIN).corners, label.halo, opacity=label.opacity), pen)
     pen.draw(path, fill=label.colour, transform=place, opacity=label.opacity)

@@ -32,7 +32,7 @@ from gdviz.cli.output import (
 def render(
     traces: tuple[str, ...], output: tuple[str, ...], label: tuple[str, ...], **options: Any
 ) -> None:
-    """Animate saved traces; several race on shared axes.
+    """Animate saved traces; several race against each other.
 
     \b
       gdviz render run.json -o run.mp4

@@ -60,7 +60,7 @@ class Arithmetic:
             rules = self._network(self.problem.hidden_layer)
         elif self.is_line:
             line = rf"{self.symbol(0)} \times {self._x} + {self.symbol(1)}"
-            rules = [Formula(f"{self._predicted} = {line}")]
+            rules = [Formula(f"{self._predicted} = {line}"), *self._z_score()]
         else:
             rules = [Formula(rf"{self._predicted} = \mathbf{{w}} \cdot \mathbf{{{self._x}}} + b")]
         values = self.trace.values[0, :_MOST_STARTS]
@@ -149,9 +149,7 @@ class Arithmetic:
         rate = 0 if rates is None or trace.is_frozen(row, parameter) else rates[parameter]
         return [
             Formula(rf"{term('step')} = {term('derivative')} \times {term('rate')}"),
-            Formula(
-                f"= {product([trace.derivatives[row, parameter], rate])} = {number(step)}", "step"
-            ),
+            Formula(f"= {product([trace.derivatives[row, parameter], rate])} = {number(step)}"),
             Formula(rf"{term('new')}\ {symbol} = {term('old')}\ {symbol} - {term('step')}"),
             Formula(f"= {number(old)} - {operand(step)} = {number(new)}", "model"),
         ]
@@ -176,7 +174,7 @@ class Arithmetic:
         )
         return [Formula(rule, is_tall=True), *(Formula(line, "model") for line in lines)]
 
-    def overshoots(self, cut: Slice, rate: float, positions: Floats) -> list[Formula]:
+    def stops(self, cut: Slice, rate: float, positions: Floats) -> list[Formula]:
         formulas, symbol = (
             [Formula(f"{self._term('rate')} = {number(rate)}")],
             self.symbol(cut.parameter),
@@ -189,6 +187,12 @@ class Arithmetic:
     def loss_at(self, row: int) -> Formula:
         when = word(self.words("term.iteration", number=row))
         return Formula(rf"{when}\!:\quad {self._loss} = {number(self.trace.loss[row])}", "error")
+
+    def _z_score(self) -> list[Formula]:
+        if not self.trace.settings.is_scaled or self.problem.scaled_as(0) != "per-deviation":
+            return []
+        x = self.data.x[:, 0]
+        return [Formula(rf"z = (x - {operand(x.mean())})\ /\ {operand(x.std() or 1)}")]
 
     def _term(self, key: str) -> str:
         return word(self.words(f"term.{key}"))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from gdviz.text import Words, format_number
 
-Idea = Literal["ink", "model", "error", "derivative", "step"]
+Idea = Literal["ink", "model", "error", "derivative"]
 """The name of a colour in the theme."""
 
 _DIGITS = 5

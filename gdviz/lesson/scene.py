@@ -22,12 +22,14 @@ from gdviz.scene.typesetting import Measure
 from gdviz.text import Phrase, Words
 from gdviz.trace import Trace, describe
 
-_WORDS_A_SECOND = 3.3
+_WORDS_A_SECOND = 3.5
 # In seconds.
-_LEAD_IN, _BETWEEN_FORMULAS, _TO_READ_A_FORMULA, _PAUSE, _REST_OF_DESCENT = 0.8, 1.2, 0.6, 1.6, 9.0
+_LEAD_IN, _BETWEEN_FORMULAS, _TO_READ_A_FORMULA, _PAUSE, _REST_OF_DESCENT = 0.8, 1.2, 0.5, 1.8, 12.0
+_CONCLUSION = 3.0
 # In design pixels.
 _LEAST_WIDTH, _FIGURE_SIZE = 760, (720, 380)
 _CAPTION_SIZE, _CAPTION_HEIGHT, _CAPTION_LINE, _ABOVE_CAPTION = 18.5, 78, 19, 6
+_LAST_CAPTION_HEIGHT, _BOWL_COLOURS = 54, 17
 _FORMULA_SIZE, _BESIDE_PICTURE, _BELOW_PICTURE, _BAND = 22, 28, 12, 0.13
 _PICTURE_WIDTH, _PICTURE_HEIGHT = 0.6, 0.58
 """The fraction that it takes beside the formulas, or above them on an upright page."""
@@ -46,10 +48,10 @@ class LessonScene(Scene):
     ) -> None:
         self._trace, self._slides, self._options, self._words = trace, slides, options, words
         self._starts = np.cumsum([0, *map(self._seconds, slides)])
-        total = float(self._starts[-1]) + _REST_OF_DESCENT
+        total = float(self._starts[-1]) + _REST_OF_DESCENT + _CONCLUSION
         self.length, self.fps = frame_count(options, total)
         rest = max(1, round(self.length * _REST_OF_DESCENT / total))
-        self._slide_frames = self.length - rest
+        self._slide_frames = self.length - rest - int(self.length * _CONCLUSION / total)
         self._descent = DescentScene(
             [trace],
             [""],
@@ -58,34 +60,55 @@ class LessonScene(Scene):
             words,
             first_row=min(steps, trace.iterations),
             least_width=_LEAST_WIDTH,
+            reserved=_LAST_CAPTION_HEIGHT,
         )
-        self.page, self.title = self._descent.page, self._descent.title
+        self.page, self.title = replace(self._descent.page, reserved=0), self._descent.title
         self.description = words("lesson.description", description=self._descent.description)
         self._chapters = [chapter for chapter, _ in groupby(slide.chapter for slide in slides)]
         self._widest_counter = max(self._counter(each).width for each in self._chapters)
+        self._last_captions = lru_cache(maxsize=2)(self._last_caption)
+        # The bowl is on too few frames for a palette that is made from samples to find it.
+        self.colours = tuple(
+            map(self.page.theme.surface_fill, np.linspace(0, 1, _BOWL_COLOURS) ** 1.6)
+        )
         self._layouts = lru_cache(maxsize=2)(self._layout)
 
     def drawing(self, frame: int) -> Drawing:
         if frame >= self._slide_frames:
-            return self._descent.drawing(frame - self._slide_frames)
+            moment = self._descent.timeline.moments[self._of_descent(frame)]
+            return self._descent.at(moment) + Drawing([], self._last_captions(self._is_over(frame)))
         return self._slide_drawing(*self._state(frame))
 
     def key(self, frame: int) -> Hashable:
         if frame >= self._slide_frames:
-            return self._descent.key(frame - self._slide_frames)
+            return self._descent.key(self._of_descent(frame))
         return self._state(frame)
 
     def frame_info(self, frame: int) -> FrameInfo:
         words = self._words
         if frame >= self._slide_frames:
-            step, caption, _ = self._descent.frame_info(frame - self._slide_frames)
+            step, caption, _ = self._descent.frame_info(self._of_descent(frame))
             return FrameInfo(len(self._slides) + step, caption, words.of(self._chapters[-1]))
         slide = self._slides[number := self._state(frame)[0]]
         lines = [words.of(slide.caption), *(formula.plain(words) for formula in slide.formulas)]
         return FrameInfo(number, "\n".join(lines), words.of(slide.chapter))
 
     def still(self, iteration: int | None) -> Drawing:
-        return self._descent.still(iteration)
+        return self._descent.still(iteration) + Drawing([], self._last_captions(iteration is None))
+
+    def _of_descent(self, frame: int) -> int:
+        return min(frame - self._slide_frames, self._descent.length - 1)
+
+    def _is_over(self, frame: int) -> bool:
+        return self._descent.runs[0].is_over(
+            self._descent.timeline.moments[self._of_descent(frame)]
+        )
+
+    def _last_caption(self, is_over: bool) -> list[Mark]:
+        key = "slide.ending" if is_over else "slide.running"
+        if self._trace.status == "diverged":
+            key = "slide.running.diverged"
+        return self._caption(self._words(key), self.page.inner.bottom - _LAST_CAPTION_HEIGHT + 2, 2)
 
     def storyboard(self, count: int) -> list[Drawing]:
         numbers = np.unique(np.linspace(0, len(self._slides) - 2, count - 1).round().astype(int))
@@ -144,9 +167,8 @@ class LessonScene(Scene):
         page, slide, words, inner = self.page, self._slides[number], self._words, self.page.inner
         counter = self._counter(slide.chapter)
         method = ", ".join(describe.method([self._trace], words, with_loss=False))
-        header, top = page.header(self.title, method, self._widest_counter)
+        header, top = page.header(self.title, [method], self._widest_counter)
         floor = inner.bottom - _CAPTION_HEIGHT
-        rule = Rules([(inner.left, floor, inner.right, floor)], page.theme.grid)
         picture = board = inner._replace(top=top, bottom=floor - _ABOVE_CAPTION)
         if slide.formulas and picture.width > picture.height:
             picture = picture._replace(right=round(picture.left + _PICTURE_WIDTH * picture.width))
@@ -154,22 +176,20 @@ class LessonScene(Scene):
         elif slide.formulas:
             picture = picture._replace(bottom=round(picture.top + _PICTURE_HEIGHT * picture.height))
             board = board._replace(top=picture.bottom + _BELOW_PICTURE)
-        text = [*header, counter, rule, *self._caption(slide, floor)]
+        text = [*header, counter, *self._caption(words.of(slide.caption), floor, 3)]
         return text, self._illustration(number, picture), self._formulas(slide, board)
 
     def _counter(self, chapter: Phrase) -> Label:
         place = {"number": self._chapters.index(chapter) + 1, "total": len(self._chapters)}
         return self.page.counter(self._words("lesson.counter", chapter=chapter, **place))
 
-    def _caption(self, slide: Slide, top: float) -> Sequence[Mark]:
-        setter, inner = self.page.typesetter, self.page.inner
-        text = self._words.of(slide.caption)
-        label = setter.label(
-            text, inner.left, top + _CAPTION_LINE, _CAPTION_SIZE, self.page.theme.ink
-        )
-        # Ragged ends leave three lines with the room of a little fewer.
-        label.size = min(label.size, label.size * 2.8 * inner.width / label.width)
-        return setter.wrap(label, inner.width, most_lines=3, leading=1.32)
+    def _caption(self, text: str, top: float, lines: int) -> list[Mark]:
+        setter, theme, inner = self.page.typesetter, self.page.theme, self.page.inner
+        label = setter.label(text, inner.left, top + _CAPTION_LINE, _CAPTION_SIZE, theme.ink)
+        # Ragged ends leave the lines with the room of a little fewer.
+        label.size = min(label.size, label.size * (lines - 0.2) * inner.width / label.width)
+        rule = Rules([(inner.left, top, inner.right, top)], theme.grid)
+        return [rule, *setter.wrap(label, inner.width, lines, leading=1.28)]
 
     def _formulas(self, slide: Slide, board: Box) -> list[Label]:
         """All at one size, as large as fits, and centred in the board's height."""

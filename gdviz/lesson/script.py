@@ -15,13 +15,14 @@ from gdviz.text import Number, Phrase, Words, phrase, plural
 from gdviz.trace import Trace
 
 _MOST_LISTED, _DIGITS = 6, 5
-_OVERSHOOT, _OVERSHOOTS = 1.25, 3
-"""The rate that is too large lands about this many times as far from the bottom, so many times."""
+_GOOD, _TOO_LARGE, _WORTH_SHOWING = 0.35, 2.25, (0.2, 0.6)
+"""As rate × curvature. The run's own rate stands for a good one if it is in that range."""
+_SHRINKING_STEPS, _OVERSHOOTS = 4, 3
 
 
 Kind = Literal[
     "guess", "residuals", "squares",
-    "sweep", "tangent", "nudge", "terms", "step", "overshoot",
+    "sweep", "tangent", "nudge", "terms", "step", "shrinking", "overshoot",
     "bowl", "contours", "tour", "path",
 ]  # fmt: skip
 
@@ -37,7 +38,7 @@ class Visual:
     samples: tuple[int, ...] = ()
     """Those whose squares are drawn."""
     stops: tuple[float, ...] = ()
-    """Where the parameter lands, one overshoot after another."""
+    """Where the parameter lands, one step after another."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def script(trace: Trace, steps: int, words: Words) -> list[Slide]:
             slides += _one_parameter(arithmetic, row, parameter, is_first=order == 0)
         if len(free) > len(worked):
             slides += _all_together(arithmetic, row, free)
-    slides += _too_large(arithmetic, worked[0])
+    slides += _two_rates(arithmetic, worked[0])
     has_map = arithmetic.is_line and len(free) == 2
     if has_map:
         slides += _the_map(arithmetic)
@@ -104,6 +105,8 @@ def _first_guess(arithmetic: Arithmetic) -> Slide:
     ]
     if problem.is_weighted_sum and not problem.is_straight:
         caption.append(phrase("slide.powers", feature=data.features[0]))
+    if len(data.features) == 1 and data.features[0] != "x":
+        caption.append(phrase("slide.x", feature=data.features[0]))
     if arithmetic.trace.settings.is_scaled:
         caption.append(phrase("slide.z-scores"))
     return Slide(
@@ -117,19 +120,18 @@ def _residuals(arithmetic: Arithmetic) -> Iterator[Slide]:
         arithmetic.trace.values[0],
         phrase("chapter.residuals"),
     )
-    visual = Visual("residuals", start, start)
-    yield Slide(chapter, [phrase("slide.residuals")], visual, arithmetic.each_residual(start))
+    visual, drawn = Visual("residuals", start, start), arithmetic.samples
+    some = [phrase("slide.some-samples", shown=len(drawn), total=len(arithmetic.data))]
+    some = some if len(drawn) < len(arithmetic.data) else []
+    yield Slide(
+        chapter, [phrase("slide.residuals"), *some], visual, arithmetic.each_residual(start)
+    )
     flat = problem.from_data_units(np.append(np.zeros(len(start) - 1), arithmetic.data.y.mean()))
     visual = Visual("residuals", start, flat)
     yield Slide(chapter, [phrase("slide.cancelling")], visual, arithmetic.cancelling(flat))
     names = {"loss": problem.loss_name, "description": problem.loss_description}
     area = phrase(f"slide.area.{problem.convention}")
-    caption, drawn = (
-        [phrase("slide.squares", area=area, **names)],
-        arithmetic.samples,
-    )
-    if len(drawn) < len(arithmetic.data):
-        caption.append(phrase("slide.some-squares", shown=len(drawn), total=len(arithmetic.data)))
+    caption = [phrase("slide.squares", area=area, **names), *some]
     visual = Visual("squares", start, start, samples=tuple(drawn.tolist()))
     yield Slide(chapter, caption, visual, arithmetic.squares())
 
@@ -164,9 +166,12 @@ def _one_parameter(
         chapter = phrase("chapter.iteration", number=row + 1)
     else:
         chapter, rule = _chain_rule_words(arithmetic, name, is_first)
-        yield Slide(
-            chapter, [rule], replace(at_rest, kind="nudge"), arithmetic.chain_rule(parameter)
+        waits = arithmetic.is_line and not is_first and not trace.settings.is_sequential
+        rules, nudge = (
+            [rule, phrase("slide.slope-waits")] if waits else [rule],
+            replace(at_rest, kind="nudge"),
         )
+        yield Slide(chapter, rules, nudge, arithmetic.chain_rule(parameter))
     follows_the_slope = arithmetic.is_line and not is_first
     caption = [phrase("slide.terms.sum" if arithmetic.is_sum else "slide.terms.mean", name=name)]
     if follows_the_slope:
@@ -182,7 +187,11 @@ def _one_parameter(
         step = phrase("slide.step", name=name, before=before, after=after)
     visual = Visual("step", seen, moved, row, parameter)
     is_with_the_slope = follows_the_slope and not trace.settings.is_sequential
-    caption = [step, phrase("slide.both-steps")] if is_with_the_slope else [step]
+    caption, rates = [step], trace.rates_at(row)
+    if not (row or is_first) and rates is not None and np.ptp(rates[trace.free]):
+        caption.append(phrase("slide.own-rate", rate=Number(rates[parameter], _DIGITS)))
+    if is_with_the_slope:
+        caption.append(phrase("slide.both-steps"))
     yield Slide(chapter, caption, visual, arithmetic.step(row, parameter))
 
 
@@ -219,7 +228,7 @@ def _all_together(arithmetic: Arithmetic, row: int, free: list[int]) -> Iterator
     )
 
 
-def _too_large(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
+def _two_rates(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
     """On a parabola, each step multiplies the distance from the bottom by 1 - rate × curvature."""
     start = arithmetic.trace.values[0]
     cut = Slice(arithmetic.problem, start, parameter)
@@ -229,14 +238,21 @@ def _too_large(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
     is_parabola = curvature > 0 and abs(left + right - 2 * cut.derivative) <= 1e-6 * (right - left)
     if not is_parabola or abs(cut.derivative) < 1e-6 * (right - left):
         return
-    rate, distance = float(f"{(1 + _OVERSHOOT) / curvature:.2g}"), cut.derivative / curvature
-    stops = cut.position + distance * ((1 - rate * curvature) ** np.arange(_OVERSHOOTS + 1) - 1)
-    end = cut.moved_to(stops[-1]).values
-    caption = phrase("slide.too-large", rate=Number(rate), name=arithmetic.name(parameter))
-    visual = Visual("overshoot", start, end, 0, parameter, stops=tuple(stops))
-    yield Slide(
-        phrase("chapter.too-large"), [caption], visual, arithmetic.overshoots(cut, rate, stops)
+    rates, distance = arithmetic.trace.rates_at(0), cut.derivative / curvature
+    good, large = (float(f"{each / curvature:.2g}") for each in (_GOOD, _TOO_LARGE))
+    if rates is not None and _WORTH_SHOWING[0] < rates[parameter] * curvature < _WORTH_SHOWING[1]:
+        good = float(rates[parameter])
+    cases: tuple[tuple[Kind, str, float, int], ...] = (
+        ("shrinking", "slide.shrinking", good, _SHRINKING_STEPS),
+        ("overshoot", "slide.too-large", large, _OVERSHOOTS),
     )
+    for kind, key, rate, count in cases:
+        stops = cut.position + distance * ((1 - rate * curvature) ** np.arange(count + 1) - 1)
+        visual = Visual(
+            kind, start, cut.moved_to(stops[-1]).values, 0, parameter, stops=tuple(stops)
+        )
+        caption = phrase(key, rate=Number(rate, _DIGITS), name=arithmetic.name(parameter))
+        yield Slide(phrase("chapter.rate"), [caption], visual, arithmetic.stops(cut, rate, stops))
 
 
 def _the_map(arithmetic: Arithmetic) -> Iterator[Slide]:
@@ -257,7 +273,7 @@ def _repeat(arithmetic: Arithmetic, steps: int, has_map: bool) -> Slide:
         until = phrase("slide.until.tolerance", tolerance=Number(settings.tolerance))
     else:
         until = phrase("slide.until.settled")
-    rows = sorted({0, *range(max(0, steps - 3), steps + 1), trace.iterations})
+    rows = sorted({0, *range(max(0, steps - 3), steps + 1)})
     values = trace.values[steps]
     caption, visual = (
         [plural("slide.repeat", steps, until=until)],

@@ -184,10 +184,13 @@ class Regression(Fit):
             terms.append(words.number(weight, digits) + (f"x{power}" if brief else f" × {name}"))
         return words.sum([*terms, words.number(intercept, digits)])
 
+    @cached_property
+    def _largest_terms(self) -> Floats:
+        return np.asarray(np.abs(self.data.x).max(axis=0) ** np.arange(1, self.basis.degree + 1))
+
     def _digits_needed(self, values: Floats) -> int:
         """Terms that nearly cancel, as with a year for x, need more digits to predict anything."""
-        largest_x = np.abs(self.data.x).max(axis=0) ** np.arange(1, self.basis.degree + 1)
-        terms = np.abs(self.to_data_units(values)[:-1]) * largest_x
+        terms = np.abs(self.to_data_units(values)[:-1]) * self._largest_terms
         cancelling = np.max(terms, initial=self.spread) / self.spread
         is_wild = np.ptp(self.predict(values, self.data.x[:1000])) > 100 * self.spread
         if is_wild or not np.isfinite(cancelling):

@@ -17,7 +17,7 @@ from gdviz.scene.typesetting import Typesetter, clear_of
 from gdviz.text import Words
 
 # Down from the top of the cell.
-_HEADING_LINE, _NOTE_LINE, _BELOW_NOTE, _WORD_GAP = 8, 26, 39, 5
+_HEADING_LINE, _NOTE_LINE, _BELOW_NOTE, _WORD_GAP = 8, 26, 41, 5
 # Outwards from the edge of the plot.
 _TICK_LENGTH, _Y_TICK_GAP, _X_TICK_LINE, _X_NAME_LINE, _BELOW_PLOT = 3, 6, 12, 29, 37
 # In from the left of the cell.

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from gdviz.options import PictureOptions
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.layout import Slot, lay_out
-from gdviz.scene.marks import Drawing, Mark
+from gdviz.scene.marks import Drawing, Label, Mark
 from gdviz.scene.naming import name_of
+from gdviz.scene.pacing import Movement, rows_to_measure
 from gdviz.scene.panels import PANEL_SPECS, Panel
 from gdviz.scene.panels.parabola import sliced_parameter
 from gdviz.scene.readout import Readout
@@ -19,7 +21,7 @@ from gdviz.scene.run import compared_runs, single_run
 from gdviz.scene.scales import View
 from gdviz.scene.scene import FrameInfo, Scene
 from gdviz.scene.theme import THEMES
-from gdviz.scene.timeline import Moment, Movement, Timeline, rows_to_measure
+from gdviz.scene.timeline import Moment, Timeline
 from gdviz.scene.typesetting import Measure, Typesetter
 from gdviz.text import PICTURE_WORDS, Words
 from gdviz.trace import Trace, describe
@@ -36,6 +38,7 @@ class DescentScene(Scene):
         *,
         first_row: int = 0,
         least_width: int = 0,
+        reserved: float = 0,
         views: Mapping[str, View] | None = None,
     ) -> None:
         """`views` fixes what a panel shows, by its name. Any other chooses its own."""
@@ -51,7 +54,9 @@ class DescentScene(Scene):
         self.description = describe.alt_text(traces, [name_of(r, words) for r in self.runs], words)
         counter = self._counter(self._iterations)
         with np.errstate(all="ignore"):
-            layout = lay_out(self.runs, options, Typesetter(measure), words, counter, least_width)
+            layout = lay_out(
+                self.runs, options, Typesetter(measure), words, counter, least_width, reserved
+            )
             self._layout, self.page, self.numbers = layout, layout.page, layout.numbers
             self._static = layout.header + self.numbers.static
             self.panels = [
@@ -81,8 +86,8 @@ class DescentScene(Scene):
 
     def _movement(self, first_row: int) -> Movement:
         """How far the panels' marks travel, each panel's points counting as one."""
-        swings = any(run.swings for run in self.runs)
-        rows = rows_to_measure(first_row, self._iterations, swings=swings)
+        is_noisy = any(run.trace.has_batches for run in self.runs)
+        rows = rows_to_measure(first_row, self._iterations, is_noisy=is_noisy)
         pixels = np.zeros(len(rows) - 1)
         for panel in self.panels:
             for run in panel.runs:
@@ -94,12 +99,30 @@ class DescentScene(Scene):
         return Movement(
             rows,
             pixels,
-            turns=min(len(run.turns) for run in self.runs),
+            turns=len(self.runs[0].turns) if len(self.runs) == 1 else 1,
             has_arrows=len(self.runs) == 1 and any(panel.has_arrows for panel in self.panels),
-            swings=swings,
+            swings=any(run.swings for run in self.runs),
+            is_noisy=is_noisy,
+            overshoots=cache(lambda row: any(run.overshoots(row) for run in self.runs)),
         )
 
     def at(self, moment: Moment) -> Drawing:
+        drawing = self._marks_at(moment)
+        if moment.preview:
+            drawn = {_signature(mark) for mark in drawing.dynamic}
+            to_come = (mark for mark in self._first_step if _signature(mark) not in drawn)
+            drawing.dynamic += [replace(e, opacity=moment.preview, role="preview") for e in to_come]
+        return drawing
+
+    @cached_property
+    def _first_step(self) -> list[Mark]:
+        """What the poster has that the moment before the first tangent has not."""
+        before = {_signature(mark) for mark in self._marks_at(Moment(0, 0, 0)).dynamic}
+        return [
+            mark for mark in self._marks_at(Moment(0)).dynamic if _signature(mark) not in before
+        ]
+
+    def _marks_at(self, moment: Moment) -> Drawing:
         numbers, counter = self.numbers, self.page.counter(self._counter(int(moment.time)))
         with np.errstate(all="ignore"):
             own = [counter, *numbers.dynamic(moment), *self._equation(moment)]
@@ -147,3 +170,10 @@ class DescentScene(Scene):
         stride = self.runs[0].trace.stride
         total = self._iterations * stride
         return self._words("counter", iteration=f"{row * stride:,}", total=f"{total:,}")
+
+
+def _signature(mark: Mark) -> Hashable:
+    """Equal for marks that show the same thing in the same place."""
+    if isinstance(mark, Label):
+        return mark.text, mark.x, mark.y
+    return mark.role, np.asarray(getattr(mark, "points", ())).tobytes()

@@ -1,11 +1,11 @@
 """How a page is divided among the header, the panels and the numbers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gdviz import limits
-from gdviz.options import PictureOptions
+from gdviz.options import RATES, PictureOptions
 from gdviz.options.picture import PanelChoice
 from gdviz.scene.geometry import Box
 from gdviz.scene.legend import Cards, Legend
@@ -13,12 +13,13 @@ from gdviz.scene.marks import Mark
 from gdviz.scene.page import Page, best_grid
 from gdviz.scene.panels import PANEL_SPECS
 from gdviz.scene.panels.defaults import are_shown_apart, default_panels
-from gdviz.scene.readout import Readout
+from gdviz.scene.readout import WIDE_PAGE, Readout
 from gdviz.scene.run import Run
 from gdviz.scene.sizes import GAP
 from gdviz.scene.typesetting import Typesetter
 from gdviz.text import Words
 from gdviz.trace import describe
+from gdviz.trace.labels import differing_settings
 
 _PAGE_SIZES = ((500, 335), (500, 540), (760, 540), (960, 540), (960, 760), (1280, 900))
 """Least design sizes, tried in turn until every panel has room."""
@@ -57,6 +58,7 @@ def lay_out(
     words: Words,
     counter: str,
     least_width: int = 0,
+    reserved: float = 0,
 ) -> Layout:
     """`counter` is the longest that the iteration's counter gets."""
     traces = [run.trace for run in runs]
@@ -64,7 +66,7 @@ def lay_out(
     lists = [list(options.panels)] if options.panels else default_panels(traces)
     roomy, least = (_ROOMY_BARE_CELL, _LEAST_BARE_CELL) if is_apart else (_ROOMY_CELL, _LEAST_CELL)
     for size in (size for size in _PAGE_SIZES if size[0] >= least_width):
-        page = Page.of(options, size, typesetter, words)
+        page = replace(Page.of(options, size, typesetter, words), reserved=reserved)
         header, top = _header(runs, page, options, page.counter(counter).width)
         for choices in lists:
             layout = (_apart if is_apart else _together)(runs, choices, page, header, top)
@@ -78,11 +80,19 @@ def _header(
     runs: Sequence[Run], page: Page, options: PictureOptions, counter_width: float
 ) -> tuple[list[Mark], float]:
     traces, problem = [run.trace for run in runs], runs[0].trace.problem
-    # A lone run's loss is spelled out above its number.
-    with_loss = not problem.latex and (len(runs) > 1 or problem.data is None)
-    subtitle = ", ".join(describe.method(traces, page.words, with_loss=with_loss))
+    # A lone run's loss is spelled out above its number, if there is room.
+    is_spelled_out = len(runs) == 1 and problem.data is not None and page.inner.width > WIDE_PAGE
+    parts = describe.method(traces, page.words, with_loss=not (problem.latex or is_spelled_out))
+    if "optimizer" in differing_settings(traces) and all(
+        set(t.chosen) & set(RATES) for t in traces
+    ):
+        parts.append(page.words("method.own-rates"))
+    if are_shown_apart(traces):
+        parts.insert(0, page.words("method.rates", count=len(traces)))
+    brief = describe.method(traces, page.words, with_loss=False)
+    subtitles = [", ".join(each) for each in (parts, brief if problem.data else parts)]
     title = describe.title(traces[0], page.words, options.title)
-    return page.header(title, subtitle, counter_width, problem.latex)
+    return page.header(title, subtitles, counter_width, problem.latex)
 
 
 def _together(

@@ -1,6 +1,5 @@
 """The few things that a picture is made of, as plain data in design pixels."""
 
-from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 
 import numpy as np
@@ -13,6 +12,7 @@ from gdviz.scene.geometry import Box
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 _ABOVE_MIDDLE, _BELOW_MIDDLE = 0.45, 0.55
 """How far a line of text reaches from the middle of its capitals, in ems."""
+_SECOND_HEAD = 0.85
 
 
 @dataclass(eq=False)
@@ -86,6 +86,7 @@ class Label(Mark):
     """The fraction of the text that lies before the anchor."""
     bold: bool = False
     halo: str | None = None
+    """The colour of a patch behind it, which hides the lines that pass."""
     upright: bool = True
     maths: bool = False
 
@@ -136,5 +137,11 @@ def segments(starts: Floats, ends: Floats) -> Floats:
     )
 
 
-def faded(marks: Iterable[Mark], opacity: float) -> list[Mark]:
-    return [mark if opacity == 1 else replace(mark, opacity=opacity) for mark in marks]
+def arrow_in(box: Box, ends: Floats, colour: str, role: str) -> list[Mark]:
+    """One whose tip is out of the box has a second head on the way, to show where it is going."""
+    arrow, (tail, tip) = Arrow(ends, colour, role=role, clip=box), ends
+    if box.holds(tip) or not box.holds(tail):
+        return [arrow]
+    to_edge = min(abs(a / b) for a, b in zip(box.clamp(tip) - tail, tip - tail, strict=True) if b)
+    part = np.array([tail, tail + _SECOND_HEAD * to_edge * (tip - tail)])
+    return [arrow, Arrow(part, colour, role="direction", clip=box)]

@@ -1,12 +1,18 @@
 """What takes the place of a run's table at its end: the status, the equation and a remark."""
 
+from collections.abc import Iterator
+
+import numpy as np
+
 from gdviz.scene.marks import Label
 from gdviz.scene.page import Page
 from gdviz.scene.sizes import BySize
+from gdviz.text import Words
 from gdviz.trace import Trace, describe
 
 _STATUS_SIZE, _EQUATION_SIZE, _REMARK_SIZE = BySize(17, 14.5), BySize(15, 13.5), BySize(13.5, 12.5)
 _FIRST_LINE, _LEADING, _WORD_GAP = 10, 1.3, 16
+_SPILL, _NEAR = 1.1, 0.1
 _MOST_LINES, _MOST_NARROW_LINES, _NARROW_ROOM = 3, 6, 500
 
 
@@ -29,8 +35,10 @@ def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) ->
         equation.size = page.pick(_REMARK_SIZE)
         lines += _below(lines, equation, page, room, 1 if page.is_small else _MOST_LINES)
     remark, colour = words.of(trace.findings.without_flags().sentences()), theme.ink
-    if not remark and lines[-1].y < 2 * _LEADING * status.size:
-        remark, colour = _how_close(trace, page), theme.muted
+    if remark:
+        remark = " ".join(filter(None, [_how_near(trace, page.words), remark]))
+    elif lines[-1].y < 2 * _LEADING * status.size:
+        remark, colour = " ".join(filter(None, _how_good(trace, words))), theme.muted
     if remark:
         label = setter.label(remark, left, 0, page.pick(_REMARK_SIZE), colour, role="remark")
         is_narrow = room < _NARROW_ROOM and not page.is_small
@@ -40,16 +48,37 @@ def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) ->
 
 def _below(above: list[Label], label: Label, page: Page, room: float, most: int) -> list[Label]:
     label.x, label.y = page.inner.left, above[-1].y + _LEADING * above[-1].size
+    # A word or two on a line of their own are worth a slightly smaller size.
+    lines = label.width / room
+    if lines > 1 and lines / int(lines) < _SPILL:
+        label.size *= (0.995 if int(lines) == 1 else 0.95) * int(lines) / lines
     at = " (?=[+−] )" if label.role == "result" else " "
     return page.typesetter.wrap(label, room, most, _LEADING, at)
 
 
-def _how_close(trace: Trace, page: Page) -> str:
+def _least(trace: Trace) -> float | None:
     if trace.minimum is None:
+        return None
+    least = float(trace.problem.loss(trace.minimum))
+    return 0.0 if 0 < least < 1e-24 * trace.loss[0] else least  # The rounding of a perfect fit.
+
+
+def _how_near(trace: Trace, words: Words) -> str:
+    """For a run that did not converge, but whose fit is as good as makes little difference."""
+    least = _least(trace)
+    if not least or not 0 < (above := trace.loss[-1] / least - 1) < _NEAR:
         return ""
-    words, least = page.words, float(trace.problem.loss(trace.minimum))
-    if least < 1e-24 * trace.loss[0]:
-        least = 0.0  # The rounding of a perfect fit.
-    is_there = words.amount(least) == words.amount(trace.loss[-1])
-    key = "ending.at-least" if is_there else "ending.least"
-    return words(key, loss=trace.problem.loss_name, least=words.amount(least))
+    percent = words.number(max(100 * above, 0.01), 2)
+    return words("ending.near", loss=trace.problem.loss_name, percent=percent)
+
+
+def _how_good(trace: Trace, words: Words) -> Iterator[str]:
+    """The best fit may still be a poor one."""
+    problem, final = trace.problem, float(trace.loss[-1])
+    if (least := _least(trace)) is not None:
+        key = "ending.at-least" if words.amount(least) == words.amount(final) else "ending.least"
+        yield words(key, loss=problem.loss_name, least=words.amount(least))
+    if (data := trace.data) is not None and problem.has_squared_residuals and np.ptp(data.y):
+        explained = 1 - final * problem.divisor() / (len(data) * data.y.var())
+        if explained >= 0:
+            yield words("ending.explained", percent=int(100 * explained + 1e-6), target=data.target)

@@ -1,6 +1,7 @@
 """The page: its size in design pixels, its header, and the cells of its panels."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -30,6 +31,8 @@ class Page:
     theme: Theme
     typesetter: Typesetter
     words: Words
+    reserved: float = 0
+    """Design pixels along the bottom that are kept for a caption."""
 
     @classmethod
     def of(
@@ -47,7 +50,8 @@ class Page:
 
     @property
     def inner(self) -> Box:
-        return Box(MARGIN, TOP_MARGIN, self.box.right - MARGIN, self.box.bottom - TOP_MARGIN)
+        bottom = self.box.bottom - TOP_MARGIN - self.reserved
+        return Box(MARGIN, TOP_MARGIN, self.box.right - MARGIN, bottom)
 
     @property
     def is_small(self) -> bool:
@@ -60,18 +64,19 @@ class Page:
         return Cell(box, self.theme, self.typesetter, self.words)
 
     def header(
-        self, title: str, subtitle: str, counter_width: float, latex: str | None = None
+        self, title: str, subtitles: Sequence[str], counter_width: float, latex: str | None = None
     ) -> tuple[list[Mark], float]:
         """The marks, and where the room below them begins.
 
-        A formula and the subtitle follow the title on its line for as long as they fit.
+        A formula and the longest subtitle that fits follow the title, on its line if they can.
         """
         inner, theme, setter, y = self.inner, self.theme, self.typesetter, self.pick(_TITLE_LINE)
         heading = setter.label(title, inner.left, y, self.pick(sizes.TITLE), theme.ink, bold=True)
         right = inner.right - counter_width - GAP
         line = [setter.fit(heading, right - inner.left, smallest=0.72)]
         rest = [setter.label(latex, 0, 0, sizes.FORMULA, theme.ink, maths=True)] if latex else []
-        if subtitle:
+        room = right - line[0].box.right - GAP if self.is_small else inner.width
+        if subtitle := setter.first_fitting(subtitles, sizes.SUBTITLE, room):
             rest.append(setter.label(subtitle, 0, 0, sizes.SUBTITLE, theme.muted, role="subtitle"))
         for label in rest:
             x = line[-1].box.right + GAP

@@ -9,7 +9,7 @@ from gdviz.scene.update_table import UpdateTable
 from gdviz.text import format_number
 
 _NAME_SIZE, _LOSS_SIZE, _NARROW_LOSS_SIZE = 12.5, 27, 19
-_LOSS_ROOM, _NARROW_LOSS_ROOM, _WIDE_PAGE, _LOSS_GAP = 170, 84, 800, 12
+_LOSS_ROOM, _NARROW_LOSS_ROOM, WIDE_PAGE, _LOSS_GAP = 170, 84, 800, 12
 _PADDING, _NAME_LINE, _LOSS_LINE, _BELOW_TEXT = 3, 10, 36, 8
 _MOST_IN_CAPTION = 8
 
@@ -17,7 +17,7 @@ _MOST_IN_CAPTION = 8
 class Readout:
     def __init__(self, run: Run, page: Page) -> None:
         self._run, self._page, inner = run, page, page.inner
-        is_wide = inner.width > _WIDE_PAGE
+        is_wide = inner.width > WIDE_PAGE
         self._loss_size = _LOSS_SIZE if is_wide else _NARROW_LOSS_SIZE
         self._loss_room = _LOSS_ROOM if is_wide else _NARROW_LOSS_ROOM
         right = inner.right - self._loss_room - _LOSS_GAP

@@ -1,5 +1,6 @@
 """A trace as the panels see it: where it stands at any moment, and which part is worth showing."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +18,9 @@ _MOST_POINTS, _EARLY_ROWS = 1500, 300
 _FIRST_OVERSHOOTS_POWER = 2.5
 """Lets a lone run's loss grow about 240 times, which leaves its start a fifteenth of the axis."""
 _MOST_OF_THE_WAY = 0.3
-_SWINGS_JUDGED = 30
+_SWINGS_JUDGED, _ROWS_TO_JUDGE_BY = 30, 2000
+_ALONG_A_STEP, _PAST_THE_BOTTOM = np.linspace(0, 1, 21), 0.002
+"""Where a step is looked at, and the fraction of its fall that it may climb again unnoticed."""
 
 
 class RunStyle(NamedTuple):
@@ -37,8 +40,8 @@ class RunStyle(NamedTuple):
 class Update(NamedTuple):
     """One parameter's step, and how much of it is on show."""
 
-    seen: Floats
-    """The values at which its derivative was worked out."""
+    time: float
+    """When its derivative was worked out, at the start of its turn."""
     derivative: float
     step: float
     tangent: float
@@ -116,7 +119,7 @@ class Run:
             return None
         derivative, step = self.trace.derivatives[row, parameter], self.trace.steps[row, parameter]
         tangent, arrow = (1, 1) if own < turn else (moment.tangent, moment.arrow)
-        return Update(self.before_turn(row, own), derivative, step, tangent, arrow, own < turn)
+        return Update(row + own / len(self.turns), derivative, step, tangent, arrow, own < turn)
 
     @cached_property
     def rows_in_view(self) -> int:
@@ -150,6 +153,22 @@ class Run:
         with np.errstate(all="ignore"):
             reverses = (steps[1:] * steps[:-1]).sum(axis=1) < 0
         return not self.trace.has_batches and bool(reverses.sum() > len(reverses) / 2)
+
+    def other_extreme(self, moment: Moment) -> int | None:
+        """The row that a swing comes from. At speed, frames show only every other row."""
+        row = math.ceil(moment.time) - 1
+        return row if self.swings and row >= 0 and not self.is_over(moment) else None
+
+    def overshoots(self, row: int) -> bool:
+        """Whether a plain step from this row, or any turn of it, goes visibly past its bottom."""
+        trace = self.trace
+        if row >= trace.iterations or trace.has_batches or not trace.settings.is_plain:
+            return False
+        corners = np.array([self.before_turn(row, n) for n in range(len(self.turns) + 1)])
+        along = corners[:-1] + _ALONG_A_STEP[:, None, None] * np.diff(corners, axis=0)
+        losses = trace.problem.thinned(_ROWS_TO_JUDGE_BY).loss(along)
+        lowest = losses.min(axis=0)
+        return bool((losses[-1] - lowest > _PAST_THE_BOTTOM * (losses[0] - lowest)).any())
 
     def enters_sliver(self, loss_range: float) -> int | None:
         """The row from which the loss stays in so narrow a range, if much of the way is left."""

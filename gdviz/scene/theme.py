@@ -19,11 +19,14 @@ class Theme:
     peak_fill: str
     """For the lowest and the highest contours, and the top of a surface."""
     runs: tuple[str, ...]
+    gamma: float = 1
+    """Below 1 for a dark background, in which a faint colour is lost sooner."""
 
     @property
     def flat_colours(self) -> tuple[str, ...]:
         ideas = (self.model, self.error, self.derivative, self.step)
-        return (self.background, self.ink, self.muted, self.axis, self.grid, *ideas)
+        pale = (self.faint(colour, 0.22) for colour in ideas)
+        return (self.background, self.ink, self.muted, self.axis, self.grid, *ideas, *pale)
 
     def for_comparison(self) -> "Theme":
         """With several runs the colours belong to them, so the contours are grey."""
@@ -32,11 +35,15 @@ class Theme:
         return replace(self, low_fill=low, high_fill=high, peak_fill=peak, error=self.muted)
 
     def faint(self, colour: str, strength: float) -> str:
-        return blend(self.background, colour, strength)
+        return blend(self.background, colour, strength**self.gamma)
 
     def contour_fill(self, height: float) -> str:
         """The loss's own tint, for a height from 0 to 1."""
         return blend(self.low_fill, self.high_fill, height)
+
+    def surface_fill(self, height: float) -> str:
+        """Stronger, because it has no frame to set it off from the page."""
+        return blend(self.contour_fill(0.18), self.peak_fill, height**0.75)
 
 
 def blend(first: str, second: str, fraction: float) -> str:
@@ -79,8 +86,9 @@ THEMES = {
         low_fill="#0d1117",
         high_fill="#353d52",
         peak_fill="#626c8c",
+        gamma=0.8,
         runs=_colours(
-            "58b0ff 86f5cf ee6a9e ffa23e c9c2ff e8edf3 e6da5a a5e4ff ee8877 b09cff 8fbf4d ffc2d4"
+            "58b0ff 86f5cf ee6a9e ffa23e fff59d 8a6cff e8edf3 a5e4ff ee8877 9ba6b4 8fbf4d ffc2d4"
         ),
     ),
 }

@@ -107,7 +107,10 @@ def _as_prose(mention: Mention) -> Phrase:
             value = Number(value, 6)
         key = f"option.{name}"
         parts.append(phrase(key if key in CATALOG else "option.other", name=name, value=value))
-    return reduce(lambda first, second: phrase("option.both", first=first, second=second), parts)
+    # A rate for standardised features says nothing about a rate for the raw ones.
+    scale = [parts.pop(0)] if len(parts) > 1 and next(iter(mention.options)) == "scale" else []
+    rest = reduce(lambda first, second: phrase("option.both", first=first, second=second), parts)
+    return phrase("option.after-scale", first=scale[0], second=rest) if scale else rest
 
 
 PYTHON_WORDS = Words(as_keywords, CATALOG)

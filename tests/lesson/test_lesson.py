@@ -90,7 +90,7 @@ def test_markdown_has_its_figures_beside_it_and_names_as_text():
     gdviz.explain(gdviz.descend({"$a$ <b>*": [1, 2, 4], "y": [1, 3, 4]})).save("notes/my lesson.md")
     text = Path("notes/my lesson.md").read_text("utf-8")
     figures = re.findall(r"!\[.*\]\((.*)\)", text)
-    assert len(figures) == 18
+    assert len(figures) == 19
     assert all(Image.open(Path("notes", name.replace("%20", " "))).width >= 720 for name in figures)
     assert text.count("```math") >= 10
     assert r"\$a\$ &lt;b&gt;\*" in text and "<b>" not in text

@@ -73,7 +73,7 @@ def test_the_arithmetic_of_two_iterations():
         f"moves the slope from 1.13 to {THIRD[0]:.5g}.",
         f"d SSR/d intercept = {derivatives(NEXT)[1]:.5g}",
         "That was 2 iterations. Now we do the same again and again, for 9 iterations in all.",
-        f"iteration 1: SSR = {ssr(*NEXT):.5g} iteration 2: SSR = {ssr(*THIRD):.5g} iteration 9:",
+        f"iteration 1: SSR = {ssr(*NEXT):.5g} iteration 2: SSR = {ssr(*THIRD):.5g} ",
     )
 
 
@@ -167,7 +167,7 @@ def test_a_later_iteration_shows_its_own_step():
 
 def test_when_every_weight_steps_the_model_ends_on_the_new_values():
     trace = gdviz.descend(X, Y, model="polynomial", lr=0.001, iterations=3)
-    partials, gradient, _, repeat = (picture for _, picture in illustrations(trace, 1)[-4:])
+    partials, gradient, _, _, repeat = (picture for _, picture in illustrations(trace, 1)[-5:])
     for picture, row in ((partials, 0), (gradient, 1), (repeat, 1)):
         x, y = picture.read("model").T
         assert y == approx(np.column_stack([x, x**2, 0 * x + 1]) @ trace.values[row], abs=1e-9)
@@ -180,7 +180,7 @@ def test_a_document_has_each_slides_caption_figure_and_formulas_in_order():
     for n, slide in enumerate(script(trace, 1, COMMAND_WORDS), 1):
         parts += [COMMAND_WORDS.of(slide.caption), f"(a-figure-{n:02}.png)"]
         parts += [formula.latex for formula in slide.formulas]
-    in_order(Path("a.md").read_text("utf-8"), *parts, "(a-figure-18.png)", "after 3 iterations")
+    in_order(Path("a.md").read_text("utf-8"), *parts, "(a-figure-19.png)", "after 3 iterations")
 
 
 @pytest.fixture(scope="module")
@@ -273,8 +273,9 @@ def test_the_tangent_and_the_step_of_each_parameter(frames, n):
     (_, before), (fit, after) = halves(pictures[0]), halves(pictures[-1])
     assert (before.read("dot")[0, 0], after.read("dot")[0, 0]) == approx((START[n], NEXT[n]))
     assert after.read("step")[:, 0] == approx([START[n], NEXT[n]])
-    _, size, _, new_value = (label.colour for label in pictures[-1].labels if label.maths)
-    assert (size, new_value) == (after.one("step").colour, after.one("dot").colour)
+    *_, new_value = (label.colour for label in pictures[-1].labels if label.maths)
+    assert new_value == after.one("dot").colour
+    assert after.one("move").colour == after.one("step").colour
     assert line_in(fit) == approx([START[0], NEXT[1]] if n else [NEXT[0], START[1]])
 
 
@@ -303,13 +304,19 @@ def test_the_rule_stays_and_each_residual_is_lit_with_its_term(frames, n):
     assert lit == sorted(lit) and set(lit) == {0, 1, 2}
 
 
-def test_with_too_large_a_rate_each_step_lands_higher(frames):
-    ((slide, pictures),) = (each for each in frames if each[0].visual.kind == "overshoot")
+@pytest.mark.parametrize(("kind", "sign"), [("shrinking", -1), ("overshoot", 1)])
+def test_a_good_rate_takes_ever_shorter_steps_and_one_too_large_lands_ever_higher(
+    frames, kind, sign
+):
+    ((slide, pictures),) = (each for each in frames if each[0].visual.kind == kind)
     rate, slopes = number(slide.formulas[0].latex.split()[-1]), [START[0]]
-    for _ in range(3):
+    for _ in slide.formulas[2:]:
         slopes.append(slopes[-1] - rate * derivatives([slopes[-1], START[1]])[0])
     losses, (fit, curve) = ssr(np.array(slopes), START[1]), halves(pictures[-1])
-    assert (np.diff(losses) > 0).all() and line_in(fit) == approx([slopes[-1], START[1]])
+    assert (sign * np.diff(losses) > 0).all() and (
+        sign * np.diff(np.abs(np.diff(slopes))) > 0
+    ).all()
+    assert line_in(fit) == approx([slopes[-1], START[1]])
     assert curve.read("footprints") == approx(np.column_stack([slopes, losses]))
     assert [curve.read(arrow)[1, 0] for arrow in curve.all("step")] == approx(slopes[1:])
     written = [number(each.latex.split()[-1]) for each in slide.formulas[1:]]
@@ -374,7 +381,7 @@ def test_the_line_stays_in_the_plot_and_no_picture_stands_still_for_long(data):
         for line in Picture(scene.drawing(frame).marks).all("model"):
             assert line.clip.grown(0.01).holds(line.points).all()
     held = [len(list(same)) for _, same in groupby(range(scene.length), scene.key)]
-    assert max(held[1:]) / scene.fps < 5
+    assert max(held[1:-1]) / scene.fps < 5
 
 
 def test_of_many_squares_only_those_in_the_formula_are_drawn():
@@ -386,3 +393,19 @@ def test_of_many_squares_only_those_in_the_formula_are_drawn():
         list(map(float, re.findall(r"(\d+)\^2", slide.formulas[1].latex))), abs=1
     )
     assert len(sides) == 3 and all(e.clip.holds(e.points).all() for e in picture.all("square"))
+
+
+def test_a_standardised_lesson_keeps_to_z_until_the_end():
+    x, trace = SALARIES[0], gdviz.descend(*SALARIES)
+    assert f"z = (x - {x.mean():.5g}) / {x.std():.5g}" in str(gdviz.explain(trace))
+    step = next(
+        picture for slide, picture in illustrations(trace, 1) if slide.visual.kind == "step"
+    )
+    _, _, slope, *rest = step.one("equation").text.split()
+    assert number(slope) == to_four_digits(trace["slope"][1]) and rest == ["×", "z", "+", "0"]
+
+
+def test_the_descent_is_captioned_and_its_conclusion_is_held(heights):
+    scene = gdviz.explain(heights).scene
+    running, ending = (Picture(scene.drawing(scene.length - n).marks).words for n in (200, 100))
+    assert "the steps shrink" in running and "That is gradient descent" in ending

@@ -133,19 +133,18 @@ def test_printed_numbers_agree_with_the_shapes(case):
                 assert cells["value"] == to_four_digits(seen[0])
 
 
-def test_in_a_table_each_derivative_is_that_of_the_point_at_which_it_appears(case):
-    before, seen = {}, 0
-    for moment, whole, _, _, contour in case.distinct():
+def test_at_its_turn_a_derivative_is_that_of_the_point_on_show_and_before_it_is_absent(case):
+    run, seen = case.scene.runs[0], 0
+    for moment, whole, *_ in case.distinct():
+        turn, moved = divmod(moment.time % 1 * len(run.turns), 1)
         for n, cells in enumerate(whole.table.values()):
-            is_at_rest = moment.time * len(case.scene.runs[0].turns) % 1 == 0
-            if "derivative" in cells and cells["derivative"] != before.get(n) and is_at_rest:
-                expected = case.gradient(*case.scene.runs[0].position(moment))[n]
-                assert cells["derivative"] == approx(
-                    expected, rel=6e-4, abs=1e-9 * abs(case.trace.derivatives[0, n])
-                )
-                seen += len(contour.all("dot"))
-            before[n] = cells.get("derivative")
-    assert seen >= 2
+            own = n if case.trace.takes_turns else 0
+            assert own <= turn or "derivative" not in cells
+            if own == turn and not moved and "derivative" in cells:
+                expected, seen = case.gradient(*run.position(moment))[n], seen + 1
+                rounding = 1e-9 * abs(case.trace.derivatives[0, n])
+                assert cells["derivative"] == approx(expected, rel=6e-4, abs=rounding)
+    assert seen > 5
 
 
 def test_the_first_frame_has_the_model_and_the_whole_first_step(case):

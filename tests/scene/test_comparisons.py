@@ -45,6 +45,8 @@ def test_an_oscillation_shows_both_extremes_and_does_not_strobe(four):
     picture = Picture(scene.panels[4].drawing(Moment(20)).marks)
     lines = [np.polyfit(*picture.read(role).T, 1) for role in ("ghost", "model")]
     assert np.array(lines) == approx(rows[-2:])
+    contour = Picture(scene.panels[5].drawing(Moment(20)).marks)
+    assert np.vstack([contour.read("other extreme"), contour.read("dot")]) == approx(rows[-2:])
     slopes = [scene.runs[2].position(moment)[0] for moment in scene.timeline.moments]
     moves = np.diff(slopes)
     ways = np.sign(moves[np.abs(moves) > 0.02 * np.ptp(slopes)])
@@ -63,6 +65,22 @@ def test_a_diverging_run_overshoots_further_each_time_and_then_leaves():
     across, down = np.diff(places, axis=0).T
     assert len(places) >= 4 and (down < 0).all() and picture.one("banner").text == "off the chart"
     assert (across[1:] * across[:-1] < 0).all() and (np.diff(np.abs(across)) > 0).all()
+
+
+@pytest.mark.parametrize("rate", [0.02, 0.026])
+def test_an_overshoot_is_a_jump_so_no_frame_has_a_fit_that_the_run_never_had(rate):
+    trace = gdviz.descend(LINE, lr=rate, iterations=6)
+    moments = gdviz.animate(trace).scene.timeline.moments
+    assert {moment.time for moment in moments} == set(range(7))
+    assert len({moment.arrow for moment in moments if moment.time == 4}) > 5
+
+
+def test_an_arrow_that_leaves_the_plot_still_has_a_head():
+    picture = Picture(
+        gdviz.animate(gdviz.descend(LINE, lr=1), panels="parabola").scene.drawing(0).marks
+    )
+    tail, tip = (arrow := picture.one("direction")).points
+    assert arrow.clip.holds(tip) and tip[0] > tail[0] + 100 and tip[1] == tail[1]
 
 
 def test_optimizers_have_their_rates_and_a_name_on_each_path():

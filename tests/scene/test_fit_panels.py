@@ -100,15 +100,23 @@ def test_samples_all_have_one_colour_whether_or_not_their_residuals_are_drawn():
     x = np.linspace(0, 9, 400)
     picture = look(gdviz.descend(x, np.sin(x)), "fit", 0)
     assert 5 < len(picture.one("residuals").points) / 3 < 20
-    dots = [mark for mark in picture.marks if isinstance(mark, Dots)]
+    dots = [mark for mark in picture.marks if isinstance(mark, Dots) and mark.role != "pivot"]
     assert len({(each.colour, each.radius) for each in dots}) == 1
 
 
-def test_a_line_that_has_left_is_said_to_have_and_takes_its_residuals_with_it():
+def test_a_line_that_has_left_is_pointed_to_on_its_own_side():
     trace = gdviz.descend(X + 20, Y, lr=0.001, iterations=9)
     for row in (7, 8):
-        picture = look(trace, "fit", row)
-        assert picture.one("banner").text == "off the chart" and not picture.all("residuals")
+        picture, is_above = look(trace, "fit", row), trace["slope"][row] > 0
+        assert picture.one("banner").text == f"{'↑' if is_above else '↓'} off the chart"
+        assert picture.all("residuals") and "pivots at 0" in picture.axis_names[0]
+
+
+def test_a_standardised_intercept_is_marked_where_it_is_the_lines_height():
+    trace = gdviz.descend(LINE, scale="standard", lr=0.01)
+    ring, *tags = (picture := look(trace, "fit", 3)).all("pivot")
+    assert picture.read(ring)[0] == approx([X.mean(), trace["intercept"][3]])
+    assert [tag.text for tag in tags] == [f"{trace['intercept'][3]:.4g}", "at mean x"]
 
 
 @pytest.mark.parametrize(("low", "arrow"), [(1, "↓"), (-9, "↑")])

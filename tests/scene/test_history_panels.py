@@ -167,3 +167,10 @@ def test_each_unit_shows_its_activation_the_right_way_up(dosage):
     for glyph in look(dosage, "network", 0).all("activation"):
         across, down = np.diff(glyph.points, axis=0).T
         assert (across > 0).all() and (down < 0).all() and down[-1] < 5 * down[0]
+
+
+def test_bars_stay_visible_when_the_best_fit_is_far_beyond_them():
+    trace = gdviz.descend(PLANE, lr=1e-5, iterations=9)
+    picture = look(trace, "weights", 9)
+    assert max(np.ptp(bar.points[:, 0]) for bar in picture.all("bar")) > 400
+    assert picture.one("note").text == "the best fit is far off this scale"

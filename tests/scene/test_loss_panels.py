@@ -135,7 +135,7 @@ def test_a_flat_tangent_says_whether_the_run_is_finished(heights):
             banner(crawl, row)
             == "the best slope for this intercept; the intercept still has far to go"
         )
-    assert banner(heights, 131) == "the tangent is flat: this is the minimum"
+    assert banner(heights, 131) == "every derivative is about 0: the minimum"
     picture = look(crawl, "contour", 500)
     assert picture.read("to go") == approx(
         np.array([crawl.values[-1], np.polyfit(2000 + 10 * X, Y, 1)])

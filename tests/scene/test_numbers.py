@@ -32,7 +32,7 @@ def test_the_table_is_the_update_that_the_counter_names(time):
         "rate": ("learning rate", rates),
         "step": ("step size", steps),
         "value": ("value", values),
-        "less": ("step size", steps),
+        "less": ("− step size", -steps),
         "new": ("new value", values - steps),
     }
     headings = {label.x: label.text for label in picture.all("column heading")}
@@ -58,8 +58,9 @@ def test_a_column_has_one_style():
 
 def test_a_number_has_the_colour_of_the_mark_that_shows_it():
     picture = look(gdviz.descend(LINE, lr=0.01), "parabola", 0)
-    for key, role in (("value", "dot"), ("derivative", "tangent"), ("step", "step")):
+    for key, role in (("value", "dot"), ("derivative", "tangent"), ("less", "step")):
         assert picture.all(f"{key} column")[0].colour == picture.one(role).colour
+    assert picture.all("step column")[0].colour != picture.one("step").colour
     assert picture.one("loss").colour == picture.one("curve").colour
 
 
@@ -98,14 +99,31 @@ def test_the_last_frame_gives_the_result_and_its_distance_from_the_minimum():
     assert cut_short.one("outcome").text == "Not converged after 5 iterations"
     finished = look(trace := gdviz.descend(LINE, lr=0.01), "fit", trace.iterations)
     assert finished.one("loss").text == f"{least:.4g}"
-    assert finished.one("remark").text.startswith("This is the lowest possible SSR")
+    explained = int(100 * np.corrcoef(X, Y)[0, 1] ** 2)
+    assert finished.one("remark").text == (
+        f"That is the lowest possible SSR. The fit explains {explained}% of the variation in price."
+    )
+
+
+def test_a_run_that_ends_close_says_how_close():
+    final, least = by_hand.loss(*by_hand.descent(30)[-1]), by_hand.loss(*np.polyfit(X, Y, 1))
+    remark = look(gdviz.descend(LINE, lr=0.01, iterations=30), "fit", 30).all("remark")[0].text
+    assert remark.startswith(f"The SSR is within {100 * (final / least - 1):.2g}% of the lowest")
+
+
+def test_at_speed_a_sequential_run_still_shows_both_updates(heights):
+    scene = gdviz.animate(heights).scene
+    table = Picture(scene.drawing(scene.length - 90).marks).table
+    assert all("derivative" in cells for cells in table.values())
 
 
 def test_advice_is_in_plain_words_even_from_a_file_that_has_only_its_sentence():
     trace = gdviz.descend(2000 + X, Y, lr=1)
     rate = trace.findings.advice.changes["lr"]
     words = look(trace, "fit", trace.iterations).words
-    assert f"Try standardised features and a learning rate of {rate}." in words
+    assert (
+        f"Try standardising the features first, and only then a learning rate of {rate}." in words
+    )
     trace.save("run.json")
     Path("run.json").write_text(Path("run.json").read_text().replace("Each step", "It"))
     words = look("run.json", "fit", trace.iterations).words

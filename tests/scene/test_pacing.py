@@ -1,6 +1,6 @@
 """Which moment each frame shows, and how movement is spread over the time."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 import pytest
@@ -99,7 +99,7 @@ def test_any_run_takes_at_most_a_quarter_of_a_minute_and_holds_its_end(iteration
 
 def test_the_poster_is_whole_and_each_staged_step_goes_tangent_then_arrow_then_move():
     moments, lengths = moments_of(gdviz.descend(LINE, lr=0.004)), []
-    assert (moments[0].tangent, moments[0].arrow, moments[0].opacity) == (1, 1, 1)
+    assert (moments[0].tangent, moments[0].arrow, moments[0].preview) == (1, 1, 0)
     for row in range(3):
         own = [moment for moment in moments if moment.staged and int(moment.time) == row]
         tangent_done = next(n for n, moment in enumerate(own) if moment.tangent > 0.9)
@@ -141,3 +141,21 @@ def test_an_even_pace_gives_each_iteration_the_same_time():
 def test_frames_are_exact_and_end_at_the_end(heights, frames):
     moments = moments_of(heights, frames=frames)
     assert (len(moments), moments[-1].time) == (frames, 131)
+
+
+def test_the_posters_step_stays_faintly_while_it_is_drawn_again(heights):
+    scene = gdviz.animate(heights).scene
+    frame = next(n for n, e in enumerate(scene.timeline.moments) if e.staged and e.tangent == 1)
+    picture = Picture(scene.drawing(frame).marks)
+    assert picture.one("derivative").opacity == 1 and not picture.all("step")
+    assert picture.label("moves +0.287").opacity < 0.3
+
+
+def test_with_batches_no_frame_goes_by_so_fast_as_to_strobe():
+    moments = moments_of(RUNS["batches"]())
+    whole = [len(list(same)) for moment, same in groupby(moments) if moment.time > 30]
+    assert len(whole) > 5 and np.median(whole) >= 4
+
+
+def test_an_even_pace_with_a_frame_for_each_iteration_skips_none(heights):
+    assert {int(e.time) for e in moments_of(heights, pace="even", frames=200)} == set(range(132))

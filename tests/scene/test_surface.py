@@ -58,6 +58,11 @@ def test_the_surface_rises_with_the_loss_and_the_path_lies_on_it(view):
     def on_surface(points):
         return ground.at(points) - np.outer(np.polyval(height, by_hand.loss(*points.T)), [0, 1])
 
+    corner = picture.one("z ticks").points[-2]
+    for label in picture.all("z tick"):
+        assert corner[1] - label.y == approx(np.polyval(height, number(label.text)))
+    assert len(picture.all("z tick")) >= 2
+
     cross = np.nanmean(picture.one("minimum").points, axis=0)
     assert cross == approx(on_surface(np.polyfit(X, Y, 1)[None])[0])
 

@@ -17,6 +17,8 @@ POWERS = {"k": 3, "M": 6, "B": 9, "T": 12, " million": 6, " billion": 9, " trill
 
 def number(text):
     """Such as −1,234, (−0.5), 20k, 47.6 billion, 10⁻³ or 1.5×10⁹."""
+    if text.startswith("− "):
+        return -number(text[2:])
     text = re.sub(r"(?:^|×)10([⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+)$", r"e\1", text.strip("()").replace(",", ""))
     for suffix, power in POWERS.items():
         text = re.sub(f"{suffix}$", f"e{power}", text)

@@ -1,6 +1,14 @@
 """The picture on each kind of slide, made from the panels' own marks."""
 
-from gdviz.lesson.illustrations.curve import Nudge, Overshoot, Step, Sweep, Tangent, Terms
+from gdviz.lesson.illustrations.curve import (
+    Nudge,
+    Overshoot,
+    Shrinking,
+    Step,
+    Sweep,
+    Tangent,
+    Terms,
+)
 from gdviz.lesson.illustrations.illustration import Illustration
 from gdviz.lesson.illustrations.map import Bowl, Contours, Path, Tour
 from gdviz.lesson.illustrations.samples import Guess, Residuals, Squares
@@ -15,6 +23,7 @@ ILLUSTRATIONS: dict[Kind, type[Illustration]] = {
     "nudge": Nudge,
     "terms": Terms,
     "step": Step,
+    "shrinking": Shrinking,
     "overshoot": Overshoot,
     "bowl": Bowl,
     "contours": Contours,

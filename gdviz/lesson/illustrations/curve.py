@@ -1,7 +1,5 @@
 """Illustrations with the loss against one parameter beside the samples."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gdviz.lesson.illustrations.illustration import Spans, WithSamples
@@ -13,7 +11,7 @@ from gdviz.scene.parts.slice import Slice
 from gdviz.scene.parts.slice_marks import SliceMarks
 from gdviz.scene.scales import Scale
 
-_TRIES, _TRY_RADIUS, _FOOTPRINT_RADIUS = 9, 4, 3.2
+_TRIES, _TRY_RADIUS, _FOOTPRINT_RADIUS, _GHOST = 9, 4, 3.2, 0.3
 _NUDGE = 0.1
 """As a fraction of the way across the curve."""
 
@@ -57,14 +55,14 @@ class WithCurve(WithSamples):
         return [curve, *over, dot, *self.loss_note(here)]
 
     def loss_note(self, here: SliceMarks) -> list[Mark]:
-        loss = self.words.amount(here.cut.heights([here.cut.position])[0])
+        loss = self.words.amount(here.cut.height)
         text = self.words("slide.loss-note", loss=self.fit.loss_name, value=loss)
         return self.cell.note(text, colour=self.theme.error, role="loss")
 
 
 class Sweep(WithCurve):
     seconds = 5.0
-    moves = ((0, 0.75),)
+    moves = ((0.2, 0.9),)
 
     def marks(self, progress: float) -> list[Mark]:
         theme, (first, last), (fraction,) = self.theme, self.ends, self.fractions(progress)
@@ -134,35 +132,52 @@ class Step(WithCurve):
         return [*model, *marks, *then.numbers(derivative, move, 1, arrow)]
 
 
-class Overshoot(WithCurve):
-    seconds = 9.0
+class Shrinking(WithCurve):
+    """One step after another along the same curve."""
 
-    def visited(self) -> tuple[float, ...]:
-        return self.visual.stops
+    seconds = 8.0
 
     @classmethod
     def spans(cls, slide: Slide) -> Spans:
         """An arrow, then a move that lands as its formula comes. The first formula is the rate."""
-        beats = np.arange(1, len(slide.visual.stops))[:, None] + [0.2, 0.45, 0.6, 1]
+        beats = np.arange(1, len(slide.visual.stops))[:, None] + [0.2, 0.5, 0.65, 1]
         return [(begin, end) for begin, end in beats.reshape(-1, 2) / len(slide.formulas)]
+
+    def time(self, moves: list[float]) -> float:
+        return sum(moves)
 
     def marks(self, progress: float) -> list[Mark]:
         stops, theme, fractions = np.array(self.visual.stops), self.theme, self.fractions(progress)
-        arrows, time = (
+        time, arrows = (
+            self.time(fractions[1::2]),
             zip(stops, np.diff(stops), fractions[::2], strict=False),
-            sum(fractions[1::2]),
         )
-        over = [mark for stop, *step in arrows for mark in self.drawn(stop).step(*step)]
-        done = int(time)
-        points = self.axes.at(stops[: done + 1], self.cut.heights(stops[: done + 1]))
+        reached, here = stops[: int(time) + 1], float(np.interp(time, range(len(stops)), stops))
+        last = self.drawn(reached[-1])
+        over = last.tangent(last.cut.derivative)
+        over += [mark for stop, *step in arrows for mark in self.drawn(stop).step(*step)]
+        points = self.axes.at(reached, self.cut.heights(reached))
         over.append(Dots(points, theme.model, _FOOTPRINT_RADIUS, role="footprints"))
-        here = self.drawn(float(np.interp(time, range(len(stops)), stops)))
         earlier = [
-            replace(
-                mark, colour=theme.faint(theme.model, 0.3), width=sizes.GHOST_WIDTH, role="ghost"
-            )
-            for stop in stops[: done + 1]
+            Line(mark.points, theme.faint(theme.model, _GHOST), sizes.GHOST_WIDTH, clip=mark.clip)
+            for stop in reached
             for mark in self.fit.model(self.run, self.cut.moved_to(stop).values, self.fit.axes)
             if isinstance(mark, Line)
         ]
-        return [*earlier, *self.model(here.cut.values), *self.on_curve(here, *over)]
+        now = self.drawn(here)
+        return [*earlier, *self.model(now.cut.values), *self.on_curve(now, *over)]
+
+
+class Overshoot(Shrinking):
+    """The dot jumps. Rolling through the bottom, it would seem to find the answer and coast on."""
+
+    @classmethod
+    def spans(cls, slide: Slide) -> Spans:
+        beats = np.arange(1, len(slide.visual.stops))[:, None] + [0.2, 0.7, 0.99, 1]
+        return [(begin, end) for begin, end in beats.reshape(-1, 2) / len(slide.formulas)]
+
+    def visited(self) -> tuple[float, ...]:
+        return self.visual.stops
+
+    def time(self, moves: list[float]) -> float:
+        return sum(map(round, moves))

@@ -85,7 +85,14 @@ class WithSamples(Illustration):
         self.static += [mark for mark in self.fit.static if mark.role != "best fit"]
 
     def model(self, values: Floats) -> list[Mark]:
-        return self.fit.annotated(self.run, values, None, self.fit.axes) + self.fit.equation(values)
+        marks = self.fit.annotated(self.run, values, None, self.fit.axes)
+        trace, words = self.trace, self.words
+        if not (trace.settings.is_scaled and trace.problem.is_straight and len(values) == 2):
+            return marks + self.fit.equation(values)
+        # The arithmetic is in z, and a second slope in the data's units would contradict it.
+        line = words.sum([f"{words.number(values[0])} × z", words.number(values[1])])
+        text = words("slide.z-equation", target=self.fit.data.target, line=line)
+        return marks + self.fit.cell.note(text, colour=self.theme.model, role="equation")
 
     def lit_model(self, values: Floats, progress: float) -> list[Mark]:
         """With a number on each residual whose formula is up, and the newest picked out."""
@@ -111,13 +118,12 @@ class WithSamples(Illustration):
         data, box, labels = self.fit.data, self.fit.axes.box, list[Label]()
         residuals = data.y[rows] - self.run.predict(values, data.x[rows])
         lines = [mark.points for mark in marks if mark.role == "model" and isinstance(mark, Line)]
-        ink = ink_of(segments(*ends), *lines, within=box)
+        ink = np.vstack([ink_of(segments(*ends), *lines, within=box), ends[0]])
         for residual, sample, prediction in zip(residuals, *ends, strict=True):
             # As in the formula, a whole number keeps all its digits.
             digits = len(f"{abs(residual):.0f}") if 1e5 <= abs(residual) < 1e7 else 5
             text, cell = self.words.number(residual, digits), self.fit.cell
-            at = (sample + prediction) / 2, sample
-            tags = (cell.tag(text, point, self.theme.error, role="residual") for point in at)
-            places = [each for tag in tags for each in beside(tag, 8, ["right", "left", "above"])]
+            tag = cell.tag(text, (sample + prediction) / 2, self.theme.error, role="residual")
+            places = beside(tag, 7, ["right", "left", "above right", "below left"])
             labels += clearest(places, box, ink, [label.box for label in labels])
         return labels

@@ -61,7 +61,7 @@ def _bare(surface: SurfacePanel) -> list[Mark]:
     return [
         mark
         for mark in _retitled(surface, "bowl.heading")
-        if mark.role in ("heading", "note", "floor") or mark.role[:2] in ("x ", "y ")
+        if mark.role in ("heading", "note", "floor") or mark.role[:2] in ("x ", "y ", "z ")
     ]
 
 
@@ -187,21 +187,17 @@ class Tour(WithSamples):
         values += arrived * (self._goal - values)
         point, loss = axes.at(*values), self.words.amount(float(self.trace.problem.loss(values)))
         text = self.words("slide.loss-note", loss=self.fit.loss_name, value=loss)
-        tag = replace(
-            self._map.cell.tag(text, point, theme.error, role="loss"), halo=theme.low_fill
-        )
+        tag = self._map.cell.tag(text, point, theme.error, role="loss")
         taken = [mark.box for mark in self.static if isinstance(mark, Label)]
+        tags = clearest(
+            beside(tag, 12, ["below", "above", "left", "right"]), axes.box, np.empty((0, 2)), taken
+        )
         so_far = axes.at(*self._ring[: int(turned * _RING_POINTS)].T)
         return [
             *self.model(values),
             Line(so_far, theme.error, sizes.CURVE_WIDTH, role="ring", clip=axes.box),
             Dots(point, theme.model, sizes.DOT_RADIUS, theme.background, role="dot"),
-            *clearest(
-                beside(tag, 11, ["below", "above", "left", "right"]),
-                axes.box,
-                np.empty((0, 2)),
-                taken,
-            ),
+            *tags,
         ]
 
     def _ring_axes(self) -> Floats:

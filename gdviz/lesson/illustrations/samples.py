@@ -4,9 +4,11 @@ import numpy as np
 
 from gdviz.lesson.illustrations.illustration import Spans, WithSamples
 from gdviz.lesson.script import Slide
+from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import Line, Mark, Shape
+from gdviz.scene.marks import Label, Line, Mark, Shape
+from gdviz.scene.typesetting import clear_of
 
 _SQUARE_OPACITY, _OTHER_RESIDUALS = 0.14, 0.25
 _MOVE, _SQUARING = (0.05, 0.3), 0.7
@@ -57,8 +59,10 @@ class Squares(Residuals):
             if mark.role == "residuals" and isinstance(mark, Line):
                 mark.colour = self.theme.faint(colour, _OTHER_RESIDUALS)
         ends = self.fit.residual_ends(self.run, self.visual.begin, rows, axes)
-        taken: list[Box] = []
-        for grown, (x, top), (_, bottom) in zip(self.fractions(progress), *ends, strict=True):
+        data, taken, areas = self.fit.data, list[Box](), list[Label]()
+        residuals = data.y[rows] - self.run.predict(self.visual.begin, data.x[rows])
+        each = zip(self.fractions(progress), residuals, *ends, strict=True)
+        for grown, residual, (x, top), (_, bottom) in each:
             side, heights = abs(bottom - top), sorted([top, bottom])
             left, right = (Box(at, heights[0], at + side, heights[1]) for at in (x - side, x))
             taken.append(min(right, left, key=lambda square: _clutter(square, box, taken)))
@@ -66,7 +70,14 @@ class Squares(Residuals):
             corners = Box(x, top, far, bottom).corners
             squares.append(Shape(corners, colour, role="square", clip=box, opacity=_SQUARE_OPACITY))
             squares.append(Line(np.vstack([corners, corners[:1]]), colour, 1.6, clip=box))
-        return marks[:1] + squares + marks[1:]
+            if grown == 1:
+                area = self.words.amount(float(residual**2))
+                place = taken[-1].centre[0], taken[-1].top + 1.6 * sizes.TAG_INSET
+                areas.append(self.fit.cell.tag(area, place, colour, role="area"))
+        fitting = (
+            tag for tag, square in zip(areas, taken, strict=False) if tag.width < square.width
+        )
+        return [*marks[:1], *squares, *marks[1:], *clear_of([], fitting)]
 
 
 def _clutter(square: Box, plot: Box, others: list[Box]) -> tuple[float, float]:

@@ -55,7 +55,7 @@ class BoundaryPanel(SamplesPanel):
                 percent = f"{100 * run.predict(values, self.data.x[:1])[0]:.0f}"
                 words = [self.words("boundary.none", percent=percent)]
                 over += self.cell.banner(words, self.axes.box, run.colour)
-        return [*under, *self._samples, *over]
+        return [*under, self.cell.spines(self.axes), *self._samples, *over]
 
     def places(self, run: Run, rows: Indices) -> Floats:
         """A change of shade from one end of the range to the other counts as crossing the plot."""
@@ -105,7 +105,7 @@ class BoundaryPanel(SamplesPanel):
                 start, end = sorted(line.points[[0, -1]], key=lambda point: point[1])
                 text = self.words("boundary.chance", percent=f"{100 * chance:.0f}")
                 tag = self.cell.tag(text, start + along * (end - start), self.theme.model)
-                tags.append(replace(tag, role="chance").inside(self.axes.box))
+                tags.append(replace(tag, role="chance").inside(self.axes.box.grown(-4)))
         return clear_of([], tags)
 
     def _titles(self) -> list[Mark]:
@@ -120,8 +120,9 @@ class BoundaryPanel(SamplesPanel):
             return self.cell.heading(title) + self.cell.note(*keys)
         asides = words("boundary.wrong"), words("boundary.wrong.short")
         heading = self.cell.heading(title, *asides, colour=self.theme.error)
+        shades = [words("boundary.shade", key=key) for key in keys]
         return heading + self.cell.note(
-            *(words("boundary.shade", key=key) for key in keys), keys[1]
+            *(words("boundary.sure", shade=e) for e in shades), *shades, keys[1]
         )
 
     def _labelled(self, which: Mask, colour: str) -> list[Mark]:

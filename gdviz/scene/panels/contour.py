@@ -8,7 +8,8 @@ from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import LEFT, Label, Mark
+from gdviz.scene.geometry import Box
+from gdviz.scene.marks import LEFT, Dots, Label, Mark
 from gdviz.scene.naming import name_of
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.parts.inset import Inset
@@ -23,6 +24,7 @@ from gdviz.scene.timeline import Moment
 _INSET_FRACTIONS, _ROOM_FOR_INSET = (0.72, 0.44), 0.45
 """Of the plot; and by how much the view grows if the inset would otherwise hide the path."""
 _ANCHOR_SPACING, _MOST_ANCHORS = 14, 10
+_CLEAR_OF_THE_MINIMUM, _START_RADIUS = 22, 2.5
 _TAG_GAP, _MOST_NAMED, _FAR_FROM_THE_END = 9, 6, 40
 
 
@@ -42,13 +44,15 @@ class ContourPanel(Panel):
         self._taken = [self._close_up[1].card, self._close_up[1].box] if self._close_up else []
         x, y = plane.pair
         names = self.axis_name(x, box.width), self.axis_name(y, box.height)
+        self._starts = np.unique([path[0] for path in paths], axis=0)
         self._arrow_key, tags = self._key(), self._landmark_tags()
         self._run_tags, self._way_left = self._name_the_paths(), self._way_to_go()
         self.static = [
             *self._titles(),
             *self.map.bands,
             *self.cell.rulers(self.axes, names),
-            *([] if self.cell.is_bare else self.map.contours.numbers(self._ink, self._taken)),
+            *self._levels(),
+            Dots(self._starts, self.theme.muted, _START_RADIUS, role="start", clip=box),
             *self.map.crosses,
             *tags,
         ]
@@ -61,7 +65,7 @@ class ContourPanel(Panel):
             _, inset, close = self._close_up
             marks += inset.holding([*close.bands, *close.marks(moment), *close.crosses])
         for arrows in self.map.arrows:
-            marks += self._arrow_key if arrows.are_shown(moment) else []
+            marks += [] if self.runs[0].is_over(moment) else self._arrow_key
             if places := arrows.distance(moment, list(self.context.cuts)):
                 taken = [mark.box for mark in self.static if isinstance(mark, Label)] + self._taken
                 marks += clearest(map(_bare, places), self.axes.box, np.empty((0, 2)), taken)
@@ -85,16 +89,22 @@ class ContourPanel(Panel):
         return replace(axes, box=self.cell.axes(once.x, once.y).box).with_units(np.ones(2))
 
     def _titles(self) -> list[Mark]:
-        words, cuts = self.words, set(self.context.cuts) & set(self._plane.pair)
-        is_parabola = self.trace.problem.hessian is not None
-        cut = [words("contour.parabola" if is_parabola else "contour.curve")]
+        words, cell, loss = self.words, self.cell, self.loss_name
         title = words.plural("contour.heading", len(self.runs))
-        asides = cut if cuts and self.context.annotated else []
-        notes = (words(f"contour.note{form}", loss=self.loss_name) for form in ("", ".short"))
-        return [
-            *self.cell.heading(title, *asides, colour=self.theme.error),
-            *self.cell.note(*self._plane.remarks(*notes)),
-        ]
+        if self.map.cuts(Moment(0)) and len(self.trace.parameters) == 2:
+            cut = words(
+                "contour.curve" if self.trace.problem.hessian is None else "contour.parabola"
+            )
+            heading = cell.heading(title, words("contour.aside", loss=loss))
+            return heading + cell.note(cut, colour=self.theme.error)
+        notes = (words(f"contour.note{form}", loss=loss) for form in ("", ".short"))
+        return cell.heading(title) + cell.note(*self._plane.remarks(*notes))
+
+    def _levels(self) -> list[Label]:
+        """None near the minimum, where a number would be read as its own."""
+        near = [Box.around(each[None]).grown(_CLEAR_OF_THE_MINIMUM) for each in self.map.minima]
+        taken = self._taken + near + self._by_the_minimum
+        return [] if self.cell.is_bare else self.map.contours.numbers(self._ink, taken)
 
     def _plan(self, with_close_up: bool) -> tuple[Axes, tuple[int, Inset, Map] | None]:
         """The axes and, if there is an inset, the row from which it is shown and what is in it."""
@@ -122,8 +132,8 @@ class ContourPanel(Panel):
         self._taken += [label.box for label in found]
         return found
 
-    def _name(self, key: str, point: Floats, colour: str) -> list[Label]:
-        tag = self.cell.tag(self.words(key), point, colour)
+    def _name(self, text: str, point: Floats, colour: str) -> list[Label]:
+        tag = self.cell.tag(text, point, colour)
         return self._place(beside(tag, _TAG_GAP) + beside(tag, 2.2 * _TAG_GAP))
 
     def _landmark_tags(self) -> list[Label]:
@@ -131,10 +141,10 @@ class ContourPanel(Panel):
         minima, ink, tags = self.map.minima, self.theme.ink, list[Label]()
         if len(minima):
             gaps = np.hypot(*(minima - self.map.at(self.runs[0].values_in_view[-1])).T)
-            tags += self._name("tag.minimum", minima[gaps.argmin()], ink)
-        starts = np.unique([trail.points[0] for trail in self.map.trails.values()], axis=0)
-        if len(starts) == 1 and self.axes.box.holds(starts[0]):
-            tags += self._name("tag.start", starts[0], ink)
+            tags += self._name(self.words("tag.minimum"), minima[gaps.argmin()], ink)
+        self._by_the_minimum = [tag.box.grown(_CLEAR_OF_THE_MINIMUM) for tag in tags]
+        if len(self._starts) == 1 and self.axes.box.holds(self._starts[0]):
+            tags += self._name(self.words("tag.start"), self._starts[0], ink)
         return tags
 
     def _key(self) -> list[Label]:
@@ -179,7 +189,7 @@ class ContourPanel(Panel):
         if np.hypot(*(ends[1] - ends[0])) < _FAR_FROM_THE_END:
             return []
         self._ink = np.vstack([self._ink, ink_of(ends, within=self.axes.box)])
-        name = self._name("tag.to-go", ends.mean(axis=0), self.theme.muted)
+        name = self._name(self.words("tag.to-go"), ends.mean(axis=0), self.theme.muted)
         return [self.guide(ends, "to go", self.axes.box), *name]
 
 

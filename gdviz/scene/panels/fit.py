@@ -1,6 +1,5 @@
 """One feature: the samples, the model's curve through them, and the residuals."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,19 +9,24 @@ from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import Dots, Label, Line, Mark, segments
-from gdviz.scene.panels.model import LINGERS, ModelPanel
+from gdviz.scene.marks import LEFT, RIGHT, Dots, Label, Line, Mark, segments
+from gdviz.scene.panels.model import ModelPanel
 from gdviz.scene.parts.ghosts import Ghosts
 from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.ticks import PROBABILITIES
 from gdviz.scene.timeline import Moment
+from gdviz.scene.typesetting import clear_of
 
 _MOST_ROWS, _ALL_RESIDUALS, _CURVE_POINTS, _PROBES = 1500, 150, 90, 12
 _GHOST, _OTHER_EXTREME, _UNIT, _CROWDED_INK = 0.25, 0.45, 0.5, 0.62
+_FIRST_GUESS = 0.7
 """How much of its colour each keeps."""
 _ROUND_A_DOT = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
+_PIVOT_RADIUS, _PIVOT_TAG = 3, np.array([13, 13])
+_FAR_FROM_ZERO = 4
+"""In widths of the plot."""
 _MOST_UNITS, _ROOM_FOR_UNITS = 4, 0.3
 
 
@@ -51,22 +55,57 @@ class FitPanel(ModelPanel):
         self.static = [*self._titles(), *self._rulers(), *self.backdrop(self.axes)]
         if not also:
             self.plan_close_up()
+        self._first_guess, self._mean_x = self._name_the_first_guess(), float(self.x.mean())
 
     def cached(self, moment: Moment) -> list[Mark]:
         return [line for ghosts in self._ghosts for line in ghosts.before(moment)]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        run, row = self.runs[0], math.ceil(moment.time)
-        marks: list[Mark] = []
-        if (
-            len(self.runs) == 1
-            and run.swings
-            and 0 < row <= min(run.rows_in_view + LINGERS, run.trace.iterations - 1)
-        ):
-            # At speed, frames show every other row, so this is the swing's other extreme.
-            marks.append(replace(self._faint(row - 1, _OTHER_EXTREME), width=sizes.LINE_WIDTH))
+        run, marks = self.runs[0], list[Mark]()
+        if len(self.runs) == 1 and (row := run.other_extreme(moment)) is not None:
+            marks.append(replace(self._faint(row, _OTHER_EXTREME), width=sizes.LINE_WIDTH))
         marks += super().dynamic(moment)
-        return [*marks, *self._best_fit_tag, *self.equation(run.position(moment))]
+        values = run.position(moment)
+        marks += clear_of(marks, [*self._best_fit_tag, *self._first_guess_tag(moment)])
+        return [*marks, *self._pivot(values, marks), *self.equation(values)]
+
+    def _first_guess_tag(self, moment: Moment) -> list[Label]:
+        """It says what the ghosts are, once the model has left the first."""
+        ghosts = [line for each in self._ghosts for line in each.before(Moment(moment.time - 1))]
+        return self._first_guess[: len(ghosts)]
+
+    def _name_the_first_guess(self) -> list[Label]:
+        if not (self.context.annotated and self._ghosts and self._ghosts[0].before(Moment(1))):
+            return []
+        run, box, line = self.runs[0], self.axes.box, self._faint(0, _GHOST).points
+        places = ink_of(line, within=box.grown(-4))[::-12]
+        colour, text = self.theme.faint(run.colour, _FIRST_GUESS), self.words("tag.first-guess")
+        tags = (self.cell.tag(text, at, colour, role="first guess") for at in places)
+        candidates = (e for tag in tags for e in beside(tag, 3, ["below left", "above left"]))
+        last = self._curve(run, run.values_in_view[-1], self.axes).points
+        ink = np.vstack([ink_of(line, last, within=box), self._samples(self.shown, self.axes)])
+        taken = [tag.box for tag in self._best_fit_tag] + self.covered
+        return [] if run.trace.status == "diverged" else clearest(candidates, box, ink, taken)
+
+    def _pivot(self, values: Floats, marks: list[Mark]) -> list[Mark]:
+        """A standardised line's intercept is its height at the mean x, and so is marked there."""
+        trace, problem = self.trace, self.trace.problem
+        is_at_mean = trace.settings.is_scaled and problem.scaled_as(len(values) - 1) == "at-mean"
+        if not (is_at_mean and problem.is_straight and self.context.annotated):
+            return []
+        point, box, theme = self.axes.at(self._mean_x, values[-1]), self.axes.box, self.theme
+        way, align = (1, LEFT) if values[0] >= 0 else (-1, RIGHT)
+        texts = self.words.number(values[-1]), self.words("tag.pivot")
+        places = point + _PIVOT_TAG * [way, 1] + np.outer([0, 1], [0, sizes.TAG_LINE])
+        lines = (
+            self.cell.tag(*each, theme.model, align, "pivot")
+            for each in zip(texts, places, strict=True)
+        )
+        tags = clear_of(marks, (replace(line, halo=None) for line in lines))
+        if len(tags) < 2 or self.covered or not all(box.holds(e.box.corners).all() for e in tags):
+            tags = []
+        ring = Dots(point, theme.background, _PIVOT_RADIUS, theme.model, role="pivot", clip=box)
+        return [ring, *tags] if box.holds(point) else []
 
     def equation(self, values: Floats) -> list[Mark]:
         if not self.has_equation:
@@ -172,7 +211,19 @@ class FitPanel(ModelPanel):
             ticks = self.cell.x_ticks(self.axes), PROBABILITIES
         if self.trace.problem.predicts_probability and data.classes:
             y_name = self.words("equation.probability", target=data.target, label=data.classes[1])
-        return self.cell.rulers(self.axes, (data.features[0], y_name), ticks)
+        x_name, x = data.features[0], self.axes.x
+        if (
+            self.has_equation
+            and not self.trace.settings.is_scaled
+            and x.kind == "linear"
+            and x.low > _FAR_FROM_ZERO * x.span
+        ):
+            # The line turns about x = 0, so here a change of slope looks like a lift.
+            far = self.words("axis.far-from-zero", name=x_name)
+            x_name = self.cell.typesetter.first_fitting(
+                [far, x_name], sizes.AXIS_NAME, self.axes.box.width
+            )
+        return self.cell.rulers(self.axes, (x_name, y_name), ticks)
 
     def _name_the_best_fit(self) -> list[Label]:
         """Beside it, clear of the samples and of the side that the model comes from."""

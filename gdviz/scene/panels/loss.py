@@ -17,11 +17,12 @@ from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import stacked
 
-_SLIVER = 0.015
+_SLIVER = 0.02
 """Of a linear axis. If the story lies in less, a logarithmic one takes its place."""
 _MOST_OF_THE_DROP, _LEAST_LOG_RATIO, _MOST_DECADES = 0.9, 10, 16
 _MARGIN = 0.035
 """So that a first sheer drop is not lost in the axis."""
+_WORTH_OF_GOING_ALONG = 0.7
 _MOST_NAMED = 5
 """More names would hide the curves; the legend has them all."""
 _PREVIEW, _DOT_RADIUS, _TAG_OFFSET = 0.22, 4.5, np.array([7, -10])
@@ -65,7 +66,8 @@ class LossPanel(Panel):
 
     def places(self, run: Run, rows: Indices) -> Floats:
         points = self.axes.box.clamp(self._at(run, rows))[:, None]
-        # A level line that only grows longer shows no change.
+        # A line that only grows longer says less than one that falls, and a level one nothing.
+        points[..., 0] *= _WORTH_OF_GOING_ALONG
         return points if np.ptp(points[..., 1]) >= sizes.VISIBLE else np.zeros_like(points)
 
     def _at(self, run: Run, rows: Indices) -> Floats:

@@ -10,11 +10,12 @@ from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Line, Mark, segments
+from gdviz.scene.pacing import rows_to_measure
 from gdviz.scene.panels.samples import SamplesPanel
 from gdviz.scene.parts.inset import Inset
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
-from gdviz.scene.timeline import Moment, rows_to_measure
+from gdviz.scene.timeline import Moment
 
 PROBABILITY_SCALE = Scale(-0.08, 1.08)
 _SOME_RESIDUALS = 14
@@ -24,9 +25,8 @@ _MARGIN, _LEEWAY = 0.07, 0.5
 """How far an overshoot is kept in view, as a fraction of all that is in the first frame."""
 _SQUASHED, _INSET_FRACTIONS = 0.22, (0.96, 0.66)
 """Samples that take less of the plot's height get an inset."""
-LINGERS, _EDGE_ON = 3, 0.3
-"""Some iterations after a run diverges, its model goes if less than this much of it is in view.
-It would only flash across the plot."""
+_LINGERS = 3
+"""Iterations that a diverged model stays among others. Later it would only flash across them."""
 
 
 class ModelPanel(SamplesPanel):
@@ -65,6 +65,11 @@ class ModelPanel(SamplesPanel):
         views = [self.axes, self._close_up[1].axes] if self._close_up else [self.axes]
         return np.hstack([axes.box.clamp(axes.at(axes.x.middle, heights)) for axes in views])
 
+    @property
+    def covered(self) -> list[Box]:
+        """By the inset, where no name may go."""
+        return [self._close_up[1].card] if self._close_up else []
+
     def y_scale(self, also: Sequence[Floats] = ()) -> Scale:
         """Holds the samples, each first guess, and the model at the values in `also`."""
         if self.trace.problem.predicts_probability:
@@ -76,7 +81,8 @@ class ModelPanel(SamplesPanel):
         later = [self._heights(run, rows_to_measure(0, run.rows_in_view - 1)[::3]) for run in runs]
         later += [self._heights(run, np.arange(min(4, run.rows_in_view))) for run in runs]
         # An overshoot may leave the plot; it must not squash everything else.
-        reach = Scale.around([first.low, first.high], _LEEWAY)
+        is_squashed = np.ptp(self.data.y) < _SQUASHED * first.span
+        reach = Scale.around([first.low, first.high], 0 if is_squashed else _LEEWAY)
         heights = np.nan_to_num(np.vstack(later), nan=first.low).clip(reach.low, reach.high)
         return Scale.around(np.append(heights, [first.low, first.high]), _MARGIN)
 
@@ -115,23 +121,20 @@ class ModelPanel(SamplesPanel):
         marks: list[Mark] = []
         for run in self.runs:
             values = run.position(moment)
-            heights = axes.y.fraction(run.predict(values, self.probes))
-            is_above, is_below = heights.min() > 1, heights.max() < 0
-            has_left = run.trace.status == "diverged" and moment.time > run.rows_in_view + LINGERS
-            is_edge_on = ((heights >= 0) & (heights <= 1)).mean() < _EDGE_ON or len(self.runs) > 1
-            if is_above or is_below or (is_edge_on and has_left):
-                marks += self._gone(run, axes, is_below)
-            elif run in self.context.annotated:
+            has_left = run.trace.status == "diverged" and moment.time > run.rows_in_view + _LINGERS
+            if run in self.context.annotated:
                 marks += self.annotated(run, values, self.batch(run, moment), axes)
-            else:
+            elif len(self.runs) == 1 or not has_left:
                 marks += self.model(run, values, axes)
+            if len(self.runs) == 1:
+                marks += self._pointer(run, values, axes)
         return marks
 
-    def _gone(self, run: Run, axes: Axes, is_below: bool) -> list[Mark]:
-        """A diverging run would flash from top to bottom, so its side is not given."""
-        if len(self.runs) > 1:
+    def _pointer(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
+        """To a model that is out of view."""
+        heights = axes.y.fraction(run.predict(values, self.probes))
+        if not (heights.min() > 1 or heights.max() < 0):
             return []
-        key = "tag.below-chart" if is_below else "tag.above-chart"
-        if run.trace.status == "diverged":
-            key, is_below = "tag.off-chart", False
-        return [*self.cell.banner([self.words(key)], axes.box, run.colour, at_top=not is_below)]
+        is_above = bool(heights.min() > 1)
+        text = self.words("tag.above-chart" if is_above else "tag.below-chart")
+        return [*self.cell.banner([text], axes.box, run.colour, at_top=is_above)]

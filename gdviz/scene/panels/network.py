@@ -8,7 +8,7 @@ from gdviz.arrays import Floats, Indices
 from gdviz.errors import GdvizError
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import CENTRE, Arrow, Dots, Label, Line, Mark, faded
+from gdviz.scene.marks import CENTRE, Arrow, Dots, Label, Line, Mark
 from gdviz.scene.naming import name_of
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.run import Run
@@ -20,7 +20,7 @@ _EDGE_MARGIN, _RADII, _LEAST_FOR_GLYPH = 20, (2, 17), 7
 _LEAST_FOR_LABELS = 230, 62
 """The panel's width, and the height for each node."""
 _THINNEST_LINK, _LINK_RANGE, _NEGATIVE_DASH = 0.8, 3.4, (7, 3)
-_ARROW_BESIDE, _ARROW_GAP = 7, 6
+_ARROW_BESIDE, _ARROW_GAP, _LEAST_FLOW, _FLOW_RANGE = 7, 6, 0.07, 0.42
 _LINE_HEIGHT, _LINK_TAG_OFFSET, _BIAS_TAG_GAP, _OUTPUT_TAG_DROP = 16, 30, 11, 44
 
 
@@ -49,7 +49,9 @@ class NetworkPanel(Panel):
         self._is_labelled = has_room and features == 1
         self._inputs = self._column(body.left + _EDGE_MARGIN, shown)
         self._hidden = self._column(body.centre[0], layer.units)
-        self._output = self._column(body.right - _EDGE_MARGIN, 1)[0]
+        self._output = self._column(body.right - _EDGE_MARGIN * (2 if self._is_labelled else 1), 1)[
+            0
+        ]
         self._connections = [
             Connection(int(layer.incoming[unit, n]), source, target, False)
             for unit, target in enumerate(self._hidden)
@@ -59,6 +61,8 @@ class NetworkPanel(Panel):
             for parameter, source in zip(layer.outgoing, self._hidden, strict=True)
         ]
         self._heaviest = float(np.abs(self._run.landmarks).max()) or 1.0
+        in_view = self.trace.derivatives[: self._run.rows_in_view]
+        self._steepest = float(np.abs(in_view).max(initial=0)) or 1.0
         note = self.words(
             "network.some-inputs" if shown < features else "network.note", count=shown
         )
@@ -75,7 +79,7 @@ class NetworkPanel(Panel):
         derivatives = None if run.is_over(moment) else run.trace.derivatives[row]
         marks = self._weights(run.position(moment))
         if derivatives is not None:
-            marks += faded(self._flow(derivatives, moment), moment.opacity)
+            marks += self._flow(derivatives, moment)
         marks += self._nodes
         if self._is_labelled:
             tags = self._tags(run.position(moment), derivatives)
@@ -135,7 +139,6 @@ class NetworkPanel(Panel):
 
     def _flow(self, derivatives: Floats, moment: Moment) -> list[Mark]:
         """Arrows that run from the output towards the input, longer for a larger derivative."""
-        steepest = float(np.abs(derivatives).max()) or 1.0
         reach = 2.0 if moment.arrow > 0 else 2 * moment.tangent
         marks: list[Mark] = []
         for connection in self._connections:
@@ -152,7 +155,9 @@ class NetworkPanel(Panel):
             beside = np.array([back[1], -back[0]]) / length * _ARROW_BESIDE * inward
             tail = connection.target + back * (self._radius + _ARROW_GAP) / length + beside
             size = fraction * (
-                0.16 + 0.3 * np.sqrt(abs(derivatives[connection.parameter]) / steepest)
+                _LEAST_FLOW
+                + _FLOW_RANGE
+                * min(1, np.sqrt(abs(derivatives[connection.parameter]) / self._steepest))
             )
             ends = np.array([tail, tail + size * back])
             marks.append(Arrow(ends, self.theme.derivative, sizes.PATH_WIDTH, role="flow"))
@@ -191,7 +196,7 @@ class NetworkPanel(Panel):
             )
         return [
             *places,
-            (self._layer.output_bias, self._output + np.array([0, _OUTPUT_TAG_DROP]), 1),
+            (self._layer.output_bias, self._output + np.array([_EDGE_MARGIN, _OUTPUT_TAG_DROP]), 1),
         ]
 
     def _column(self, x: float, count: int) -> Floats:

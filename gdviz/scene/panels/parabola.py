@@ -35,7 +35,7 @@ class ParabolaPanel(Panel):
         self.parameter = parameter = sliced_parameter(self.trace, context.parameters)
         if self.trace.has_batches:
             self.loss_name = self.words("parabola.batch-loss", loss=self.loss_name)
-        self.axes = self.make_axes(*overview(context.framed, parameter))
+        self.axes = self.make_axes(*overview(context.framed, parameter, self.cell.body.height))
         self._stories = [SliceStory(run, parameter, self.axes, self.cell) for run in self.runs]
         self._close_up = self._plan_close_up()
         name = self.trace.problem.label(parameter, self.words)
@@ -64,7 +64,8 @@ class ParabolaPanel(Panel):
         lines = remarks(story.run, drawn, moment, self.words)
         if not drawn.is_in_view:
             lines, colour = [self.words("tag.off-chart")], story.run.colour
-        return [*marks, *clear_of(marks, self.cell.banner(lines, box, colour, at_top=not is_close))]
+        banner = self.cell.banner(lines, box, colour, at_top=not is_close)
+        return [*marks, *clear_of(marks, banner)]
 
     def places(self, run: Run, rows: Indices) -> Floats:
         views = [(0, self.axes)]
@@ -103,6 +104,12 @@ class ParabolaPanel(Panel):
         if len(self.runs) > 1:
             other = trace.problem.label(others[0], words)
             return self.cell.note(words("parabola.held.current", other=other))
-        value = words.number(self._stories[0].curve_at(moment).cut.values[others[0]])
-        other = in_a_sentence(trace, others[0], words)
-        return self.cell.note(words("parabola.held", other=other, value=value))
+        shown = self._stories[0].moment_of_curve(moment)
+        if shown != moment:
+            return self.cell.note(
+                words("parabola.earlier", iteration=f"{shown.time * trace.stride:,.0f}")
+            )
+        value, key = words.number(self.runs[0].position(moment)[others[0]]), "parabola.held"
+        if trace.settings.is_scaled:
+            key += f".{trace.problem.scaled_as(others[0])}"
+        return self.cell.note(words(key, other=in_a_sentence(trace, others[0], words), value=value))

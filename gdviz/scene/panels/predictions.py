@@ -14,6 +14,7 @@ from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.ticks import PROBABILITIES, Ticks
 from gdviz.scene.timeline import Moment
+from gdviz.scene.typesetting import clear_of
 
 _MOST_ROWS, _ALL_RESIDUALS, _LONGEST_LABEL = 200, 40, 12
 _JITTER = 0.3
@@ -46,7 +47,8 @@ class PredictionsPanel(ModelPanel):
             self.plan_close_up()
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        return [*super().dynamic(moment), *self._tag]
+        marks = super().dynamic(moment)
+        return [*marks, *clear_of(marks, self._tag)]
 
     def backdrop(self, axes: Axes) -> list[Mark]:
         return [self.guide(self._exact(axes), "exact", axes.box)]

@@ -8,7 +8,7 @@ from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import CENTRE, Dots, Label, Line, Mark, Shape, segments
+from gdviz.scene.marks import CENTRE, RIGHT, Dots, Label, Line, Mark, Shape, segments
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.parts.camera import FLOOR, Camera
 from gdviz.scene.parts.map import cross
@@ -17,17 +17,20 @@ from gdviz.scene.parts.relief import Relief
 from gdviz.scene.parts.trail import Trail
 from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.run import Run
+from gdviz.scene.scales import Scale
 from gdviz.scene.ticks import ticks_for
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
 
-_AZIMUTHS = (-35, 35, -50, 50, -20, 20, -62, 62)
+_AZIMUTHS = (-35, 35, -50, 50, -20, 20, -62, 62, -76, 76)
 """In order of preference. From all of them both axes run as on the contours: right, and away."""
 _ELEVATIONS_AND_RISES = (28, 0.85), (21, 0.85), (38, 0.55), (48, 0.4)
 """The later ones see into a narrow valley."""
 _COST_OF_HIDING = 0.5
 """Of the whole path, against that of its seeming to climb by the side of the floor."""
-_ROOM_AT_SIDES, _ROOM_BELOW = 22, 36
+_CLEAR_FALL = 0.4
+"""How far down the page a path should go, if it falls by the whole height of the surface."""
+_ROOM_LEFT, _ROOM_RIGHT, _ROOM_ABOVE, _ROOM_BELOW = 40, 20, 8, 36
 _TICK_LENGTH, _TICK_OFFSET, _NAME_OFFSET = 4, np.array([18, 12]), np.array([50, 32])
 _TICK_DROP, _NAME_DROPS = np.array([0, 3]), range(8, 120, 12)
 _RIM_WIDTH, _SHADOW, _SHADOW_RADIUS = 4.2, 0.4, 3
@@ -89,11 +92,33 @@ class SurfacePanel(Panel):
         body = self.cell.body
         ticks, numbers, names = zip(*(self._edge(camera, axis) for axis in (0, 1)), strict=True)
         labels = clear_of([], (label.inside(body) for label in (*numbers[0], *numbers[1])))
+        upright, heights = self._upright(camera)
+        labels += clear_of(labels, (label.inside(body) for label in heights))
         outline = camera.on_floor(np.vstack([FLOOR, FLOOR[:1]]))
         ink = ink_of(outline, outline[[0, 2]], outline[[1, 3]], within=body)
         for candidates in names:
             labels += clearest(candidates, body, ink, [label.box for label in labels])
-        return [*ticks, *labels]
+        return [*ticks, upright, *labels]
+
+    def _upright(self, camera: Camera) -> tuple[Line, list[Label]]:
+        """The axis of the loss."""
+        relief, corner = self.relief, camera.leftmost
+        ticks = ticks_for(
+            Scale(relief.lowest, relief.highest),
+            2 if relief.is_log else 4,
+            self.words,
+            in_full=True,
+        )
+        heights = np.append(relief.height(np.array(ticks.values)), 1)
+        *places, top = camera.at(np.column_stack([np.tile(corner, (len(heights), 1)), heights]))
+        starts = np.array([*places, top])
+        ends = np.array([*(starts[:-1] - [_TICK_LENGTH, 0]), camera.on_floor(corner)])
+        style = sizes.TICK, self.theme.muted, RIGHT
+        labels = [
+            self.cell.typesetter.label(text, x - 2, y, *style, role="z tick")
+            for text, (x, y) in zip(ticks.texts, ends, strict=False)
+        ]
+        return Line(segments(starts, ends), self.theme.axis, 1, role="z ticks"), labels
 
     def _path(self, run: Run) -> tuple[Floats, Floats]:
         points, times = run.path(*self._plane.pair)
@@ -105,20 +130,21 @@ class SurfacePanel(Panel):
     def _aim(self, path: Floats) -> Camera:
         """Unless told otherwise, look from where a path that falls also falls on the page."""
         path = path[np.isfinite(path).all(axis=1)]
+        path = path if len(path) else np.zeros((1, 3))
         places = path[np.unique(np.round(path[:, :2] * 25), axis=0, return_index=True)[1]]
 
         def cost(camera: Camera) -> float:
             rises = -np.diff(camera.at(path)[:, 1])
             falsely_up = np.nansum(rises[np.diff(path[:, 2]) <= 0].clip(0))
-            return round(
-                float(falsely_up + _COST_OF_HIDING * self._hidden_fraction(places, camera)), 2
-            )
+            hidden = _COST_OF_HIDING * self._hidden_fraction(places, camera)
+            too_flat = max(0, _CLEAR_FALL * (path[0, 2] - path[-1, 2]) + rises.sum())
+            return round(float(falsely_up + hidden + too_flat), 2)
 
         cameras = [Camera(turn, *rest) for rest in _ELEVATIONS_AND_RISES for turn in _AZIMUTHS]
         asked = self.context.options.view
         camera = Camera(*asked) if asked else min(cameras, key=cost)
         left, top, right, bottom = self.cell.body
-        room = Box(left + _ROOM_AT_SIDES, top + 2, right - _ROOM_AT_SIDES, bottom - _ROOM_BELOW)
+        room = Box(left + _ROOM_LEFT, top + _ROOM_ABOVE, right - _ROOM_RIGHT, bottom - _ROOM_BELOW)
         return camera.framing(self.relief.extent, path, room)
 
     def _hidden_fraction(self, places: Floats, camera: Camera) -> float:

@@ -7,7 +7,7 @@ from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import LEFT, RIGHT, Arrow, Label, Line, Mark, Rules, Shape, faded, segments
+from gdviz.scene.marks import LEFT, RIGHT, Arrow, Label, Line, Mark, Rules, Shape, segments
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.parts.slice_marks import SHORTEST_ARROW
 from gdviz.scene.run import Run
@@ -26,7 +26,7 @@ class WeightsPanel(Panel):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
         setter, problem = self.cell.typesetter, self.trace.problem
-        values = np.vstack([run.landmarks for run in context.framed])
+        values = np.vstack([run.values_in_view for run in context.framed])
         largest = self._by_size(np.abs(values).max(axis=0))
         plot = self.cell.axes(Scale(0, 1), Scale(0, 1)).box
         names = {n: problem.label(n, self.words) for n in largest[: int(plot.height / _LEAST_ROW)]}
@@ -37,7 +37,13 @@ class WeightsPanel(Panel):
         most = max(1, int(plot.height / (_LEAST_ROW + self._name_height)))
         self.drawn = sorted(largest[:most])
         left = self.cell.box.left + (0 if self._name_height else round(widest) + _NAME_GAP)
-        x = Scale.around(np.append(values[:, self.drawn], 0), 0.08)
+        best, reached = self._best_values(), values[:, self.drawn]
+        # A best fit that the run comes nowhere near would leave its bars too short to see.
+        self._is_best_far = bool(
+            np.abs(best).max(initial=0) > _TOWERING * np.abs(reached).max() > 0
+        )
+        best = best[:0] if self._is_best_far else best
+        x = Scale.around(np.concatenate([reached.ravel(), best, [0]]), 0.08)
         view = context.view or (x, Scale(len(self.drawn), 0))
         self.axes = Axes(plot._replace(left=left), *view)
         pitch = plot.height / len(self.drawn)
@@ -45,7 +51,7 @@ class WeightsPanel(Panel):
         self._middles = (
             plot.top + pitch * (np.arange(len(self.drawn)) + 0.5) + self._name_height / 2
         )
-        self._best = self._best_marks()
+        self._best = self._best_marks(best) if len(best) else []
         self.has_arrows = any(self._steps(run, Moment(0)) for run in context.annotated)
         self.static = [
             *self.cell.heading(self.words("weights.heading")),
@@ -63,7 +69,7 @@ class WeightsPanel(Panel):
                 corners = Box(float(zero), top, end, top + each).corners
                 marks.append(Shape(corners, run.colour, role="bar", clip=self.axes.box))
         steps = [arrow for run in self.context.annotated for arrow in self._steps(run, moment)]
-        return [*marks, *self._best, *faded(steps, moment.opacity)]
+        return [*marks, *self._best, *steps]
 
     def places(self, run: Run, rows: Indices) -> Floats:
         ends = self.axes.at(run.trace.values[rows][:, self.drawn], 0)
@@ -91,19 +97,22 @@ class WeightsPanel(Panel):
         now = run.position(moment)
         for parameter, y in zip(self.drawn, self._middles, strict=True):
             if (update := run.update(moment, parameter)) and update.arrow:
-                goal = update.seen[parameter] - update.arrow * update.step
+                goal = run.trace.values[run.row(moment), parameter] - update.arrow * update.step
                 tail, tip = self._across(np.array([now[parameter], goal]))
                 if abs(tip - tail) >= SHORTEST_ARROW:
                     ends = np.array([[tail, y], [tip, y]])
                     arrows.append(Arrow(ends, self.theme.step, role="step", clip=self.axes.box))
         return arrows
 
-    def _best_marks(self) -> list[Mark]:
+    def _best_values(self) -> Floats:
+        """None, unless every run has the same single minimum."""
         trace = self.trace
         minima = trace.problem.isolated_minima(trace.minimum, trace.free)
-        if len(minima) != 1 or len({run.goal for run in self.runs}) > 1:
-            return []
-        middles = np.column_stack([self._across(minima[0, self.drawn]), self._middles])
+        is_known = len(minima) == 1 and len({run.goal for run in self.runs}) == 1
+        return minima[0, self.drawn] if is_known else np.empty(0)
+
+    def _best_marks(self, best: Floats) -> list[Mark]:
+        middles = np.column_stack([self._across(best), self._middles])
         half = np.array([0, self._thickness / 2 + 2])
         ticks = segments(middles - half, middles + half)
         return [Line(ticks, self.theme.ink, sizes.GHOST_WIDTH, role="best", clip=self.axes.box)]
@@ -111,6 +120,8 @@ class WeightsPanel(Panel):
     def _note(self, count: int) -> str:
         if len(self.drawn) < count:
             return self.words("weights.largest", count=len(self.drawn), total=count)
+        if self._is_best_far:
+            return self.words("weights.best-far")
         return self.words("weights.best") if self._best else ""
 
     def _rulers(self) -> list[Mark]:

@@ -30,6 +30,11 @@ class Camera:
     def away(self) -> Floats:
         return np.array([np.sin(np.radians(self.azimuth)), np.cos(np.radians(self.azimuth))])
 
+    @property
+    def leftmost(self) -> Floats:
+        """The corner of the floor on which the upright axis stands."""
+        return np.asarray(FLOOR[self.on_floor(FLOOR)[:, 0].argmin()])
+
     def at(self, points: ArrayLike) -> Floats:
         """The last axis is two places on the floor, and a height."""
         (sine, cosine), tilt = self.away, np.radians(self.elevation)
@@ -52,7 +57,9 @@ class Camera:
         hidden = np.where(is_over, outline[:, 1] - shadow[:, 1:], 0).max(initial=0)
         drop = (hidden + _CLEARANCE) / np.cos(np.radians(self.elevation))
         lowered = replace(self, drop=float(np.clip(drop, _LEAST_DROP, _MOST_DROP)))
-        extent = Box.around(np.vstack([outline, lowered.on_floor(FLOOR)]))
+        extent = Box.around(
+            np.vstack([outline, lowered.on_floor(FLOOR), self.at([*self.leftmost, 1])])
+        )
         unit = np.maximum([box.width, box.height], 10) / [extent.width, extent.height]
         unit = np.minimum(unit, unit[::-1] * _MOST_STRETCH)
         return replace(lowered, unit=unit, origin=box.centre - unit * extent.centre)

@@ -7,9 +7,10 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Line, Mark
+from gdviz.scene.pacing import rows_to_measure
 from gdviz.scene.placement import ink_of
 from gdviz.scene.run import Run
-from gdviz.scene.timeline import Moment, rows_to_measure
+from gdviz.scene.timeline import Moment
 
 _MOST, _MOST_TRIED, _APART = 3, 30, 20
 

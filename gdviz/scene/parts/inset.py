@@ -92,7 +92,7 @@ class Inset:
         outer = (sides >= -1e-6).all(axis=1) | (sides <= 1e-6).all(axis=1)
         outline = np.vstack([box, box[:1]])
         return [
-            Line(segments(box[outer], card[outer]), theme.axis, 0.8, role="inset ties"),
+            Line(segments(box[outer], card[outer]), theme.muted, 0.8, (1.5, 3), role="inset ties"),
             Line(outline, theme.muted, 1, role="inset box", clip=main.box),
             Shape(card, theme.background, theme.muted, role="inset card"),
         ]

@@ -46,8 +46,14 @@ class Map:
         for run, trail in sorted(self.trails.items(), key=lambda pair: -pair[1].length):
             head = self.at(run.position(moment))
             line = trail.line(moment.time, head if moment.time < run.rows_in_view + 1 else None)
-            paths += [line, trail.footprints(moment.time, line.width + 0.7)]
+            paths.append(line)
+            if len(self.trails) == 1:
+                paths.append(trail.footprints(moment.time, line.width + 0.7))
             style = run.colour, run.style.dot_radius, self._theme.background
+            if (row := run.other_extreme(moment)) is not None:
+                other = self.at(run.trace.values[row])
+                hollow = self._theme.background, run.style.dot_radius - 1.5, run.colour
+                dots.append(Dots(other, *hollow, role="other extreme", clip=box))
             dots.append(Dots(head, *style, role="dot", clip=box))
         arrows = [mark for each in self.arrows for mark in each.marks(moment)]
         return [*self.cuts(moment), *paths, *arrows, *dots]

@@ -6,7 +6,7 @@ from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.cell import Cell
-from gdviz.scene.marks import Arrow, Label, Mark, faded
+from gdviz.scene.marks import Arrow, Label, Mark, arrow_in
 from gdviz.scene.parts.slice_marks import NAMED_FROM
 from gdviz.scene.placement import beside
 from gdviz.scene.run import Run
@@ -42,14 +42,10 @@ class MapArrows:
         both = [(words("tag.gradient"), theme.derivative), (step, theme.step)]
         return both if self._has_gradient else []
 
-    def are_shown(self, moment: Moment) -> bool:
-        return not self._run.is_over(moment) and self._run.row(moment) <= self._last_row
-
     def marks(self, moment: Moment) -> list[Mark]:
-        if not self.are_shown(moment):
+        if self._run.is_over(moment) or self._run.row(moment) > self._last_row:
             return []
-        marks = self._gradient_and_step(moment) if self._has_gradient else self._step(moment)
-        return faded(marks, moment.opacity)
+        return self._gradient_and_step(moment) if self._has_gradient else self._step(moment)
 
     def distance(self, moment: Moment, shown_elsewhere: list[int]) -> list[Label]:
         """Places for the number of a step that one parameter takes alone."""
@@ -78,7 +74,7 @@ class MapArrows:
         if not (moment.arrow and np.hypot(*(tip - tail)) > _SHORTEST_PLAIN_STEP):
             return []
         step = np.array([tail, tail + moment.arrow * (tip - tail)])
-        return [Arrow(step, self._cell.theme.step, role="step", clip=self._axes.box)]
+        return arrow_in(self._axes.box, step, self._cell.theme.step, "step")
 
     def _gradient_and_step(self, moment: Moment) -> list[Mark]:
         trace, theme, box = self._run.trace, self._cell.theme, self._axes.box

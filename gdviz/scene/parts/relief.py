@@ -16,9 +16,10 @@ from gdviz.scene.parts.plane import Plane
 from gdviz.scene.scales import View
 from gdviz.scene.theme import blend
 
-_BANDS, _BANDS_A_LINE, _MESH_LINES, _MESH_POINTS = 32, 4, 11, 90
+_BANDS, _MESH_LINES, _MESH_POINTS = 32, 15, 90
 _ABOVE_THE_PATH, _OF_A_LANDSCAPE = 1.3, 0.96
 """Where the walls are cut off: at a multiple of the path's height, but above most of a function."""
+_ROUNDING = 1e-9
 _TOWERING, _KNEE = 8, 0.3
 """Walls that are so many times the path's height would flatten it, so they are drawn on a scale
 that is logarithmic above this fraction of it."""
@@ -28,7 +29,7 @@ class Band(NamedTuple):
     outline: Floats
     codes: NDArray[np.uint8]
     lines: Floats
-    """The parts of the mesh and of a contour that lie on it."""
+    """The parts of the mesh that lie on it."""
     height: float
 
 
@@ -40,15 +41,16 @@ class Relief:
         paths = np.vstack([run.values_in_view[:, plane.pair] for run in context.framed])
         on_path = np.nan_to_num(plane.loss(*paths.T))
         known = np.concatenate([loss[np.isfinite(loss)], on_path, plane.loss(*plane.minima.T)])
-        self._lowest = float(known.min())
-        top, self._range = on_path.max() - self._lowest, float(np.ptp(known)) or 1.0
-        if context.trace.problem.hessian is not None and top:
+        self.lowest = float(known.min())
+        top, self._range = on_path.max() - self.lowest, float(np.ptp(known)) or 1.0
+        top = top if top > _ROUNDING * self._range else self._range  # It starts at the minimum.
+        if context.trace.problem.hessian is not None:
             self._range = min(self._range, _ABOVE_THE_PATH * top)
         elif self._range < _TOWERING * top:
-            most = np.quantile(known, _OF_A_LANDSCAPE) - self._lowest
+            most = np.quantile(known, _OF_A_LANDSCAPE) - self.lowest
             self._range = min(self._range, max(_ABOVE_THE_PATH * top, most))
-        self.is_log, self._knee = bool(self._range > _TOWERING * top > 0), _KNEE * top
-        self._heights = self._height(loss)
+        self.is_log, self._knee = bool(self._range > _TOWERING * top), _KNEE * top
+        self._heights = self.height(loss)
         self._tracer = contour_generator(
             side,
             side,
@@ -74,7 +76,7 @@ class Relief:
     @property
     def highest(self) -> float:
         """The loss at which it is cut off."""
-        return self._lowest + self._range
+        return self.lowest + self._range
 
     @property
     def extent(self) -> Floats:
@@ -84,7 +86,7 @@ class Relief:
         """`strength` is how far it has come out of the background."""
         theme, marks = self._plane.context.cell.theme, list[Mark]()
         for outline, codes, lines, height in self.bands:
-            fill = blend(theme.contour_fill(0.18), theme.peak_fill, height**0.75)
+            fill = theme.surface_fill(height)
             fill, line = (
                 theme.faint(each, strength) for each in (fill, blend(fill, theme.error, 0.3))
             )
@@ -95,24 +97,22 @@ class Relief:
 
     def ring(self, loss: float) -> Floats:
         """Its line at one loss, as far as it is drawn."""
-        return self._ring(float(self._height(np.array(loss))))
-
-    def _ring(self, height: float) -> Floats:
+        height = float(self.height(np.array(loss)))
         points = self._tracer.lines(height)[0][0] if height <= 1 else None
         return np.empty((0, 3)) if points is None else np.insert(points, 2, height, axis=1)
 
     def _loss(self, u: Floats, v: Floats) -> Floats:
         return self._plane.loss(self._view[0].value(u + 0.5), self._view[1].value(v + 0.5))
 
-    def _height(self, loss: Floats) -> Floats:
+    def height(self, loss: Floats) -> Floats:
         """From 0 to 1 where the surface is drawn."""
-        above = np.maximum(loss - self._lowest, 0)
+        above = np.maximum(loss - self.lowest, 0)
         if self.is_log:
             return np.asarray(np.log1p(above / self._knee) / np.log1p(self._range / self._knee))
         return above / self._range
 
     def _above(self, u: Floats, v: Floats) -> Floats:
-        return np.stack([u, v, self._height(self._loss(u, v))], axis=-1)
+        return np.stack([u, v, self.height(self._loss(u, v))], axis=-1)
 
     def _bands(self) -> list[Band]:
         levels = np.linspace(0, 1, _BANDS + 1) ** (1.2 if self.is_log else 1.6)
@@ -120,15 +120,13 @@ class Relief:
         # A piece of the mesh is painted with the band of its higher end, which would cover it.
         tops = np.maximum(starts[:, 2], ends[:, 2])
         bands = []
-        for n, (low, high) in enumerate(zip([-1, *levels[1:-1]], levels[1:], strict=True), 1):
+        for low, high in zip([-1, *levels[1:-1]], levels[1:], strict=True):
             (points,), (codes,), *_ = self._tracer.filled(low, high)
             if points is None or codes is None:
                 continue
             outline, own = self._above(*points.T), (tops > low) & (tops <= high)
             outline[:, 2] = np.nan_to_num(outline[:, 2], nan=high).clip(low, high)
             lines = segments(starts[own], ends[own])
-            if n % _BANDS_A_LINE == 1:
-                lines = np.vstack([lines, self._ring(low)])
             bands.append(Band(outline, np.asarray(codes, np.uint8), lines, high))
         return bands
 

@@ -1,6 +1,7 @@
 """The loss along one parameter, with the others held where they are."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from gdviz.arrays import Floats, Indices
 from gdviz.problems import Problem
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
+
+_ROWS_FOR_THE_BEND = 4000
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,11 @@ class Slice:
     def position(self) -> float:
         return float(self.values[self.parameter])
 
-    @property
+    @cached_property
+    def height(self) -> float:
+        return float(self.problem.loss(self.values, self.batch))
+
+    @cached_property
     def derivative(self) -> float:
         return float(self.problem.gradient(self.values, self.batch)[self.parameter])
 
@@ -39,6 +46,21 @@ class Slice:
         points = np.tile(self.values, (len(positions), 1))
         points[:, self.parameter] = positions
         return self.problem.loss(points, self.batch)
+
+    def quick_heights(self, positions: Floats) -> Floats:
+        """On many rows, its bend is taken from a sample. Its height and slope here stay exact."""
+        thin = self.problem.thinned(_ROWS_FOR_THE_BEND)
+        if thin is self.problem or self.batch is not None:
+            return self.heights(positions)
+        nudge = 1e-6 * np.ptp(positions) or 1.0
+        around = self.position + np.array([-nudge, 0, nudge])
+        *heights, left, here, right = replace(self, problem=thin).heights(
+            np.append(positions, around)
+        )
+        tilt = self.derivative - (right - left) / (2 * nudge)
+        return np.asarray(
+            np.array(heights) + self.height - here + tilt * (positions - self.position)
+        )
 
     def bottom(self) -> float | None:
         """Where the curve is lowest, if it is a parabola."""

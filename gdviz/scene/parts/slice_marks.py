@@ -1,6 +1,6 @@
 """How a slice of the loss is drawn: its curve, the dot, the tangent and the step."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.cell import Cell
-from gdviz.scene.marks import Arrow, Dots, Label, Line, Mark
+from gdviz.scene.marks import Arrow, Dots, Label, Line, Mark, arrow_in
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.text.typeset import signed
@@ -20,7 +20,7 @@ SHORTEST_ARROW = 7
 """Any shorter would hide behind the dot."""
 _TANGENT_REACH = 0.26
 """To each side of the dot, as a fraction of the plot."""
-_CURVE_WORK, _CURVE_POINTS = 3e6, (15, 61)
+_CURVE_POINTS = 61
 _LANDING_RADIUS, _LONG_STEP = 3, 70
 _ROUND_THE_DOT = sizes.DOT_RADIUS * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]] * 3)
 
@@ -30,11 +30,12 @@ class SliceMarks:
     cut: Slice
     axes: Axes
     cell: Cell
+    _placed: dict[tuple[float, float | None], list[Label]] = field(default_factory=dict)
 
     @cached_property
     def point(self) -> Floats:
         """Where the dot is on the page."""
-        return self.axes.at(self.cut.position, self.cut.heights([self.cut.position])[0])
+        return self.axes.at(self.cut.position, self.cut.height)
 
     @property
     def is_in_view(self) -> bool:
@@ -68,23 +69,30 @@ class SliceMarks:
         if not (fraction and self.is_in_view and abs(tip[0] - self.point[0]) >= SHORTEST_ARROW):
             return []
         ends = np.array([self.point, self._tip(fraction * move)])
-        arrow = Arrow(ends, theme.step, role="step", clip=box)
+        arrow = arrow_in(box, ends, theme.step, "step")
         if not (lands and fraction == 1):
-            return [arrow]
+            return arrow
         end = self.cut.position + move
         landing = self.axes.at(end, self.cut.heights([end])[0])
         return [
             Line(np.array([tip, landing]), theme.step, sizes.GUIDE_WIDTH, (2, 3), clip=box),
             Dots(landing, theme.background, _LANDING_RADIUS, theme.model, role="landing", clip=box),
-            arrow,
+            *arrow,
         ]
 
     def numbers(
         self, derivative: float, move: float | None, tangent: float = 1, arrow: float = 1
     ) -> list[Label]:
         """The tangent's and the arrow's. They are placed for the finished marks, to stay put."""
-        lines = self.tangent(derivative) + self.step(move or 0)
-        if not lines or tangent < NAMED_FROM:
+        if tangent < NAMED_FROM:
+            return []
+        if (derivative, move) not in self._placed:
+            self._placed[derivative, move] = self._place_numbers(derivative, move)
+        labels = self._placed[derivative, move]
+        return [label for label in labels if label.role != "move" or arrow >= NAMED_FROM]
+
+    def _place_numbers(self, derivative: float, move: float | None) -> list[Label]:
+        if not (lines := self.tangent(derivative) + self.step(move or 0)):
             return []
         box = self.axes.box.grown(-2)
         strokes = (mark.points for mark in lines if isinstance(mark, Line | Arrow))
@@ -93,7 +101,7 @@ class SliceMarks:
         # A step with no arrow has its number under the derivative's.
         room = box._replace(bottom=box.bottom - sizes.TAG_LINE) if is_short else box
         slopes = clearest(self._derivative_places(derivative), room, ink)
-        if move is None or arrow < NAMED_FROM:
+        if move is None:
             return slopes
         places = self._move_places(move)
         if is_short and slopes:
@@ -107,12 +115,11 @@ class SliceMarks:
         return self._points(self.axes.x.low, self.axes.x.high)
 
     def _points(self, low: float, high: float) -> Floats:
-        count = int(np.clip(_CURVE_WORK / self.cut.problem.cost, *_CURVE_POINTS))
-        along = np.linspace(low, high, count)
+        along = np.linspace(low, high, _CURVE_POINTS)
         if self.cut.problem.hessian is None:
             # A corner, as in |x|, could otherwise fall between two points and miss the dot.
             along = np.union1d(along, [np.clip(self.cut.position, low, high)])
-        return self.axes.at(along, self.cut.heights(along))
+        return self.axes.at(along, self.cut.quick_heights(along))
 
     def _downhill(self, derivative: float) -> Floats:
         """From the dot to the tangent's lower end."""

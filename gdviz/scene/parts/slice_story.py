@@ -1,13 +1,14 @@
 """One run's way down a slice of the loss, on one pair of axes."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.cell import Cell
-from gdviz.scene.marks import Label, Mark, faded
+from gdviz.scene.marks import Label, Mark
 from gdviz.scene.parts.ghosts import Ghosts
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.parts.slice_marks import SliceMarks
@@ -29,26 +30,32 @@ class SliceStory:
         self._trail = None
         if len(rows):
             points = axes.at(trace.values[rows, parameter], trace.loss[rows])
+            # A thread to a point very far away would only go straight up.
+            points[1:][~axes.box.grown(3 * axes.box.height).holds(points[1:])] = np.nan
             colour = theme.faint(run.colour, _FOOTPRINTS)
             self._trail = Trail(points, rows.astype(float), colour, axes.box)
+        self._drawn_at = lru_cache(maxsize=4)(self._draw_at)
         self._ghost_colour = theme.faint(theme.error, _GHOST)
         self.ghosts = Ghosts(
             run, lambda row: self.drawn(Moment(row)).ghost(self._ghost_colour), axes.box, first
         )
 
     def drawn(self, moment: Moment) -> SliceMarks:
-        return SliceMarks(Slice.at(self.run, self._parameter, moment), self.axes, self._cell)
+        return self._drawn_at(float(moment.time))
 
-    def curve_at(self, moment: Moment) -> SliceMarks:
+    def _draw_at(self, time: float) -> SliceMarks:
+        return SliceMarks(Slice.at(self.run, self._parameter, Moment(time)), self.axes, self._cell)
+
+    def moment_of_curve(self, moment: Moment) -> Moment:
         """Once a diverging run has left, the last curve that it was seen on stays."""
-        now, last = self.drawn(moment), self.run.rows_in_view - 1
-        return now if now.is_in_view or moment.time <= last else self.drawn(Moment(last))
+        last = self.run.rows_in_view - 1
+        return moment if moment.time <= last or self.drawn(moment).is_in_view else Moment(last)
 
     def marks(self, moment: Moment, *, with_step: bool = True, named: bool = True) -> list[Mark]:
         run, now = self.run, self.drawn(moment)
         under, over, numbers = list[Mark](), list[Mark](), list[Label]()
         if self._trail:
-            head = now.point if moment.time < run.rows_in_view + 1 else None
+            head = now.point if now.is_in_view else None
             colour = self._cell.theme.faint(run.colour, _THREAD)
             thread = self._trail.line(moment.time, head)
             under.append(replace(thread, colour=colour, width=sizes.GUIDE_WIDTH))
@@ -58,17 +65,17 @@ class SliceStory:
             over += now.tangent(now.cut.derivative)
         elif with_step and update and not (update.is_done and moment.staged):
             # The tangent and the arrow stay where the step was worked out, on the curve of then.
-            then = now
-            if not np.array_equal(update.seen, now.cut.values):
-                then = replace(now, cut=replace(now.cut, values=update.seen))
-                under += [then.ghost(self._ghost_colour)] if named else []
+            then = self._drawn_at(update.time)
+            under += [then.ghost(self._ghost_colour)] if named and then is not now else []
             tangent = then.tangent(update.derivative, update.tangent)
             step = then.step(-update.step, update.arrow, lands=len(run.turns[0]) == 1)
-            over += faded(tangent + step, moment.opacity)
+            over += tangent + step
             if named:
                 numbers = then.numbers(
                     update.derivative, -update.step, update.tangent, update.arrow
                 )
-        curve = (now if now.is_in_view else self.curve_at(moment)).curve(run.style.slice_colour)
+        curve = (now if now.is_in_view else self.drawn(self.moment_of_curve(moment))).curve(
+            run.style.slice_colour
+        )
         dot = now.dot(run.colour, run.style.dot_radius)
-        return [*under, curve, *over, dot, *faded(numbers, moment.opacity)]
+        return [*under, curve, *over, dot, *numbers]

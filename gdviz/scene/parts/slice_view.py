@@ -5,21 +5,27 @@ from collections.abc import Sequence
 import numpy as np
 
 from gdviz import limits
+from gdviz.scene.pacing import rows_to_measure
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale, View
-from gdviz.scene.timeline import Moment, rows_to_measure
+from gdviz.scene.timeline import Moment
 
 _GOOD_DEPTH, _GOOD_CLOSE_DEPTH = 0.36, 0.5
 """The fraction of the plot's height that a parabola should fill, and of an inset's."""
 _FAR_SIDE = 0.55
 """How much of it to show, as a fraction of the way down the near side."""
-_BELOW, _BELOW_IN_CLOSE_UP, _ABOVE = 0.19, 0.46, 0.22
+_TWO_LINES = 74
+"""With their margins, in design pixels."""
+_BELOW_IN_CLOSE_UP, _ABOVE = 0.46, 0.22
 """Room for the numbers, as fractions of the height that the dot covers."""
 
 
-def overview(runs: Sequence[Run], parameter: int) -> View:
-    """Holds every position in view, and the bottom of the curve through each."""
+def overview(runs: Sequence[Run], parameter: int, height: float) -> View:
+    """Holds every position in view, and the bottom of the curve through each.
+
+    `height` is about that of the plot, in design pixels.
+    """
     trace, problem = runs[0].trace, runs[0].trace.problem
     places, heights = [], []
     for run in runs:
@@ -28,7 +34,7 @@ def overview(runs: Sequence[Run], parameter: int) -> View:
             heights += run.trace.loss[run.kept_rows[run.kept_rows < run.rows_in_view]].tolist()
         for row in rows_to_measure(0, run.rows_in_view - 1)[:40]:
             cut = Slice.at(run, parameter, Moment(row))
-            heights += cut.heights([cut.position]).tolist()
+            heights.append(cut.height)
             if (bottom := cut.bottom()) is not None:
                 places += [bottom, bottom + _FAR_SIDE * (bottom - cut.position) / (1 + row)]
     typical = float(problem.typical_sizes()[parameter])
@@ -43,7 +49,8 @@ def overview(runs: Sequence[Run], parameter: int) -> View:
     if problem.is_bounded_below and 0 <= low < 0.5 * high:
         low = 0
     span = (high - low) or abs(high) or 1.0
-    y = Scale(low - _BELOW * span, low + (1 + _ABOVE) * span)
+    below = min(_TWO_LINES / height, _BELOW_IN_CLOSE_UP)
+    y = Scale(low - below * span, low + (1 + _ABOVE) * span)
     return _deepened(x, _GOOD_DEPTH * y.span, final), y
 
 

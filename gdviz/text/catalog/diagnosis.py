@@ -81,7 +81,8 @@ WORDS = {
     # The options of a piece of advice, as a picture words them.
     "option.both": "{first} and {second}",
     "option.other": "{name} {value}",
-    "option.scale": "standardised features",
+    "option.scale": "standardising the features",
+    "option.after-scale": "{first} first, and only then {second}",
     "option.lr": "a learning rate of {value}",
     "option.lr_slope": "a rate of {value} for the slope",
     "option.lr_intercept": "a rate of {value} for the intercept",

@@ -16,7 +16,7 @@ WORDS = {
     "chapter.hidden-weight": "A hidden weight",
     "chapter.every-weight": "Every weight",
     "chapter.iteration": "Iteration {number}",
-    "chapter.too-large": "A rate that is too large",
+    "chapter.rate": "The learning rate",
     "chapter.map": "The map",
     "chapter.repeat": "Repeat",
     "name.slope": "the slope",
@@ -25,9 +25,10 @@ WORDS = {
     "name.network": "network",
     "name.formula": "formula",
     "slide.guess": (
-        "From {samples}, we want a {model} that predicts {target} from {features}. Any first "
-        "guess will do, even a poor one."
+        "From {samples}, we want a {model} that predicts {target} from {features}. Gradient "
+        "descent starts from any guess, even a poor one, and improves it step by step."
     ),
+    "slide.x": "We call {feature} x.",
     "slide.powers": "The formula's inputs are the powers of {feature}.",
     "slide.z-scores": "z is x measured in standard deviations from its mean.",
     "slide.residuals": (
@@ -41,34 +42,38 @@ WORDS = {
         "So we square each residual. Squares cannot cancel, and big misses count most. {area} is "
         "the loss: {description}, or {loss}."
     ),
-    "slide.some-squares": "These are {shown} of the {total}.",
+    "slide.some-samples": "These are {shown} of the {total}.",
     "slide.new-residuals": (
         "That step changed the predictions, so every residual is worked out again."
     ),
+    "slide.z-equation": "{target} = {line}",
     "slide.area.ssr": "Their total area",
     "slide.area.mse": "Their mean area",
     "slide.area.half-mse": "Half their mean area",
     "slide.sweep": (
-        "Change only {name}, and plot the {loss} for each value tried. The points trace a curve, "
-        "and the best value is at its bottom."
+        "Change only {name}, and plot the {loss} for each value tried. The points trace a curve. "
+        "While all else stays as it is, the best value is at the bottom."
     ),
     "slide.tangent": (
-        "We need not try every value. The tangent is steep far from the bottom and flat at it, "
-        "and the sign of its slope, the derivative, tells which way is down."
+        "With many parameters we could never try every value, but the tangent tells us enough. It "
+        "is steep far from the bottom and flat at it. Its tilt is the derivative, whose sign says "
+        "which way is down."
     ),
     "slide.loss-note": "{loss} = {value}",
     "slide.chain-rule": (
-        "A change in {name} changes each prediction, and that changes its square. The chain rule "
-        "multiplies those two rates of change, and we add over the samples."
+        "A change in {name} changes each prediction, and so each squared residual. The chain rule "
+        "multiplies those two rates of change. The minus is there because a higher prediction "
+        "leaves a lower residual."
     ),
     "slide.backpropagation": (
         "{name} lies deeper, so its chain is longer: through the output weight, through the slope "
         "a′ of the unit's activation, to the input. Passing it back so is backpropagation."
     ),
     "slide.intercept": (
-        "The intercept lifts every prediction by just as much as it grows, so its second factor "
-        "is 1."
+        "Now the intercept, which has a curve of its own. It lifts every prediction by just as "
+        "much as it grows, so that rate of change is 1."
     ),
+    "slide.slope-waits": "The slope's step waits until both are known.",
     "slide.terms.sum": "Each sample gives one term, and their sum is the derivative for {name}.",
     "slide.terms.mean": "Each sample gives one term, and their mean is the derivative for {name}.",
     "slide.slope-used.sequential": (
@@ -78,14 +83,15 @@ WORDS = {
         "The updates are simultaneous, so these residuals still use the old slope, {slope}."
     ),
     "slide.first-step": (
-        "The learning rate turns the derivative into a step size. Subtracting it moves {name} "
-        "downhill: a long way where the curve is steep, a little where it is flat."
+        "The learning rate is a small number that we choose. It turns the derivative into a step "
+        "size, and subtracting that moves {name} downhill."
     ),
+    "slide.own-rate": "Here it has a rate of its own, {rate}.",
     "slide.step": (
         "The learning rate turns the derivative into a step size. Subtracting it moves {name} "
         "from {before} to {after}."
     ),
-    "slide.both-steps": "The slope takes its own step at the same time.",
+    "slide.both-steps": "Then both steps are taken together.",
     "slide.partials": "Every parameter has its own partial derivative, found the same way.",
     "slide.named-partials": (
         "Every parameter has its own partial derivative, found the same way: {names}."
@@ -97,29 +103,40 @@ WORDS = {
     ),
     "slide.order.sequential": "one after another, each seeing the new values",
     "slide.order.simultaneous": "all at once",
+    "slide.shrinking": (
+        "Suppose that we start again and move only {name}, at a rate of {rate}. Each step ends "
+        "where the curve is flatter, so the next is shorter. The steps shrink by themselves."
+    ),
     "slide.too-large": (
-        "Why not take bigger steps? Start again with a rate of {rate}, moving only {name}. Each "
-        "step jumps over the bottom and lands higher, where the curve is steeper, so the next "
-        "jump is longer still. The descent diverges."
+        "So why not a larger rate for {name}, such as {rate}? Each step now jumps over the bottom "
+        "and lands higher, where the curve is steeper, so the next is longer still. It diverges."
     ),
     "slide.bowl": (
         "That parabola was for one intercept. Every other intercept has a parabola of its own. "
-        "Side by side they make a bowl, whose height is the {loss}."
+        "Side by side they make a bowl, and the best line is at its bottom."
     ),
     "slide.contours": (
-        "Draw rings round the bowl, each at one height, and look straight down. That makes a map, "
+        "Draw rings round the bowl, each at one {loss}, and look straight down. That makes a map, "
         "and the rings are its contours."
     ),
     "slide.tour": (
-        "Each point on the map is a line: across is its slope, and up is its intercept. All the "
-        "lines round one ring have the same {loss}. The best line is at the minimum."
+        "Each point on the map is a line: across is its slope, and up is its intercept. Round one "
+        "ring, the line changes but its {loss} does not. The best line is at the minimum."
     ),
     "slide.path.sequential": "On the map, the slope steps across, then the intercept up or down.",
-    "slide.path.simultaneous": "On the map, the two steps make one arrow that points downhill.",
+    "slide.path.simultaneous": (
+        "On the map, the two steps make one arrow, against the gradient: the pair of derivatives."
+    ),
     "slide.repeat": "That was one iteration. Now we do the same again and again, {until}.",
     "slide.repeat.plural": (
         "That was {count} iterations. Now we do the same again and again, {until}."
     ),
+    "slide.running": (
+        "Each iteration works out the derivatives, and steps downhill. As the ground levels out, "
+        "the steps shrink, so we let them go by faster."
+    ),
+    "slide.running.diverged": "This rate is too large, so the steps grow.",
+    "slide.ending": "That is gradient descent: find the derivatives, step downhill, and repeat.",
     "slide.until.count": "for {iterations} in all",
     "slide.until.tolerance": "until every derivative has come within {tolerance} of zero",
     "slide.until.settled": "until the predictions settle",

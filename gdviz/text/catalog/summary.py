@@ -54,6 +54,8 @@ WORDS = {
     "method.features-scaled": "features standardised",
     "method.both-scaled": "x and y standardised",
     "method.batches": "batches of {size}",
+    "method.rates": "{count} learning rates",
+    "method.own-rates": "each at a rate that suits it",
     "method.fixed": "{parameters} fixed",
     "optimizer.gd": "plain descent",
     "optimizer.momentum": "momentum",
