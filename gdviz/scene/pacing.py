@@ -15,7 +15,7 @@ _STAGED, _STAGED_IN_TURNS, _ONLY_MOVED = (2.5, 1.4, 1.1), (3.6, 1.8, 1.3), (1.0,
 _STAGED_UNSEEN, _LONGEST_STEP, _LONGEST_JUMP, _LONGEST_EVEN_STEP = 1.5, 1.4, 0.42, 0.9
 _SHORTEST_REST, _LONGEST_REST = 0.8, 5.7
 """For all that follows the staged steps. In the longer, no second holds a quarter of the way."""
-_USUAL_PLAY, _SWINGING_PLAY = 10.0, 12.0
+_USUAL_PLAY, _JUMPING_PLAY = 10.0, 12.0
 
 _SLOWEST_SPEED = 13
 """Design pixels a second."""
@@ -83,7 +83,7 @@ def seconds_after(staged: list[float], movement: Movement) -> Floats:
     rows, pixels = movement.rows[len(staged) :], movement.pixels[len(staged) :]
     if not len(pixels):
         return np.empty(0)
-    play = _SWINGING_PLAY if movement.swings else _USUAL_PLAY
+    play = _JUMPING_PLAY if movement.swings or movement.is_noisy else _USUAL_PLAY
     length = np.clip(
         pixels.sum() / _SLOWEST_SPEED, _SHORTEST_REST, max(_LONGEST_REST, play - sum(staged))
     )

@@ -170,7 +170,7 @@ def test_each_unit_shows_its_activation_the_right_way_up(dosage):
 
 
 def test_bars_stay_visible_when_the_best_fit_is_far_beyond_them():
-    trace = gdviz.descend(PLANE, lr=1e-5, iterations=9)
+    trace = gdviz.descend(PLANE, lr=1e-4, iterations=9)
     picture = look(trace, "weights", 9)
     assert max(np.ptp(bar.points[:, 0]) for bar in picture.all("bar")) > 400
     assert picture.one("note").text == "the best fit is far off this scale"

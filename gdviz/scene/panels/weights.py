@@ -18,6 +18,7 @@ from gdviz.scene.timeline import Moment
 _WIDEST_NAMES = 0.45
 """Of the panel. Longer names stand over their bars, so that they stay whole."""
 _LEAST_ROW, _NAME_HEIGHT, _NAME_GAP, _THICKEST, _FILLED = 17, 16, 8, 26, 0.62
+_LEVEL = 0.01
 _TOWERING = 4
 """An intercept this many times the largest weight, as near the mean of y, would flatten them."""
 
@@ -38,10 +39,10 @@ class WeightsPanel(Panel):
         self.drawn = sorted(largest[:most])
         left = self.cell.box.left + (0 if self._name_height else round(widest) + _NAME_GAP)
         best, reached = self._best_values(), values[:, self.drawn]
-        # A best fit that the run comes nowhere near would leave its bars too short to see.
-        self._is_best_far = bool(
-            np.abs(best).max(initial=0) > _TOWERING * np.abs(reached).max() > 0
-        )
+        # A far best fit would leave the bars too short to see. So they are, if the loss is level.
+        has_learnt = any(np.ptp(r.trace.loss) > _LEVEL * abs(r.trace.loss[0]) for r in self.runs)
+        is_far = np.abs(best).max(initial=0) > _TOWERING * np.abs(reached).max()
+        self._is_best_far = bool(has_learnt and is_far)
         best = best[:0] if self._is_best_far else best
         x = Scale.around(np.concatenate([reached.ravel(), best, [0]]), 0.08)
         view = context.view or (x, Scale(len(self.drawn), 0))
