@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from urllib.parse import quote
 
-from gdviz.lesson.script import Slide
+from gdviz.lesson.slide import Slide
 from gdviz.text import Words
 from gdviz.text.tables import markdown_text
 from gdviz.trace import Trace, describe

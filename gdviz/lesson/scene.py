@@ -9,7 +9,7 @@ import numpy as np
 
 from gdviz.lesson.illustrations import ILLUSTRATIONS, Illustration
 from gdviz.lesson.illustrations.illustration import formulas_up, sample_in_hand
-from gdviz.lesson.script import Slide
+from gdviz.lesson.slide import Slide
 from gdviz.options import PictureOptions
 from gdviz.scene.context import PanelContext
 from gdviz.scene.descent import DescentScene

@@ -1,15 +1,14 @@
 """What a lesson says, in order, one idea to a slide."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.lesson.arithmetic import Arithmetic
-from gdviz.lesson.latex import Formula
+from gdviz.lesson.slide import Kind, Slide, Visual
 from gdviz.scene.parts.slice import Slice
 from gdviz.text import Number, Phrase, Words, phrase, plural
 from gdviz.trace import Trace
@@ -18,36 +17,6 @@ _MOST_LISTED, _DIGITS = 6, 5
 _GOOD, _TOO_LARGE, _WORTH_SHOWING = 0.35, 2.25, (0.2, 0.6)
 """As rate × curvature. The run's own rate stands for a good one if it is in that range."""
 _SHRINKING_STEPS, _OVERSHOOTS = 4, 3
-
-
-Kind = Literal[
-    "guess", "residuals", "squares",
-    "sweep", "tangent", "nudge", "terms", "step", "shrinking", "overshoot",
-    "bowl", "contours", "tour", "path",
-]  # fmt: skip
-
-
-@dataclass(frozen=True)
-class Visual:
-    kind: Kind
-    begin: Floats
-    end: Floats
-    """The model moves from `begin` to `end`."""
-    row: int = 0
-    parameter: int = 0
-    samples: tuple[int, ...] = ()
-    """Those whose squares are drawn."""
-    stops: tuple[float, ...] = ()
-    """Where the parameter lands, one step after another."""
-
-
-@dataclass(frozen=True)
-class Slide:
-    chapter: Phrase
-    caption: list[Phrase]
-    """Its sentences."""
-    visual: Visual
-    formulas: list[Formula]
 
 
 def script(trace: Trace, steps: int, words: Words) -> list[Slide]:

@@ -165,7 +165,7 @@ class Regression(Fit):
         return "at-mean" if self.is_intercept[parameter] else "per-deviation"
 
     def equation(self, values: Floats, words: Words, *, brief: bool = False) -> str:
-        brief = brief and len(self.data.features) == 1 and not self.data.dates
+        brief = brief and len(self.data.features) == 1
         total, target = self._sum_as_text(values, words, brief), "y" if brief else self.data.target
         if self.predicts_probability:
             label = self.data.classes[1] if self.data.classes else "1"
@@ -181,7 +181,10 @@ class Regression(Fit):
             if name in self.data.dates:
                 name = words("equation.date", feature=name)
             power = words.of(Exponent(n + 1)) if n else ""
-            terms.append(words.number(weight, digits) + (f"x{power}" if brief else f" × {name}"))
+            times = f"x{power}" if brief else f" × {name}"
+            if brief and self.data.dates:
+                times = f" × {words('equation.days')}{power}"
+            terms.append(words.number(weight, digits) + times)
         return words.sum([*terms, words.number(intercept, digits)])
 
     @cached_property

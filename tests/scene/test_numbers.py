@@ -171,3 +171,13 @@ def test_of_many_parameters_the_table_has_those_that_move():
     picture = look(trace, "loss", 0)
     assert [name for name in trace.parameters if name in picture.words] == ["x2", "x5", "x7"]
     assert "3 of 8" in picture.words
+
+
+@pytest.mark.parametrize("x", [X, np.arange("2024-01-01", "2024-01-07", dtype="M8[D]")])
+def test_with_long_names_the_equation_is_still_whole(x):
+    trace = gdviz.descend(
+        {"a name that leaves no room at all for numbers": x, "and another one": Y}
+    )
+    text = look(trace, None, trace.iterations).one("equation").text
+    assert text.startswith("y = ") and "…" not in text
+    assert abs(number(text.split()[-1])) == to_four_digits(abs(trace.result["intercept"]))

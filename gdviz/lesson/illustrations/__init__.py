@@ -1,5 +1,6 @@
 """The picture on each kind of slide, made from the panels' own marks."""
 
+from gdviz.lesson.illustrations.bowl import Bowl, Contours
 from gdviz.lesson.illustrations.curve import (
     Nudge,
     Overshoot,
@@ -10,9 +11,9 @@ from gdviz.lesson.illustrations.curve import (
     Terms,
 )
 from gdviz.lesson.illustrations.illustration import Illustration
-from gdviz.lesson.illustrations.map import Bowl, Contours, Path, Tour
+from gdviz.lesson.illustrations.map import Path, Tour
 from gdviz.lesson.illustrations.samples import Guess, Residuals, Squares
-from gdviz.lesson.script import Kind
+from gdviz.lesson.slide import Kind
 
 ILLUSTRATIONS: dict[Kind, type[Illustration]] = {
     "guess": Guess,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.lesson.illustrations.illustration import Spans, WithSamples
-from gdviz.lesson.script import Slide
+from gdviz.lesson.slide import Slide
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Dots, Line, Mark

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
-from gdviz.lesson.script import Slide
+from gdviz.lesson.slide import Slide
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import ease

@@ -3,28 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import LEFT, RIGHT, Dots, Label, Line, Mark, segments
+from gdviz.scene.marks import Dots, Line, Mark
+from gdviz.scene.panels.fit_names import FitNames
 from gdviz.scene.panels.model import ModelPanel
 from gdviz.scene.parts.ghosts import Ghosts
-from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.ticks import PROBABILITIES
 from gdviz.scene.timeline import Moment
-from gdviz.scene.typesetting import clear_of
 
 _MOST_ROWS, _ALL_RESIDUALS, _CURVE_POINTS, _PROBES = 1500, 150, 90, 12
 _GHOST, _OTHER_EXTREME, _UNIT, _CROWDED_INK = 0.25, 0.45, 0.5, 0.62
-_FIRST_GUESS = 0.7
 """How much of its colour each keeps."""
-_ROUND_A_DOT = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
-_PIVOT_RADIUS, _PIVOT_TAG = 3, np.array([13, 13])
 _FAR_FROM_ZERO = 4
 """In widths of the plot."""
 _MOST_UNITS, _ROOM_FOR_UNITS = 4, 0.3
@@ -44,18 +38,19 @@ class FitPanel(ModelPanel):
         seen = x if problem.is_straight else Scale.around(self.x, 0)
         self.probes = seen.spread(_PROBES)[:, None]
         y = self.y_scale(also)
-        self.axes = self.make_axes(x, Scale.around([y.low, y.high], self._margin_for_units))
-        self.has_equation = bool(context.annotated) and not layer and self._equation_fits()
+        margin = _ROOM_FOR_UNITS if self._has_units else 0
+        self.axes = self.make_axes(x, Scale.around([y.low, y.high], margin))
+        self._has_equation = bool(context.annotated) and not layer and self._equation_fits()
         self._ghosts = [
             Ghosts(run, lambda row: self._faint(row, _GHOST), self.axes.box)
             for run in self.runs
             if len(self.runs) == 1 and not (layer or run.swings)
         ]
-        self._best_fit_tag = self._name_the_best_fit()
         self.static = [*self._titles(), *self._rulers(), *self.backdrop(self.axes)]
         if not also:
             self.plan_close_up()
-        self._first_guess, self._mean_x = self._name_the_first_guess(), float(self.x.mean())
+        has_ghost = any(ghosts.before(Moment(1)) for ghosts in self._ghosts)
+        self._names = FitNames(self, self._minimum, has_ghost)
 
     def cached(self, moment: Moment) -> list[Mark]:
         return [line for ghosts in self._ghosts for line in ghosts.before(moment)]
@@ -65,50 +60,10 @@ class FitPanel(ModelPanel):
         if len(self.runs) == 1 and (row := run.other_extreme(moment)) is not None:
             marks.append(replace(self._faint(row, _OTHER_EXTREME), width=sizes.LINE_WIDTH))
         marks += super().dynamic(moment)
-        values = run.position(moment)
-        marks += clear_of(marks, [*self._best_fit_tag, *self._first_guess_tag(moment)])
-        return [*marks, *self._pivot(values, marks), *self.equation(values)]
-
-    def _first_guess_tag(self, moment: Moment) -> list[Label]:
-        """It says what the ghosts are, once the model has left the first."""
-        ghosts = [line for each in self._ghosts for line in each.before(Moment(moment.time - 1))]
-        return self._first_guess[: len(ghosts)]
-
-    def _name_the_first_guess(self) -> list[Label]:
-        if not (self.context.annotated and self._ghosts and self._ghosts[0].before(Moment(1))):
-            return []
-        run, box, line = self.runs[0], self.axes.box, self._faint(0, _GHOST).points
-        places = ink_of(line, within=box.grown(-4))[::-12]
-        colour, text = self.theme.faint(run.colour, _FIRST_GUESS), self.words("tag.first-guess")
-        tags = (self.cell.tag(text, at, colour, role="first guess") for at in places)
-        candidates = (e for tag in tags for e in beside(tag, 3, ["below left", "above left"]))
-        last = self._curve(run, run.values_in_view[-1], self.axes).points
-        ink = np.vstack([ink_of(line, last, within=box), self._samples(self.shown, self.axes)])
-        taken = [tag.box for tag in self._best_fit_tag] + self.covered
-        return [] if run.trace.status == "diverged" else clearest(candidates, box, ink, taken)
-
-    def _pivot(self, values: Floats, marks: list[Mark]) -> list[Mark]:
-        """A standardised line's intercept is its height at the mean x, and so is marked there."""
-        trace, problem = self.trace, self.trace.problem
-        is_at_mean = trace.settings.is_scaled and problem.scaled_as(len(values) - 1) == "at-mean"
-        if not (is_at_mean and problem.is_straight and self.context.annotated):
-            return []
-        point, box, theme = self.axes.at(self._mean_x, values[-1]), self.axes.box, self.theme
-        way, align = (1, LEFT) if values[0] >= 0 else (-1, RIGHT)
-        texts = self.words.number(values[-1]), self.words("tag.pivot")
-        places = point + _PIVOT_TAG * [way, 1] + np.outer([0, 1], [0, sizes.TAG_LINE])
-        lines = (
-            self.cell.tag(*each, theme.model, align, "pivot")
-            for each in zip(texts, places, strict=True)
-        )
-        tags = clear_of(marks, (replace(line, halo=None) for line in lines))
-        if len(tags) < 2 or self.covered or not all(box.holds(e.box.corners).all() for e in tags):
-            tags = []
-        ring = Dots(point, theme.background, _PIVOT_RADIUS, theme.model, role="pivot", clip=box)
-        return [ring, *tags] if box.holds(point) else []
+        return [*marks, *self._names.at(moment, marks), *self.equation(run.position(moment))]
 
     def equation(self, values: Floats) -> list[Mark]:
-        if not self.has_equation:
+        if not self._has_equation:
             return []
         return self.cell.note(*self._equations(values), colour=self.theme.model, role="equation")
 
@@ -135,14 +90,6 @@ class FitPanel(ModelPanel):
             Dots(samples, self._ink, self.radius, clip=box),
             self._curve(run, values, axes),
         ]
-
-    @property
-    def _margin_for_units(self) -> float:
-        return (
-            _ROOM_FOR_UNITS
-            if self._has_units and not self.trace.problem.predicts_probability
-            else 0
-        )
 
     @property
     def _minimum(self) -> Floats | None:
@@ -190,7 +137,7 @@ class FitPanel(ModelPanel):
             self.cell.typesetter.width(self._equations(values)[-1], sizes.NOTE)
             for values in self.runs[0].values_in_view[[0, -1]]
         )
-        return not self.cell.is_bare and widest <= self.cell.box.width
+        return self.trace.problem.is_straight or widest <= self.cell.box.width
 
     def _titles(self) -> list[Mark]:
         words, model_key = self.words, self.trace.problem.model_key
@@ -213,7 +160,7 @@ class FitPanel(ModelPanel):
             y_name = self.words("equation.probability", target=data.target, label=data.classes[1])
         x_name, x = data.features[0], self.axes.x
         if (
-            self.has_equation
+            self._has_equation
             and not self.trace.settings.is_scaled
             and x.kind == "linear"
             and x.low > _FAR_FROM_ZERO * x.span
@@ -224,23 +171,3 @@ class FitPanel(ModelPanel):
                 [far, x_name], sizes.AXIS_NAME, self.axes.box.width
             )
         return self.cell.rulers(self.axes, (x_name, y_name), ticks)
-
-    def _name_the_best_fit(self) -> list[Label]:
-        """Beside it, clear of the samples and of the side that the model comes from."""
-        if (minimum := self._minimum) is None or self.runs[0] is not self.context.framed[0]:
-            return []
-        run, axes, x = self.runs[0], self.axes, self.axes.x.spread(14)[1:-1]
-        best, first = (self._curve(run, v, axes).points for v in (minimum, run.trace.values[0]))
-        samples = self._samples(self.shown[:_ALL_RESIDUALS], axes)
-        bars = segments(*self.residual_ends(run, minimum, self.bars, axes))
-        rims = (samples[:, None] + self.radius * _ROUND_A_DOT).reshape(-1, 2)
-        ink = np.vstack([ink_of(best, bars, within=axes.box), rims])
-        away = "above" if first[:, 1].mean() > best[:, 1].mean() else "below"
-        places = axes.at(x, run.predict(minimum, x[:, None]))
-        text, colour = self.words("tag.best-fit"), self.theme.muted
-        tags = (self.cell.tag(text, at, colour, role="best fit") for at in places[::-1])
-        sides = f"{away} left", f"{away} right", away
-        candidates = [each for tag in tags for each in beside(tag, 6, sides)]
-        # The top and the bottom are kept for banners.
-        room = axes.box._replace(top=axes.box.top + 24, bottom=axes.box.bottom - 24)
-        return clearest(candidates, room, ink)

@@ -33,6 +33,8 @@ class ModelPanel(SamplesPanel):
     axes: Axes
     probes: Floats
     """The rows of features at which the model is kept in view and followed."""
+    bars: Indices
+    """The rows whose residuals are drawn."""
     _close_up: tuple[int, Inset, list[Mark]] | None = None
 
     @abstractmethod

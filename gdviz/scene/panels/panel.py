@@ -21,7 +21,6 @@ class Panel(ABC):
 
     has_arrows = False
     """Whether it draws the first step's derivative or arrow, which are then worth staging."""
-    has_equation = False
 
     def __init__(self, context: PanelContext) -> None:
         self.context, self.runs, self.trace = context, context.runs, context.trace

@@ -30,6 +30,7 @@ class Map:
         self.bands = self.contours.bands
         self.crosses = [cross(each, self._theme.ink) for each in self.minima]
         self.trails = {run: self._trail(run) for run in plane.context.runs}
+        self.starts = np.unique([trail.points[0] for trail in self.trails.values()], axis=0)
         self.arrows = [
             MapArrows(run, plane.pair, axes, plane.context.cell) for run in plane.context.annotated
         ]

@@ -35,6 +35,7 @@ WORDS = {
     "amount.9": "{number} billion",
     "amount.12": "{number} trillion",
     "equation.date": "{feature} (days since 1970)",
+    "equation.days": "(days since 1970)",
     "equation.probability": "P({target} = {label})",
     "title.linear": "Fitting {target} to {features}",
     "title.polynomial": "Fitting {target} to {features} with a polynomial",

@@ -1,0 +1,85 @@
+"""The names on the plot of the samples: the best fit, the first guess, and a scaled intercept."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.scene import sizes
+from gdviz.scene.marks import LEFT, RIGHT, Dots, Label, Mark, segments
+from gdviz.scene.panels.model import ModelPanel
+from gdviz.scene.placement import beside, clearest, ink_of
+from gdviz.scene.timeline import Moment
+from gdviz.scene.typesetting import clear_of
+
+_ROUND_A_DOT = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
+_PLACES, _CURVE_POINTS, _FOR_BANNERS = 14, 40, 24
+_FIRST_GUESS_STRENGTH = 0.7
+_PIVOT_RADIUS, _PIVOT_TAG = 3, np.array([13, 13])
+
+
+class FitNames:
+    def __init__(self, panel: ModelPanel, minimum: Floats | None, has_ghost: bool) -> None:
+        """`has_ghost` is whether the first guess stays behind."""
+        self._panel, self._run, self._axes = panel, panel.runs[0], panel.axes
+        trace, context = panel.trace, panel.context
+        samples = panel.residual_ends(self._run, trace.values[0], panel.shown[:300], panel.axes)[0]
+        self._rims = (samples[:, None] + panel.radius * _ROUND_A_DOT).reshape(-1, 2)
+        is_first = self._run is context.framed[0]
+        self._best = self._best_fit(minimum) if minimum is not None and is_first else []
+        has_guess = has_ghost and context.annotated and trace.status != "diverged"
+        self._guess = self._first_guess() if has_guess else []
+        is_at_mean = trace.settings.is_scaled and trace.problem.scaled_as(1) == "at-mean"
+        has_pivot = is_at_mean and trace.problem.is_straight and context.annotated
+        self._mean_x = float(panel.data.x.mean()) if has_pivot else None
+
+    def at(self, moment: Moment, taken: list[Mark]) -> list[Mark]:
+        names = clear_of(taken, self._best + self._guess if moment.time > 1 else self._best)
+        return [*names, *self._pivot(self._run.position(moment), [*taken, *names])]
+
+    def _along(self, values: Floats, count: int) -> Floats:
+        """Points of the model, from the right."""
+        x = self._axes.x.spread(count)[::-1]
+        return self._axes.at(x, self._run.predict(values, x[:, None]))
+
+    def _places(
+        self, key: str, values: Floats, colour: str, gap: float, *sides: str
+    ) -> list[Label]:
+        cell, points = self._panel.cell, self._along(values, _PLACES)[1:-1]
+        tags = (cell.tag(cell.words(f"tag.{key}"), point, colour) for point in points)
+        return [each for tag in tags for each in beside(tag, gap, sides)]
+
+    def _best_fit(self, minimum: Floats) -> list[Label]:
+        """Clear of the samples, and of the side that the model comes from."""
+        panel, box = self._panel, self._axes.box
+        best, first = (self._along(e, _CURVE_POINTS) for e in (minimum, panel.trace.values[0]))
+        bars = segments(*panel.residual_ends(self._run, minimum, panel.bars, self._axes))
+        away = "above" if first[:, 1].mean() > best[:, 1].mean() else "below"
+        sides = f"{away} left", f"{away} right", away
+        places = self._places("best-fit", minimum, panel.theme.muted, 6, *sides)
+        room = box._replace(top=box.top + _FOR_BANNERS, bottom=box.bottom - _FOR_BANNERS)
+        return clearest(places, room, np.vstack([ink_of(best, bars, within=box), self._rims]))
+
+    def _first_guess(self) -> list[Label]:
+        """It says what the ghosts are."""
+        run, box = self._run, self._axes.box
+        colour = self._panel.theme.faint(run.colour, _FIRST_GUESS_STRENGTH)
+        lines = [self._along(values, _CURVE_POINTS) for values in run.values_in_view[[0, -1]]]
+        places = self._places("first-guess", run.trace.values[0], colour, 4, "below", "above")
+        taken = [label.box for label in self._best] + self._panel.covered
+        return clearest(places, box, np.vstack([ink_of(*lines, within=box), self._rims]), taken)
+
+    def _pivot(self, values: Floats, taken: list[Mark]) -> list[Mark]:
+        """A standardised line's intercept is its height at the mean x, and so is marked there."""
+        if self._mean_x is None:
+            return []
+        cell, box, point = self._panel.cell, self._axes.box, self._axes.at(self._mean_x, values[1])
+        colour, (way, align) = cell.theme.model, (1, LEFT) if values[0] >= 0 else (-1, RIGHT)
+        x, y = point + _PIVOT_TAG * [way, 1]
+        lines = (
+            replace(cell.tag(text, (x, y + n * sizes.TAG_LINE), colour, align, "pivot"), halo=None)
+            for n, text in enumerate([cell.words.number(values[1]), cell.words("tag.pivot")])
+        )
+        tags = [tag for tag in clear_of(taken, lines) if box.holds(tag.box.corners).all()]
+        ring = Dots(point, cell.theme.background, _PIVOT_RADIUS, colour, role="pivot", clip=box)
+        return [ring, *tags] if len(tags) == 2 and not self._panel.covered else [ring]
