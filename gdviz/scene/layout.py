@@ -13,7 +13,7 @@ from gdviz.scene.marks import Mark
 from gdviz.scene.page import Page, best_grid
 from gdviz.scene.panels import PANEL_SPECS
 from gdviz.scene.panels.defaults import are_shown_apart, default_panels
-from gdviz.scene.readout import WIDE_PAGE, Readout
+from gdviz.scene.readout import Readout, spells_out_loss
 from gdviz.scene.run import Run
 from gdviz.scene.sizes import GAP
 from gdviz.scene.typesetting import Typesetter
@@ -81,7 +81,7 @@ def _header(
 ) -> tuple[list[Mark], float]:
     traces, problem = [run.trace for run in runs], runs[0].trace.problem
     # A lone run's loss is spelled out above its number, if there is room.
-    is_spelled_out = len(runs) == 1 and problem.data is not None and page.inner.width > WIDE_PAGE
+    is_spelled_out = len(runs) == 1 and problem.data is not None and spells_out_loss(page)
     parts = describe.method(traces, page.words, with_loss=not (problem.latex or is_spelled_out))
     if "optimizer" in differing_settings(traces) and all(
         set(t.chosen) & set(RATES) for t in traces

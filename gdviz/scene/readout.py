@@ -9,23 +9,32 @@ from gdviz.scene.update_table import UpdateTable
 from gdviz.text import format_number
 
 _NAME_SIZE, _LOSS_SIZE, _NARROW_LOSS_SIZE = 12.5, 27, 19
-_LOSS_ROOM, _NARROW_LOSS_ROOM, WIDE_PAGE, _LOSS_GAP = 170, 84, 800, 12
-_PADDING, _NAME_LINE, _LOSS_LINE, _BELOW_TEXT = 3, 10, 36, 8
+_LOSS_ROOM, _NARROW_LOSS_ROOM, _WIDE_PAGE, _LOSS_GAP = 170, 84, 800, 12
+_PADDING, _NAME_LINE, _LOSS_LINE, _BELOW_TEXT, _STACKED_LINE = 3, 10, 36, 8, 24
 _MOST_IN_CAPTION = 8
+
+
+def spells_out_loss(page: Page) -> bool:
+    """Whether there is room beside the loss to say what it is."""
+    return page.inner.width > _WIDE_PAGE or page.box.height > page.box.width
 
 
 class Readout:
     def __init__(self, run: Run, page: Page) -> None:
         self._run, self._page, inner = run, page, page.inner
-        is_wide = inner.width > WIDE_PAGE
+        is_wide = inner.width > _WIDE_PAGE
         self._loss_size = _LOSS_SIZE if is_wide else _NARROW_LOSS_SIZE
-        self._loss_room = _LOSS_ROOM if is_wide else _NARROW_LOSS_ROOM
-        right = inner.right - self._loss_room - _LOSS_GAP
+        self._loss_room: float = _LOSS_ROOM if is_wide else _NARROW_LOSS_ROOM
+        # On a tall page the loss has a line of its own, which leaves the table the whole width.
+        self._is_stacked = not is_wide and spells_out_loss(page)
+        above = _STACKED_LINE if self._is_stacked else 0
+        right = inner.right - (0 if self._is_stacked else self._loss_room + _LOSS_GAP)
         self._table, self._room = UpdateTable(run, page, right), right - inner.left
         last_line = max(self._ending(is_unseen)[-1].y for is_unseen in (False, True))
-        height = max(self._table.height, last_line + _BELOW_TEXT)
+        height = above + max(self._table.height, last_line + _BELOW_TEXT)
         self.box = inner._replace(top=inner.bottom - height - _PADDING)
-        self._table.top = self.box.top + _PADDING
+        self._table.top = self.box.top + _PADDING + above
+        self._loss_line = self.box.top + (_PADDING + above / 2 if above else _LOSS_LINE)
         self._outcome: list[Mark] = []
         rule = Rules([(inner.left, self.box.top, inner.right, self.box.top)], page.theme.grid)
         self.static: list[Mark] = [rule, self._loss_name()]
@@ -34,7 +43,7 @@ class Readout:
         """Word the outcome, once it is known whether the panels show any movement."""
         labels = self._ending(is_unseen)
         for label in labels:
-            label.y += self.box.top + _PADDING
+            label.y += self._table.top
         self._outcome = [*labels]
 
     def cached(self, moment: Moment) -> list[Mark]:
@@ -44,10 +53,7 @@ class Readout:
 
     def dynamic(self, moment: Moment) -> list[Mark]:
         page, run = self._page, self._run
-        place, text = (
-            (self.box.right, self.box.top + _LOSS_LINE),
-            page.words.amount(run.loss(moment)),
-        )
+        text, place = page.words.amount(run.loss(moment)), (self.box.right, self._loss_line)
         loss = page.typesetter.label(
             text, *place, self._loss_size, page.theme.error, RIGHT, role="loss"
         )
@@ -82,7 +88,10 @@ class Readout:
         wordings = [words("readout.loss", name=name, description=long), long, name]
         if problem.data is None or problem.predicts_probability:
             wordings = wordings[2:]
-        text = setter.first_fitting(wordings, _NAME_SIZE, self._loss_room)
-        place = self.box.right, self.box.top + _PADDING + _NAME_LINE
+        room, place = self._loss_room, (self.box.right, self.box.top + _PADDING + _NAME_LINE)
+        if self._is_stacked:
+            room = self.box.width - self._loss_room - _LOSS_GAP
+            place = self.box.left + room, self._loss_line + 2
+        text = setter.first_fitting(wordings, _NAME_SIZE, room)
         label = setter.label(text, *place, _NAME_SIZE, self._page.theme.muted, RIGHT)
-        return setter.fit(label, self._loss_room)
+        return setter.fit(label, room)

@@ -214,9 +214,11 @@ class Run:
         """Those in view, and two more, which lead out of it."""
         return self.kept_rows[self.kept_rows < self.rows_in_view + 2]
 
-    def path(self, first: int, second: int) -> tuple[Floats, Floats]:
+    def path(
+        self, first: int, second: int, *, rows: Indices | None = None
+    ) -> tuple[Floats, Floats]:
         """The path's corners in two parameters' plane, and when each is reached."""
-        rows = self.path_rows
+        rows = self.path_rows if rows is None else rows
         points, times = self.trace.values[rows][:, [first, second]], rows.astype(float)
         if len(self.turns) == 1 or len(rows) == 1:
             return points, times

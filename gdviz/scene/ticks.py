@@ -46,6 +46,12 @@ def ticks_for(scale: Scale, most: int, words: Words, *, in_full: bool = False) -
     return Ticks((values + offset).tolist(), _texts(values, step, words), note)
 
 
+def short_amount(value: float, words: Words) -> str:
+    """To two digits, in the style of a tick."""
+    step = 10.0 ** (math.floor(math.log10(abs(value))) - 1) if value else 1
+    return _texts(np.array([value]), step, words)[0] if value else "0"
+
+
 def _round_step(low: float, high: float, most: int) -> float:
     """1, 2 or 5 times a power of ten: the least for `most` gaps, or less to give two ticks."""
     wanted = (high - low) / most

@@ -18,7 +18,7 @@ from gdviz.trace import describe
 _TEXT_SIZE, _HEADING_SIZE, _LINE_HEIGHT, _TIGHT_LINE_HEIGHT = 14.5, 12.5, 20, 17
 _ALL_ROWS, _SOME_ROWS = 4, 3
 _WIDTHS = {"derivative": 110, "rate": 90, "step": 110, "value": 100, "less": 110, "new": 100}
-_NARROW_WIDTHS = _WIDTHS | {"rate": 76, "value": 86, "less": 56, "new": 90}
+_NARROW_WIDTHS = _WIDTHS | {"rate": 70, "value": 78, "less": 72, "new": 88}
 _NARROW_BELOW = 0.84
 """With less of those widths, the step size is not written a second time."""
 _SIGN_ROOM, _NAMES_FRACTION, _LEAST_FOR_NAMES = 13, 0.2, 60

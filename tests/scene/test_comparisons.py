@@ -9,7 +9,7 @@ from gdviz.scene.geometry import Box
 from gdviz.scene.timeline import Moment
 
 import by_hand
-from by_hand import LINE
+from by_hand import LINE, X, Y
 from viewer import Picture, last_number
 
 
@@ -98,3 +98,13 @@ def test_optimizers_have_their_rates_and_a_name_on_each_path():
         (path,) = (each for each in contour.all("path") if each.colour == card.colour)
         assert Box(*contour.label(card.text).box).grown(15).holds(path.points).any()
     assert [label.text for label in whole.all("run")] == ["plain descent", "momentum", "Adam"]
+
+
+def test_the_other_extreme_is_named_and_a_diverging_path_leaves_the_contours(four):
+    fit = Picture(four.animate().scene.panels[4].drawing(Moment(10)).marks)
+    tag, ghost = fit.one("step before"), fit.one("ghost")
+    assert np.interp(tag.x, *ghost.points.T) == approx(tag.y)
+    trace = gdviz.descend(2000 + X, Y, lr=1.1 / ((2000 + X) @ (2000 + X)))
+    contour = Picture(gdviz.animate(trace, panels="contour").scene.drawing(-1).marks)
+    path = contour.one("path")
+    assert not path.clip.holds(path.points[-1]) and contour.one("heading").text == "The path"

@@ -173,3 +173,10 @@ def test_a_formula_too_deep_to_set_is_written_as_it_was_typed():
     formula = "sqrt(" * 12 + "x^2 + 1" + ")" * 12
     marks = gdviz.animate(gdviz.descend(function=formula, iterations=1)).scene.drawing(0).marks
     assert any(formula in getattr(mark, "text", "") for mark in marks)
+
+
+@pytest.mark.parametrize("size", ["960x540", "480x270", "540x960", "800x800", "1600x300"])
+@pytest.mark.parametrize("name", ["heights", "100,000 rows", "a crawl", "divergence"])
+def test_the_poster_has_the_tangents_number_and_the_arrows_at_any_size(name, size):
+    roles = {mark.role for mark in gdviz.animate(run(name), size=size).scene.drawing(0).marks}
+    assert {"derivative", "move", "equation"} <= roles

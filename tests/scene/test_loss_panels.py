@@ -248,3 +248,12 @@ def test_each_contour_has_one_loss_and_higher_ground_is_darker(case):
         there = loss(*picture.read(np.array([label.x, label.y])).T)
         assert number(label.text) == approx(there[0], rel=0.02, abs=2e-3)
     assert (np.diff(levels) < 0).all() and (np.diff(lightness) > 0).all()
+
+
+def test_as_the_curve_shifts_the_tangent_pales_and_no_number_hides_the_dot():
+    trace = gdviz.descend(X, 20 + Y, scale="standard")
+    pictures = [look(trace, "parabola", time) for time in np.arange(0, 5, 0.125)]
+    assert [pictures[n].one("tangent").opacity < 0.5 for n in (0, 4, 8)] == [False, True, False]
+    for picture in pictures:
+        numbers = picture.all("derivative") + picture.all("move")
+        assert not any(label.box.holds(picture.one("dot").points) for label in numbers)

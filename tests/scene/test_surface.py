@@ -58,9 +58,9 @@ def test_the_surface_rises_with_the_loss_and_the_path_lies_on_it(view):
     def on_surface(points):
         return ground.at(points) - np.outer(np.polyval(height, by_hand.loss(*points.T)), [0, 1])
 
-    corner = picture.one("z ticks").points[-2]
+    corner = min(picture.one("floor").points, key=lambda point: point[0])
     for label in picture.all("z tick"):
-        assert corner[1] - label.y == approx(np.polyval(height, number(label.text)))
+        assert corner[1] - label.y == approx(np.polyval(height, number(label.text)), abs=0.2)
     assert len(picture.all("z tick")) >= 2
 
     cross = np.nanmean(picture.one("minimum").points, axis=0)

@@ -17,6 +17,8 @@ from gdviz.scene.panels.predictions import PredictionsPanel
 from gdviz.scene.placement import beside, clearest, ink_of
 
 _LIT_WIDTH, _DIMMED = 5, 0.3
+_ALONG_A_BAR, _DOT_WEIGHT = (0.5, 0.75, 0.25), 20
+"""Where a number may stand; and how much worse it is to cover a sample than a bit of a line."""
 
 Spans = Sequence[tuple[float, float]]
 
@@ -118,12 +120,18 @@ class WithSamples(Illustration):
         data, box, labels = self.fit.data, self.fit.axes.box, list[Label]()
         residuals = data.y[rows] - self.run.predict(values, data.x[rows])
         lines = [mark.points for mark in marks if mark.role == "model" and isinstance(mark, Line)]
-        ink = np.vstack([ink_of(segments(*ends), *lines, within=box), ends[0]])
+        # All of them, and not only those that are lit so far, or a number would change sides.
+        every = np.array([each.sample for each in self.slide.formulas if each.sample is not None])
+        bars = self.fit.residual_ends(self.run, values, every, self.fit.axes)
+        ink = np.vstack(
+            [ink_of(segments(*bars), *lines, within=box), bars[0].repeat(_DOT_WEIGHT, axis=0)]
+        )
         for residual, sample, prediction in zip(residuals, *ends, strict=True):
             # As in the formula, a whole number keeps all its digits.
             digits = len(f"{abs(residual):.0f}") if 1e5 <= abs(residual) < 1e7 else 5
             text, cell = self.words.number(residual, digits), self.fit.cell
-            tag = cell.tag(text, (sample + prediction) / 2, self.theme.error, role="residual")
-            places = beside(tag, 7, ["right", "left", "above right", "below left"])
+            points = prediction + np.outer(_ALONG_A_BAR, sample - prediction)
+            tags = (cell.tag(text, point, self.theme.error, role="residual") for point in points)
+            places = [each for tag in tags for each in beside(tag, 7, ["right", "left"])]
             labels += clearest(places, box, ink, [label.box for label in labels])
         return labels

@@ -72,8 +72,11 @@ class ContourPanel(Panel):
 
     def _titles(self) -> list[Mark]:
         words, cell, loss = self.words, self.cell, self.loss_name
-        title = words.plural("contour.heading", len(self.runs))
-        if self.map.cuts(Moment(0)) and len(self.trace.parameters) == 2:
+        diverges = all(run.trace.status == "diverged" for run in self.runs)
+        title = words.plural(
+            "contour.heading.diverged" if diverges else "contour.heading", len(self.runs)
+        )
+        if self.map.cuts(Moment(0)) and len(self.trace.parameters) == 2 and not diverges:
             cut = words(
                 "contour.curve" if self.trace.problem.hessian is None else "contour.parabola"
             )

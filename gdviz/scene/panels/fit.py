@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import Dots, Line, Mark
+from gdviz.scene.marks import Dots, Line, Mark, Shape
 from gdviz.scene.panels.fit_names import FitNames
 from gdviz.scene.panels.model import ModelPanel
 from gdviz.scene.parts.ghosts import Ghosts
@@ -17,8 +19,10 @@ from gdviz.scene.ticks import PROBABILITIES
 from gdviz.scene.timeline import Moment
 
 _MOST_ROWS, _ALL_RESIDUALS, _CURVE_POINTS, _PROBES = 1500, 150, 90, 12
-_GHOST, _OTHER_EXTREME, _UNIT, _CROWDED_INK = 0.25, 0.45, 0.5, 0.62
+_GHOST, _OTHER_EXTREME, _SWEPT, _UNIT, _CROWDED_INK = 0.25, 0.45, 0.08, 0.5, 0.62
 """How much of its colour each keeps."""
+_SWING_NAMED_AT, _SWING_NAMED_FROM = 0.55, 24
+_SHRUNK = 0.95
 _FAR_FROM_ZERO = 4
 """In widths of the plot."""
 _MOST_UNITS, _ROOM_FOR_UNITS = 4, 0.3
@@ -40,7 +44,9 @@ class FitPanel(ModelPanel):
         y = self.y_scale(also)
         margin = _ROOM_FOR_UNITS if self._has_units else 0
         self.axes = self.make_axes(x, Scale.around([y.low, y.high], margin))
-        self._has_equation = bool(context.annotated) and not layer and self._equation_fits()
+        has_room = problem.is_straight or (not layer and self._equation_fits(brief=True))
+        self._has_equation = bool(context.annotated) and has_room
+        self._is_brief = self._has_equation and not self._equation_fits(brief=False)
         self._ghosts = [
             Ghosts(run, lambda row: self._faint(row, _GHOST), self.axes.box)
             for run in self.runs
@@ -58,14 +64,15 @@ class FitPanel(ModelPanel):
     def dynamic(self, moment: Moment) -> list[Mark]:
         run, marks = self.runs[0], list[Mark]()
         if len(self.runs) == 1 and (row := run.other_extreme(moment)) is not None:
-            marks.append(replace(self._faint(row, _OTHER_EXTREME), width=sizes.LINE_WIDTH))
+            marks += self._swing(row, run.position(moment))
         marks += super().dynamic(moment)
         return [*marks, *self._names.at(moment, marks), *self.equation(run.position(moment))]
 
     def equation(self, values: Floats) -> list[Mark]:
         if not self._has_equation:
             return []
-        return self.cell.note(*self._equations(values), colour=self.theme.model, role="equation")
+        text = self._equation(values, brief=self._is_brief)
+        return self.cell.note(text, colour=self.theme.model, role="equation")
 
     def backdrop(self, axes: Axes) -> list[Mark]:
         samples = Dots(self._samples(self.shown, axes), self._ink, self.radius, role="samples")
@@ -109,6 +116,23 @@ class FitPanel(ModelPanel):
         colour = self.theme.faint(run.colour, strength)
         return replace(line, colour=colour, width=sizes.GHOST_WIDTH, role="ghost")
 
+    def _swing(self, row: int, values: Floats) -> list[Mark]:
+        """The model as it was at the other extreme, with its name, and all that it swept over."""
+        run, box = self.runs[0], self.axes.box
+        before = replace(self._faint(row, _OTHER_EXTREME), width=sizes.LINE_WIDTH)
+        now = self._curve(run, values, self.axes).points
+        swept = np.vstack([before.points, now[::-1]])
+        marks = [Shape(swept, run.colour, role="swing", clip=box, opacity=_SWEPT), before]
+        x = box.left + _SWING_NAMED_AT * box.width
+        y, level = (np.interp(x, *line.T) for line in (before.points, now))
+        tag = self.cell.tag(self.words("tag.step-before"), (x, y), run.colour, role="step before")
+        is_clear = (
+            abs(y - level) > _SWING_NAMED_FROM
+            and box.grown(-_SWING_NAMED_FROM).holds(np.array([x, y]))
+            and box.holds(tag.box.corners).all()
+        )
+        return [*marks, tag] if is_clear else [*marks]
+
     def _hidden_units(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
         """Each is moved to the samples' mean. Where they really lie, they would squash the rest."""
         if not self._has_units:
@@ -127,17 +151,18 @@ class FitPanel(ModelPanel):
         scale = Scale.around([low, high], 0.06)
         return replace(scale, kind="date") if self.data.dates else scale
 
-    def _equations(self, values: Floats) -> list[str]:
-        """With the columns' names, and with x and y."""
-        problem = self.trace.problem
-        return [problem.equation(values, self.words, brief=brief) for brief in (False, True)]
+    def _equation(self, values: Floats, *, brief: bool) -> str:
+        return self.trace.problem.equation(values, self.words, brief=brief)
 
-    def _equation_fits(self) -> bool:
-        widest = max(
-            self.cell.typesetter.width(self._equations(values)[-1], sizes.NOTE)
-            for values in self.runs[0].values_in_view[[0, -1]]
+    def _equation_fits(self, *, brief: bool) -> bool:
+        """All through the run, so that it keeps one wording."""
+        values = self.runs[0].values_in_view
+        texts = (
+            self._equation(each, brief=brief)
+            for each in values[[0, 1 % len(values), len(values) // 2, -1]]
         )
-        return self.trace.problem.is_straight or widest <= self.cell.box.width
+        widest = max(self.cell.typesetter.width(text, sizes.NOTE) for text in texts)
+        return _SHRUNK * widest <= self.cell.box.width
 
     def _titles(self) -> list[Mark]:
         words, model_key = self.words, self.trace.problem.model_key

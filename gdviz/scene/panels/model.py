@@ -139,4 +139,7 @@ class ModelPanel(SamplesPanel):
             return []
         is_above = bool(heights.min() > 1)
         text = self.words("tag.above-chart" if is_above else "tag.below-chart")
+        if run.swings and run not in self.context.annotated:
+            # Frames show every other row, and one arrow would make it look like a single fall.
+            text, is_above = self.words("tag.swinging-off-chart"), True
         return [*self.cell.banner([text], axes.box, run.colour, at_top=is_above)]

@@ -64,8 +64,12 @@ class ParabolaPanel(Panel):
         lines = remarks(story.run, drawn, moment, self.words)
         if not drawn.is_in_view:
             lines, colour = [self.words("tag.off-chart")], story.run.colour
-        banner = self.cell.banner(lines, box, colour, at_top=not is_close)
-        return [*marks, *clear_of(marks, banner)]
+        for at_top in (False,) if is_close else (True, False):
+            if len(
+                banner := clear_of(marks, self.cell.banner(lines, box, colour, at_top=at_top))
+            ) == len(lines):
+                return [*marks, *banner]
+        return marks
 
     def places(self, run: Run, rows: Indices) -> Floats:
         views = [(0, self.axes)]

@@ -37,7 +37,6 @@ class PredictionsPanel(ModelPanel):
         self.bars = self.rows_with_bars(self._across, _ALL_RESIDUALS)
         keys = "predictions.observed", "predictions.predicted"
         x_name, y_name = (words(key, target=self.data.target) for key in keys)
-        self._tag = self._name_the_line()
         self.static = [
             *self._titles(),
             *self.cell.rulers(self.axes, (x_name, y_name), ticks),
@@ -45,6 +44,7 @@ class PredictionsPanel(ModelPanel):
         ]
         if not also:
             self.plan_close_up()
+        self._tag = self._name_the_line()
 
     def dynamic(self, moment: Moment) -> list[Mark]:
         marks = super().dynamic(moment)
@@ -92,8 +92,10 @@ class PredictionsPanel(ModelPanel):
         run, axes, line = self.runs[0], self.axes, self._exact(self.axes)
         dots = self._points(run, run.values_in_view[-1], self.shown, axes)
         places = line[-1] + np.outer(np.linspace(0.02, 0.9, 12), line[-2] - line[-1])
-        tags = (self.cell.tag(self.words("tag.exact"), at, self.theme.muted) for at in places)
+        # Where the samples are squashed, any fit at all would seem to be perfect.
+        text = self.words("tag.observed" if self._close_up else "tag.exact")
+        tags = (self.cell.tag(text, at, self.theme.muted) for at in places)
         sides = "above left", "above", "below right"
         candidates = [each for tag in tags for each in beside(tag, 5, sides)]
         ink = np.vstack([ink_of(line, within=axes.box), dots])
-        return clearest(candidates, axes.box, ink)
+        return clearest(candidates, axes.box, ink, self.covered)

@@ -18,7 +18,7 @@ from gdviz.scene.parts.trail import Trail
 from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
-from gdviz.scene.ticks import ticks_for
+from gdviz.scene.ticks import short_amount, ticks_for
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
 
@@ -28,9 +28,11 @@ _ELEVATIONS_AND_RISES = (28, 0.85), (21, 0.85), (38, 0.55), (48, 0.4)
 """The later ones see into a narrow valley."""
 _COST_OF_HIDING = 0.5
 """Of the whole path, against that of its seeming to climb by the side of the floor."""
+_SIDE_ON, _COST_OF_TURNING = 62, 0.003
+"""Past this azimuth the first axis hardly runs to the right, and each degree costs so much."""
 _CLEAR_FALL = 0.4
 """How far down the page a path should go, if it falls by the whole height of the surface."""
-_ROOM_LEFT, _ROOM_RIGHT, _ROOM_ABOVE, _ROOM_BELOW = 40, 20, 8, 36
+_ROOM_LEFT, _ROOM_RIGHT, _ROOM_ABOVE, _ROOM_BELOW = 46, 20, 8, 36
 _TICK_LENGTH, _TICK_OFFSET, _NAME_OFFSET = 4, np.array([18, 12]), np.array([50, 32])
 _TICK_DROP, _NAME_DROPS = np.array([0, 3]), range(8, 120, 12)
 _RIM_WIDTH, _SHADOW, _SHADOW_RADIUS = 4.2, 0.4, 3
@@ -51,10 +53,13 @@ class SurfacePanel(Panel):
                 Trail(camera.at(points), times, run.colour, body, sizes.LINE_WIDTH),
                 Trail(camera.on_floor(points), times, shade, body),
             )
-        key = "surface.log-note" if self.relief.is_log else "surface.note"
+        notes = [self.words("surface.note", loss=self.loss_name)]
+        if self.relief.is_log:
+            values = {"loss": self.loss_name, "knee": self.words.number(self.relief.knee, 1)}
+            notes = [self.words(f"surface.log-note{form}", **values) for form in ("", ".short")]
         self.static = [
             *self.cell.heading(self.words("surface.heading")),
-            *self.cell.note(*plane.remarks(self.words(key, loss=self.loss_name))),
+            *self.cell.note(*plane.remarks(*notes)),
             self.floor(camera),
             *self.relief.marks(camera),
         ]
@@ -103,20 +108,17 @@ class SurfacePanel(Panel):
     def _upright(self, camera: Camera) -> tuple[Line, list[Label]]:
         """The axis of the loss."""
         relief, corner = self.relief, camera.leftmost
-        ticks = ticks_for(
-            Scale(relief.lowest, relief.highest),
-            2 if relief.is_log else 4,
-            self.words,
-            in_full=True,
-        )
-        heights = np.append(relief.height(np.array(ticks.values)), 1)
-        *places, top = camera.at(np.column_stack([np.tile(corner, (len(heights), 1)), heights]))
-        starts = np.array([*places, top])
-        ends = np.array([*(starts[:-1] - [_TICK_LENGTH, 0]), camera.on_floor(corner)])
+        scale = Scale(relief.lowest, relief.highest)
+        ticks = ticks_for(scale, 2 if relief.is_log else 4, self.words, in_full=True)
+        # It begins at the surface's lowest point. The floor lies lower only to show the shadow.
+        texts = [short_amount(relief.lowest, self.words), *ticks.texts]
+        heights = np.append(relief.height(np.array([relief.lowest, *ticks.values])), 1)
+        starts = camera.at(np.column_stack([np.tile(corner, (len(heights), 1)), heights]))
+        ends = np.array([*(starts[:-1] - [_TICK_LENGTH, 0]), starts[0]])
         style = sizes.TICK, self.theme.muted, RIGHT
         labels = [
             self.cell.typesetter.label(text, x - 2, y, *style, role="z tick")
-            for text, (x, y) in zip(ticks.texts, ends, strict=False)
+            for text, (x, y) in zip(texts, ends, strict=False)
         ]
         return Line(segments(starts, ends), self.theme.axis, 1, role="z ticks"), labels
 
@@ -138,7 +140,8 @@ class SurfacePanel(Panel):
             falsely_up = np.nansum(rises[np.diff(path[:, 2]) <= 0].clip(0))
             hidden = _COST_OF_HIDING * self._hidden_fraction(places, camera)
             too_flat = max(0, _CLEAR_FALL * (path[0, 2] - path[-1, 2]) + rises.sum())
-            return round(float(falsely_up + hidden + too_flat), 2)
+            askew = _COST_OF_TURNING * max(0, abs(camera.azimuth) - _SIDE_ON)
+            return round(float(falsely_up + hidden + too_flat + askew), 2)
 
         cameras = [Camera(turn, *rest) for rest in _ELEVATIONS_AND_RISES for turn in _AZIMUTHS]
         asked = self.context.options.view

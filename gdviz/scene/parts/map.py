@@ -46,7 +46,10 @@ class Map:
         # The longest path goes underneath.
         for run, trail in sorted(self.trails.items(), key=lambda pair: -pair[1].length):
             head = self.at(run.position(moment))
-            line = trail.line(moment.time, head if moment.time < run.rows_in_view + 1 else None)
+            line = trail.line(
+                moment.time,
+                head if moment.time <= trail.end or run.trace.status != "diverged" else None,
+            )
             paths.append(line)
             if len(self.trails) == 1:
                 paths.append(trail.footprints(moment.time, line.width + 0.7))
@@ -60,7 +63,12 @@ class Map:
         return [*self.cuts(moment), *paths, *arrows, *dots]
 
     def _trail(self, run: Run) -> Trail:
-        points, times = run.path(*self._pair)
+        """A diverging run's goes on until it has left these axes."""
+        rows = run.kept_rows
+        is_out = (rows >= run.rows_in_view) & ~self.axes.box.holds(self.at(run.trace.values[rows]))
+        is_gone = is_out[:-1] & is_out[1:]
+        rows = rows[: is_gone.argmax() + 2] if is_gone.any() else rows
+        points, times = run.path(*self._pair, rows=rows)
         return Trail(self.axes.at(*points.T), times, run.colour, self.axes.box)
 
     def cuts(self, moment: Moment) -> list[Line]:

@@ -18,8 +18,8 @@ from gdviz.scene.timeline import Moment
 
 _GAPS, _PATH_GAP, _MARGIN = (9, 20), 5, 3
 _MOST_NAMED, _ANCHOR_SPACING, _MOST_ANCHORS = 6, 14, 10
-_CLEAR_OF_THE_MINIMUM = 22
-"""A contour's number any nearer would be read as the minimum's."""
+_CLEAR_OF_A_POINT = 26
+"""A contour's number any nearer would be read as the start's or the minimum's."""
 _WELL_SHORT = 40
 
 
@@ -77,8 +77,10 @@ class MapNames:
     def _levels(self, minimum: list[Label]) -> list[Label]:
         if self._cell.is_bare:
             return []
-        near = [Box.around(point[None]) for point in self._map.minima] + [e.box for e in minimum]
-        taken = self._taken + [box.grown(_CLEAR_OF_THE_MINIMUM) for box in near]
+        near = [Box.around(point[None]) for point in (*self._map.minima, *self._map.starts)] + [
+            e.box for e in minimum
+        ]
+        taken = self._taken + [box.grown(_CLEAR_OF_A_POINT) for box in near]
         labels = self._map.contours.numbers(self._ink, taken)
         self._taken += [label.box for label in labels]
         return labels

@@ -49,7 +49,7 @@ class Relief:
         elif self._range < _TOWERING * top:
             most = np.quantile(known, _OF_A_LANDSCAPE) - self.lowest
             self._range = min(self._range, max(_ABOVE_THE_PATH * top, most))
-        self.is_log, self._knee = bool(self._range > _TOWERING * top), _KNEE * top
+        self.is_log, self.knee = bool(self._range > _TOWERING * top), _KNEE * top
         self._heights = self.height(loss)
         self._tracer = contour_generator(
             side,
@@ -108,7 +108,7 @@ class Relief:
         """From 0 to 1 where the surface is drawn."""
         above = np.maximum(loss - self.lowest, 0)
         if self.is_log:
-            return np.asarray(np.log1p(above / self._knee) / np.log1p(self._range / self._knee))
+            return np.asarray(np.log1p(above / self.knee) / np.log1p(self._range / self.knee))
         return above / self._range
 
     def _above(self, u: Floats, v: Floats) -> Floats:

@@ -22,7 +22,8 @@ _TANGENT_REACH = 0.26
 """To each side of the dot, as a fraction of the plot."""
 _CURVE_POINTS = 61
 _LANDING_RADIUS, _LONG_STEP = 3, 70
-_ROUND_THE_DOT = sizes.DOT_RADIUS * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]] * 3)
+_ROUND_THE_DOT = sizes.DOT_RADIUS * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]])
+_STOPS_ON_THE_WAY = 10
 
 
 @dataclass(frozen=True)
@@ -81,34 +82,49 @@ class SliceMarks:
         ]
 
     def numbers(
-        self, derivative: float, move: float | None, tangent: float = 1, arrow: float = 1
+        self,
+        derivative: float,
+        move: float | None,
+        tangent: float = 1,
+        arrow: float = 1,
+        end: "SliceMarks | None" = None,
     ) -> list[Label]:
-        """The tangent's and the arrow's. They are placed for the finished marks, to stay put."""
+        """The tangent's and the arrow's, clear of the dot on its way to `end`.
+
+        They are placed for the finished marks, so as to stay put.
+        """
         if tangent < NAMED_FROM:
             return []
         if (derivative, move) not in self._placed:
-            self._placed[derivative, move] = self._place_numbers(derivative, move)
+            self._placed[derivative, move] = self._place_numbers(derivative, move, end or self)
         labels = self._placed[derivative, move]
         return [label for label in labels if label.role != "move" or arrow >= NAMED_FROM]
 
-    def _place_numbers(self, derivative: float, move: float | None) -> list[Label]:
+    def _place_numbers(
+        self, derivative: float, move: float | None, end: "SliceMarks"
+    ) -> list[Label]:
         if not (lines := self.tangent(derivative) + self.step(move or 0)):
             return []
         box = self.axes.box.grown(-2)
         strokes = (mark.points for mark in lines if isinstance(mark, Line | Arrow))
-        ink = ink_of(self._whole_curve, *strokes, self.point + _ROUND_THE_DOT, within=box)
-        is_short = move is not None and not any(mark.role == "step" for mark in lines)
-        # A step with no arrow has its number under the derivative's.
-        room = box._replace(bottom=box.bottom - sizes.TAG_LINE) if is_short else box
-        slopes = clearest(self._derivative_places(derivative), room, ink)
+        way = (
+            np.linspace(self.point, box.clamp(end.point), _STOPS_ON_THE_WAY)[:, None]
+            + _ROUND_THE_DOT
+        )
+        ink = np.vstack([ink_of(self._whole_curve, *strokes, within=box), *way])
+        slopes = self._derivative_places(derivative)
         if move is None:
-            return slopes
-        places = self._move_places(move)
-        if is_short and slopes:
-            (above,) = slopes
-            below = above.y + sizes.TAG_LINE + 1
-            places.insert(0, replace(places[0], x=above.x, y=below, align=above.align))
-        return slopes + clearest(places, box, ink, [label.box for label in slopes])
+            return clearest(slopes, box, ink)
+        moves = self._move_places(move)
+        if any(mark.role == "step" for mark in lines):
+            placed = clearest(moves, box, ink)
+            return clearest(slopes, box, ink, [label.box for label in placed]) + placed
+        # A step with no arrow has its number under the derivative's.
+        placed = clearest(slopes, box._replace(bottom=box.bottom - sizes.TAG_LINE), ink)
+        under = [
+            replace(moves[0], x=e.x, y=e.y + sizes.TAG_LINE + 1, align=e.align) for e in placed
+        ]
+        return placed + clearest(under + moves, box, ink, [label.box for label in placed])
 
     @cached_property
     def _whole_curve(self) -> Floats:
@@ -149,6 +165,7 @@ class SliceMarks:
             *at(1, 5, "below", f"below {outside}"),
             *at(-0.4, 8, inside, f"above {inside}"),
             *at(0.6, 10, inside),
+            *at(0, 14, outside, f"below {inside}"),
             *at(0, 28, "below", "above"),
         ]
 

@@ -18,6 +18,8 @@ from gdviz.scene.timeline import Moment
 
 _GHOST, _FOOTPRINTS, _THREAD = 0.32, 0.75, 0.4
 """How much of its colour each keeps."""
+_SHIFT_TO_PALE = 10
+"""In design pixels."""
 
 
 class SliceStory:
@@ -60,22 +62,38 @@ class SliceStory:
             thread = self._trail.line(moment.time, head)
             under.append(replace(thread, colour=colour, width=sizes.GUIDE_WIDTH))
             over.append(self._trail.footprints(moment.time))
-        update = run.update(moment, self._parameter)
         if with_step and (run.is_over(moment) or not run.trace.free[self._parameter]):
             over += now.tangent(now.cut.derivative)
-        elif with_step and update and not (update.is_done and moment.staged):
-            # The tangent and the arrow stay where the step was worked out, on the curve of then.
-            then = self._drawn_at(update.time)
-            under += [then.ghost(self._ghost_colour)] if named and then is not now else []
-            tangent = then.tangent(update.derivative, update.tangent)
-            step = then.step(-update.step, update.arrow, lands=len(run.turns[0]) == 1)
-            over += tangent + step
-            if named:
-                numbers = then.numbers(
-                    update.derivative, -update.step, update.tangent, update.arrow
-                )
-        curve = (now if now.is_in_view else self.drawn(self.moment_of_curve(moment))).curve(
-            run.style.slice_colour
+        elif with_step:
+            behind, step, numbers = self._step(moment, now, named)
+            under, over = under + behind, over + step
+        shown = now if now.is_in_view else self.drawn(self.moment_of_curve(moment))
+        curve, dot = shown.curve(run.style.slice_colour), now.dot(run.colour, run.style.dot_radius)
+        return [*under, curve, *over, *numbers, dot]
+
+    def _step(
+        self, moment: Moment, now: SliceMarks, named: bool
+    ) -> tuple[list[Mark], list[Mark], list[Label]]:
+        """What goes under the curve, what goes over it, and the numbers.
+
+        The tangent and the arrow stay where the step was worked out. As the curve shifts away, the
+        tangent pales with the ghost that it touches, so that it is not seen to cut the new curve.
+        """
+        run, update = self.run, self.run.update(moment, self._parameter)
+        if update is None or (update.is_done and moment.staged):
+            return [], [], []
+        then, move = self._drawn_at(update.time), -update.step
+        tangent = then.tangent(update.derivative, update.tangent)
+        shift = (
+            abs(then.cut.moved_to(now.cut.position).height - now.cut.height)
+            if then is not now
+            else 0
         )
-        dot = now.dot(run.colour, run.style.dot_radius)
-        return [*under, curve, *over, dot, *numbers]
+        for line in tangent:
+            line.opacity = max(_GHOST, 1 - shift * self.axes.pixels_per_unit[1] / _SHIFT_TO_PALE)
+        marks = tangent + then.step(move, update.arrow, lands=len(run.turns[0]) == 1)
+        if not named:
+            return [], marks, []
+        end = self._drawn_at(update.time + 1 / len(run.turns))
+        numbers = then.numbers(update.derivative, move, update.tangent, update.arrow, end)
+        return [then.ghost(self._ghost_colour)] if shift else [], marks, numbers

@@ -21,6 +21,7 @@ class Trail:
         cells = np.round(points * 2)
         kept = np.append(True, (cells[1:] != cells[:-1]).any(axis=1))
         self._points, self._times = points[kept], times[kept]
+        self.end = float(times[-1])
         self._colour, self._box, self._width = colour, box, width
         self.length = float(
             np.nansum(np.hypot(*np.diff(self._points, axis=0).T).clip(0, box.width))
