@@ -168,7 +168,8 @@ class Run:
         along = corners[:-1] + _ALONG_A_STEP[:, None, None] * np.diff(corners, axis=0)
         losses = trace.problem.thinned(_ROWS_TO_JUDGE_BY).loss(along)
         lowest = losses.min(axis=0)
-        return bool((losses[-1] - lowest > _PAST_THE_BOTTOM * (losses[0] - lowest)).any())
+        with np.errstate(invalid="ignore"):
+            return bool((losses[-1] - lowest > _PAST_THE_BOTTOM * (losses[0] - lowest)).any())
 
     def enters_sliver(self, loss_range: float) -> int | None:
         """The row from which the loss stays in so narrow a range, if much of the way is left."""

@@ -15,6 +15,8 @@ class Scale:
     high: float
     kind: Literal["linear", "log", "count", "log-count", "date"] = "linear"
     """Counts are whole numbers; "log-count" adds 1 to them, to leave room for 0."""
+    first_tick: float = -np.inf
+    """No tick is lower. An axis may run on below a loss of 0, to make room for words."""
 
     @classmethod
     def around(cls, values: ArrayLike, margin: float = 0.08, least: float = 0) -> "Scale":

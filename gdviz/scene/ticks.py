@@ -38,7 +38,7 @@ def ticks_for(scale: Scale, most: int, words: Words, *, in_full: bool = False) -
         unit = 10.0 ** math.ceil(math.log10(scale.span))
         offset = float(f"{math.floor(scale.low / unit) * unit:.15g}")
         note = f" {'−' if offset > 0 else '+'} {typeset(abs(offset), 15)}"
-    low, high = scale.low - offset, scale.high - offset
+    low, high = max(scale.low, scale.first_tick) - offset, scale.high - offset
     step = _round_step(low, high, most)
     if scale.kind == "count":
         step = max(step, 1)

@@ -257,3 +257,18 @@ def test_as_the_curve_shifts_the_tangent_pales_and_no_number_hides_the_dot():
     for picture in pictures:
         numbers = picture.all("derivative") + picture.all("move")
         assert not any(label.box.holds(picture.one("dot").points) for label in numbers)
+
+
+def test_a_sum_of_squares_has_no_negative_ticks():
+    assert number(look(descend(), "parabola", 0, size="500x1400").ticks("y")[0][1]) == 0
+
+
+def test_on_many_rows_the_curve_still_has_the_exact_dot_and_tangent():
+    x = np.random.default_rng(0).normal(3, 1, 20_000)
+    y = 2 * x + np.sin(9 * x)
+    picture = look(gdviz.descend(x, y, power=3, lr=1e-7, iterations=2), "parabola", 0)
+    across, up = picture.read("curve").T
+    exact = np.array([(np.abs(y - slope * x) ** 3).sum() for slope in across])
+    assert up == approx(exact, abs=0.02 * exact.max())
+    assert picture.read("dot")[0] == approx([0, (np.abs(y) ** 3).sum()], abs=1e-9)
+    assert np.interp(0, across, up) == approx((np.abs(y) ** 3).sum())

@@ -9,6 +9,7 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Dots, Line, Mark
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.parts.slice_marks import SliceMarks
+from gdviz.scene.parts.slice_view import loss_scale
 from gdviz.scene.scales import Scale
 
 _TRIES, _TRY_RADIUS, _FOOTPRINT_RADIUS, _GHOST = 9, 4, 3.2, 0.3
@@ -36,7 +37,7 @@ class WithCurve(WithSamples):
         heights = cut.heights(np.linspace(*self.ends, 21))
         low = 0 if heights.min() < 0.5 * heights.max() else heights.min()
         y = Scale.around([low, heights.max() + 0.06 * (heights.max() - low)], 0.15)
-        self.axes = self.cell.axes(Scale.around(self.ends, 0.15), y)
+        self.axes = self.cell.axes(Scale.around(self.ends, 0.15), loss_scale(low, y.low, y.high))
         name, loss = self.trace.problem.label(visual.parameter, self.words), self.fit.loss_name
         x_name = self.fit.axis_name(visual.parameter, self.axes.box.width)
         self.static += self.cell.heading(self.words("parabola.heading", loss=loss, parameter=name))

@@ -50,7 +50,7 @@ def overview(runs: Sequence[Run], parameter: int, height: float) -> View:
         low = 0
     span = (high - low) or abs(high) or 1.0
     below = min(_TWO_LINES / height, _BELOW_IN_CLOSE_UP)
-    y = Scale(low - below * span, low + (1 + _ABOVE) * span)
+    y = loss_scale(low, low - below * span, low + (1 + _ABOVE) * span)
     return _deepened(x, _GOOD_DEPTH * y.span, final), y
 
 
@@ -60,10 +60,15 @@ def close_up(run: Run, parameter: int, first: int) -> View | None:
     low, span = float(run.trace.loss[rows].min()), float(np.ptp(run.trace.loss[rows]))
     if span <= 1e-9 * abs(low):
         return None
-    y = Scale(low - _BELOW_IN_CLOSE_UP * span, low + (1 + _ABOVE / 2) * span)
+    y = loss_scale(low, low - _BELOW_IN_CLOSE_UP * span, low + (1 + _ABOVE / 2) * span)
     x = Scale.around(run.trace.values[rows, parameter], 0.3)
     final = Slice(run.trace.problem, run.trace.values[-1], parameter)
     return _deepened(x, _GOOD_CLOSE_DEPTH * y.span, final), y
+
+
+def loss_scale(least: float, low: float, high: float) -> Scale:
+    """With no negative ticks, unless the `least` loss on it is negative."""
+    return Scale(low, high, first_tick=0 if least >= 0 else -np.inf)
 
 
 def _deepened(x: Scale, depth: float, cut: Slice) -> Scale:
