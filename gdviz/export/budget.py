@@ -14,7 +14,7 @@ from gdviz.export.write import Progress, Target, encode
 from gdviz.export.writer import Quality
 from gdviz.files import replacing
 
-_FRAME_FRACTIONS = (0.8, 2 / 3, 0.5, 0.4, 1 / 3)
+_FRAME_FRACTIONS = (0.8, 2 / 3, 0.5, 0.4, 1 / 3, 0.25)
 _PIXEL_FRACTIONS = (0.9, 0.8, 0.7, 0.6, 0.5, 5 / 12, 1 / 3)
 # Below these an animation is no longer worth having.
 _LEAST_FPS = 4

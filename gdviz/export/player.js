@@ -4,6 +4,8 @@
   const [screen, play, scrubber, speed, numbers, chapters] =
     ["screen", "play", "scrubber", "speed", "numbers", "chapters"].map(byId);
   const frames = JSON.parse(byId("frames").textContent);
+  // A frame holds only the words that differ from those of the one before.
+  frames.forEach((frame, index) => (frames[index] = { ...frames[index - 1], ...frame }));
   const last = frames.length - 1;
   const context = screen.getContext("2d");
   let current = -1, playing = false, owed = 0, then = 0;

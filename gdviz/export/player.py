@@ -37,7 +37,7 @@ class PlayerWriter(Writer):
         }
         self._file = job.file.open("w", encoding="utf-8", newline="")
         self._file.write(before.substitute(self._fields))
-        self._separator = ""
+        self._separator, self._words = "", dict[str, object]()
 
     def add(self, frame: Frame) -> None:
         patch = self._screen.patch(self._screen.show(frame.pixels))
@@ -47,7 +47,9 @@ class PlayerWriter(Writer):
             "caption": frame.caption,
             "chapter": frame.chapter,
         }
-        self._backlog.run(partial(self._write, patch, self._screen.palette.to_bytes(), words))
+        new = {key: value for key, value in words.items() if self._words.get(key) != value}
+        self._words = words
+        self._backlog.run(partial(self._write, patch, self._screen.palette.to_bytes(), new))
 
     def finish(self) -> None:
         self._backlog.finish()

@@ -169,7 +169,9 @@ class Run:
         losses = trace.problem.thinned(_ROWS_TO_JUDGE_BY).loss(along)
         lowest = losses.min(axis=0)
         with np.errstate(invalid="ignore"):
-            return bool((losses[-1] - lowest > _PAST_THE_BOTTOM * (losses[0] - lowest)).any())
+            fall, climb = losses[0] - lowest, losses[-1] - lowest
+            sets_off_downhill = np.diff(corners, axis=0) @ trace.derivatives[row] < 0
+            return bool((sets_off_downhill & (climb > _PAST_THE_BOTTOM * fall)).any())
 
     def enters_sliver(self, loss_range: float) -> int | None:
         """The row from which the loss stays in so narrow a range, if much of the way is left."""

@@ -71,7 +71,9 @@ class Words:
             digits = value.typeset_digits if self.is_typeset else None
             return self.number(value.value, digits or value.digits)
         if isinstance(value, Exponent):
-            return raised(value.value) if self.is_typeset else f"^{value.value:g}"
+            if not self.is_typeset:
+                return f"^{value.value:g}"
+            return "" if value.value == 1 else raised(value.value)
         return self.of(self.spell(value)) if isinstance(value, Mention) else str(value)
 
     def number(self, value: float, digits: int = 4) -> str:

@@ -243,6 +243,7 @@ def test_each_square_stands_on_its_residual(frames):
         corners = picture.read(square)
         assert corners[[0, 3]] == approx(np.array([[x, y], [x, START[0] * x + START[1]]]))
         assert np.ptp(square.points[:, 0]) == approx(np.ptp(square.points[:, 1]))
+    assert [number(label.text) for label in picture.all("area")] == list(residuals(START) ** 2)
 
 
 @pytest.mark.parametrize("kind", ["sweep", "tangent"])

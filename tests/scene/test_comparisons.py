@@ -108,3 +108,12 @@ def test_the_other_extreme_is_named_and_a_diverging_path_leaves_the_contours(fou
     contour = Picture(gdviz.animate(trace, panels="contour").scene.drawing(-1).marks)
     path = contour.one("path")
     assert not path.clip.holds(path.points[-1]) and contour.one("heading").text == "The path"
+
+
+def test_a_log_and_the_right_descent_share_their_axes_and_a_climb_is_no_jump():
+    rows = by_hand.descent(9, -0.002)
+    traces = gdviz.check({"w": rows[:, 0], "b": rows[:, 1]}, LINE, lr=0.002).traces
+    scene = gdviz.animate(traces).scene
+    assert [len(panel.runs) for panel in scene.panels] == [2, 2, 2]
+    assert "learning rates" not in Picture(scene.drawing(0).marks).words
+    assert any(moment.time % 1 for moment in scene.timeline.moments)

@@ -272,3 +272,11 @@ def test_on_many_rows_the_curve_still_has_the_exact_dot_and_tangent():
     assert up == approx(exact, abs=0.02 * exact.max())
     assert picture.read("dot")[0] == approx([0, (np.abs(y) ** 3).sum()], abs=1e-9)
     assert np.interp(0, across, up) == approx((np.abs(y) ** 3).sum())
+
+
+def test_at_its_turn_the_intercept_has_its_move_on_the_contours_and_its_value_by_the_parabola():
+    trace = descend(update="sequential")
+    picture = look(trace, "parabola,contour", 0.75, moment={"staged": True})
+    intercept = -0.01 * by_hand.gradient(by_hand.descent(1)[1, 0], 0)[1]
+    assert picture.one("move").text == f"moves +{intercept:.4g}"
+    assert last_number(picture.all("note")[-1]) == to_four_digits(intercept / 2)

@@ -21,7 +21,8 @@ def default_panels(traces: Sequence[Trace]) -> list[list[PanelChoice]]:
 def are_shown_apart(traces: Sequence[Trace]) -> bool:
     """Runs that differ only in their rates follow one track, and would hide each other."""
     differing = set(differing_settings(traces))
-    return len(traces) <= _MOST_APART and bool(differing) and differing <= set(RATES)
+    has_rates = all(trace.rates is not None for trace in traces)
+    return len(traces) <= _MOST_APART and has_rates and bool(differing) and differing <= set(RATES)
 
 
 def _for_one(trace: Trace) -> str:

@@ -56,10 +56,8 @@ def _what_is_left(
     way, sizes = np.ptp(run.landmarks, axis=0), problem.typical_sizes()
     left: Floats = np.abs(goal - cut.values)
     if is_over and trace.minimum is None:
-        # All that is known is which one still slopes most.
-        other = others[int(np.abs(problem.gradient(cut.values) * sizes)[others].argmax())]
-    else:
-        other = others[int((left / sizes)[others].argmax())]
+        return [words("parabola.unsettled")]
+    other = others[int((left / sizes)[others].argmax())]
     is_far = left[other] > _FAR * way[other]
     bottom = cut.bottom()
     is_best = bottom is None or abs(bottom - cut.position) <= _AT_THE_BOTTOM * way[cut.parameter]

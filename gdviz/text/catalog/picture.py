@@ -86,6 +86,7 @@ WORDS = {
     "parabola.best.plural": "the best {parameter} for this slice;",
     "parabola.far": "{other} still has far to go",
     "parabola.near": "{other} is not there yet",
+    "parabola.unsettled": "flat here, but the run has not settled",
     "parabola.done": "every derivative is about 0: the minimum",
     "contour.heading": "The path downhill",
     "contour.heading.plural": "The paths downhill",
