@@ -12,12 +12,13 @@ from gdviz.scene.sizes import VISIBLE
 # In seconds.
 _STAGED, _STAGED_IN_TURNS, _ONLY_MOVED = (2.5, 1.4, 1.1), (3.6, 1.8, 1.3), (1.0, 0.7, 0.5)
 """For the first iterations. The last is for a picture with no tangent or arrow to stage."""
-_STAGED_UNSEEN, _LONGEST_STEP, _LONGEST_JUMP, _LONGEST_EVEN_STEP = 1.5, 1.4, 0.42, 0.9
+_STAGED_UNSEEN, _LONGEST_EVEN_STEP = 1.5, 0.9
+_LONGEST_GLIDE, _LONGEST_JUMP, _LONGEST_BARE_JUMP = 2.0, 1.4, 0.42
 _SHORTEST_REST, _LONGEST_REST = 0.8, 5.7
 """For all that follows the staged steps. In the longer, no second holds a quarter of the way."""
 _USUAL_PLAY, _JUMPING_PLAY = 10.0, 12.0
 
-_SLOWEST_SPEED = 13
+_SLOWEST_SPEED = 10
 """Design pixels a second."""
 _FOR_THE_COUNTER = 0.1
 """The fraction of the time that goes by iterations and not by movement, so that none is skipped."""
@@ -93,7 +94,8 @@ def seconds_after(staged: list[float], movement: Movement) -> Floats:
         fractions += (1 - _FOR_THE_COUNTER) * (pixels / pixels.sum() - fractions)
     # A jump with no arrow to lead up to it would be a long wait, so its time goes to the rest.
     is_bare_jump = movement.swings and not movement.has_phases
-    most = np.diff(rows) * (_LONGEST_JUMP if is_bare_jump else _LONGEST_STEP)
+    longest = _LONGEST_JUMP if movement.overshoots(int(rows[0])) else _LONGEST_GLIDE
+    most = np.diff(rows) * (_LONGEST_BARE_JUMP if is_bare_jump else longest)
     seconds = np.minimum(length * fractions, most)
     if is_bare_jump and pixels[is_free := seconds < most].sum() > _SLOWEST_SPEED * length:
         seconds[is_free] *= (length - most[~is_free].sum()) / seconds[is_free].sum()

@@ -280,3 +280,9 @@ def test_at_its_turn_the_intercept_has_its_move_on_the_contours_and_its_value_by
     intercept = -0.01 * by_hand.gradient(by_hand.descent(1)[1, 0], 0)[1]
     assert picture.one("move").text == f"moves +{intercept:.4g}"
     assert last_number(picture.all("note")[-1]) == to_four_digits(intercept / 2)
+
+
+@pytest.mark.parametrize("size", ["960x540", "540x960"])
+def test_the_intercepts_first_move_finds_room_among_the_contours_numbers(heights, size):
+    picture = look(heights, None, 0.5, moment={"staged": True}, size=size)
+    assert picture.one("move").text == "moves +0.9728"

@@ -17,6 +17,7 @@ from gdviz.text.typeset import signed
 _GRADIENT_LENGTH, _GRADIENT_WIDTH = 38, 2
 _SHORTEST_PLAIN_STEP, _SHORTEST_MAGNIFIED_STEP, _GOOD_STEP_LENGTH = 10, 3, 60
 _LEAST_MAGNIFIED = 2
+_ALONG_THE_ARROW = (0.5, 0.3, 0.7, 0.15, 0.85)
 
 
 class MapArrows:
@@ -55,11 +56,11 @@ class MapArrows:
             return []
         words, step = self._cell.words, self._run.trace.steps[self._run.row(moment), moving[0]]
         text = words("tag.move", distance=signed(words.number(-step)))
-        middle = self._axes.box.clamp(self._ends(moment)).mean(axis=0)
-        tag = self._cell.tag(text, middle, self._cell.theme.step, role="move")
-        return beside(
-            tag, 10, ["above", "below"] if moving[0] == self._pair[0] else ["right", "left"]
-        )
+        tail, tip = self._axes.box.clamp(self._ends(moment))
+        points, colour = tail + np.outer(_ALONG_THE_ARROW, tip - tail), self._cell.theme.step
+        sides = ["above", "below"] if moving[0] == self._pair[0] else ["right", "left"]
+        tags = (self._cell.tag(text, point, colour, role="move") for point in points)
+        return [each for tag in tags for each in beside(tag, 10, sides)]
 
     def _in_pixels(self, changes: Floats) -> Floats:
         return np.asarray(changes[..., self._pair] * self._axes.pixels_per_unit * [1, -1])
