@@ -24,3 +24,10 @@ def sample_rows(count: int, most: int) -> Indices:
     if count <= most:
         return np.arange(count)
     return np.sort(np.random.RandomState(0).choice(count, most, replace=False))
+
+
+def ranges_to_end(values: Floats) -> Floats:
+    """For each row, the range of the values from there on."""
+    backwards = values[::-1]
+    ranges: Floats = np.maximum.accumulate(backwards) - np.minimum.accumulate(backwards)
+    return ranges[::-1]

@@ -53,7 +53,9 @@ def compare(
             PYTHON_WORDS("run.at-rate", name=name, rate=format_number(settings.lr or 0))
             for name, settings in zip(names, named.values(), strict=True)
         ]
-        return Race(tuple(run(dataset, each) for each in named.values()), (*labels,), (*names,))
+        return Race(
+            tuple(run(dataset, each) for each in named.values()), tuple(labels), tuple(names)
+        )
     traces = _on_one_surface(dataset, every, is_scale_varied="scale" in changes[0])
     check_comparable(traces)
     labels = [_label(change, PYTHON_WORDS) for change in changes]

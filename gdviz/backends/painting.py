@@ -8,13 +8,11 @@ from numpy.typing import NDArray
 
 from gdviz.backends.glyphs import shaped
 from gdviz.backends.pen import Pen
-from gdviz.scene.marks import Arrow, Dots, Label, Line, Mark, Rules, Shape
+from gdviz.scene.marks import BASELINE, Arrow, Dots, Label, Line, Mark, Rules, Shape
 
 _CIRCLE = Path.unit_circle()
 _RIM_WIDTH, _HALO_MARGIN = 1.5, 1
 _SHORTEST_ARROW = 1.5
-_BASELINE = 0.36
-"""Below the middle of the capitals, in ems."""
 
 
 @singledispatch
@@ -89,7 +87,7 @@ def _arrow(arrow: Arrow, pen: Pen) -> None:
 @paint.register
 def _label(label: Label, pen: Pen) -> None:
     path, _ = shaped(label.text, label.bold, label.maths)
-    before, drop = label.align * label.ems * label.size, _BASELINE * label.size
+    before, drop = label.align * label.ems * label.size, BASELINE * label.size
     start = (
         (label.x - before, label.y + drop) if label.upright else (label.x + drop, label.y + before)
     )

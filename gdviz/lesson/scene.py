@@ -16,6 +16,7 @@ from gdviz.scene.descent import DescentScene
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Drawing, Label, Mark, Rules, Shape
 from gdviz.scene.page import Page
+from gdviz.scene.parts.relief import band_levels
 from gdviz.scene.scene import FrameInfo, Scene
 from gdviz.scene.timeline import frame_count
 from gdviz.scene.typesetting import Measure
@@ -68,9 +69,7 @@ class LessonScene(Scene):
         self._widest_counter = max(self._counter(each).width for each in self._chapters)
         self._last_captions = lru_cache(maxsize=2)(self._last_caption)
         # The bowl is on too few frames for a palette that is made from samples to find it.
-        self.colours = tuple(
-            map(self.page.theme.surface_fill, np.linspace(0, 1, _BOWL_COLOURS) ** 1.6)
-        )
+        self.colours = tuple(map(self.page.theme.surface_fill, band_levels(_BOWL_COLOURS)))
         self._layouts = lru_cache(maxsize=2)(self._layout)
 
     def drawing(self, frame: int) -> Drawing:

@@ -9,7 +9,7 @@ from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import CENTRE, RIGHT, Label, Mark, Rules
+from gdviz.scene.marks import BASELINE, CENTRE, RIGHT, Label, Mark, Rules
 from gdviz.scene.scales import Scale
 from gdviz.scene.theme import Theme
 from gdviz.scene.ticks import Ticks, ticks_for
@@ -71,7 +71,7 @@ class Cell:
         )
         label = setter.fit(label, self.box.width)
         style = sizes.NOTE, colour or self.theme.muted
-        x, y = label.box.right + _WORD_GAP, y + 0.36 * (label.size - sizes.NOTE)
+        x, y = label.box.right + _WORD_GAP, y + BASELINE * (label.size - sizes.NOTE)
         beside = (setter.label(text, x, y, *style, role="aside") for text in asides)
         return [label, *[each for each in beside if each.box.right <= self.box.right][:1]]
 

@@ -1,5 +1,6 @@
 """How a page is divided among the header, the panels and the numbers."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -118,7 +119,7 @@ def _apart(
     area, count = page.inner._replace(top=top), len(runs)
 
     def in_columns(columns: int) -> Layout:
-        blocks = area.grid(-(-count // columns) * columns, columns, GAP)[:count]
+        blocks = area.grid(math.ceil(count / columns) * columns, columns, GAP)[:count]
         cards, slots = Cards(runs, page, blocks[0].width), []
         cards.boxes = blocks
         for run, block in zip(runs, blocks, strict=True):

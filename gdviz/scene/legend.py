@@ -9,6 +9,7 @@ from gdviz.scene.naming import rate_of
 from gdviz.scene.page import Page
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
+from gdviz.trace import describe
 
 _NAME_SIZE, _TEXT_SIZE, _LINE_HEIGHT = 15, 13.5, 18
 _LEAST_CARD_WIDTH, _CARD_GAP, _ABOVE_CARDS, _WORD_GAP = 140, 6, 7, 8
@@ -55,12 +56,13 @@ class Cards:
         )
 
     def _name(self, run: Run) -> list[Label]:
-        first, *rest = filter(None, [run.label, rate_of(run, self._page.words), " "])
+        name, *rest = [text for text in (run.label, rate_of(run, self._page.words)) if text] or [
+            " "
+        ]
         label = self._page.typesetter.label
-        name = label(first, 0, 0, _NAME_SIZE, run.colour, bold=True, role="run")
         return [
-            name,
-            *(label(text, 0, 0, _TEXT_SIZE, run.colour, role="rate") for text in rest[:-1]),
+            label(name, 0, 0, _NAME_SIZE, run.colour, bold=True, role="run"),
+            *(label(text, 0, 0, _TEXT_SIZE, run.colour, role="rate") for text in rest),
         ]
 
     def _state(self, run: Run, moment: Moment) -> list[Label]:
@@ -69,8 +71,7 @@ class Cards:
         loss = words("legend.loss", name=trace.problem.loss_name, value=words.amount(now))
         labels = [label(loss, 0, 0, _TEXT_SIZE, theme.ink, role="loss")]
         if run.is_over(moment):
-            is_counted = trace.status == "not-converged" and trace.settings.iterations is not None
-            key = "legend.counted" if is_counted else f"legend.{trace.status}"
+            key = "legend.counted" if describe.ran_its_count(trace) else f"legend.{trace.status}"
             fate = words(key, iterations=f"{trace.iterations * trace.stride:,}")
             labels.append(label(fate, 0, 0, _TEXT_SIZE, theme.muted, role="fate"))
         return labels

@@ -10,6 +10,8 @@ from gdviz.scene import sizes
 from gdviz.scene.geometry import Box
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
+BASELINE = 0.36
+"""Below the middle of the capitals, in ems."""
 _ABOVE_MIDDLE, _BELOW_MIDDLE = 0.45, 0.55
 """How far a line of text reaches from the middle of its capitals, in ems."""
 _SECOND_HEAD = 0.85

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gdviz.scene.marks import Label
+from gdviz.scene.marks import BASELINE, Label
 from gdviz.scene.page import Page
 from gdviz.scene.sizes import BySize
 from gdviz.text import Words
@@ -12,7 +12,11 @@ from gdviz.trace import Trace, describe
 
 _STATUS_SIZE, _EQUATION_SIZE, _REMARK_SIZE = BySize(17, 14.5), BySize(15, 13.5), BySize(13.5, 12.5)
 _FIRST_LINE, _LEADING, _WORD_GAP = 10, 1.3, 16
-_SPILL, _NEAR = 1.1, 0.1
+_BEFORE_A_TERM = " (?=[+−] )"
+_SPILL = 1.1
+"""Text up to this many times as long as its whole lines is shrunk to fit them."""
+_NEAR = 0.1
+"""A loss within this fraction of the least is said to be close to it."""
 _MOST_LINES, _MOST_NARROW_LINES, _NARROW_ROOM = 3, 6, 500
 
 
@@ -26,14 +30,15 @@ def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) ->
     status = setter.label(text, left, _FIRST_LINE, size, theme.ink, bold=True, role="outcome")
     lines = [setter.fit(status, room, 0.7)]
     text, size = describe.equation(trace, words), page.pick(_EQUATION_SIZE)
-    place = status.box.right + _WORD_GAP, _FIRST_LINE + 0.36 * (status.size - size)
+    place = status.box.right + _WORD_GAP, _FIRST_LINE + BASELINE * (status.size - size)
     equation = setter.label(text, *place, size, theme.model, role="result")
     # A diverged run's numbers mean nothing, and those of one that did not move are its start's.
     if trace.status != "diverged" and equation.box.right <= left + room:
         lines.append(equation)
     elif trace.status != "diverged" and not is_unseen:
         equation.size = page.pick(_REMARK_SIZE)
-        lines += _below(lines, equation, page, room, 1 if page.is_small else _MOST_LINES)
+        most = 1 if page.is_small else _MOST_LINES
+        lines += _below(lines, equation, page, room, most, at=_BEFORE_A_TERM)
     remark, colour = words.of(trace.findings.without_flags().sentences()), theme.ink
     if remark:
         remark = " ".join(filter(None, [_how_near(trace, page.words), remark]))
@@ -46,26 +51,20 @@ def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) ->
     return lines
 
 
-def _below(above: list[Label], label: Label, page: Page, room: float, most: int) -> list[Label]:
+def _below(
+    above: list[Label], label: Label, page: Page, room: float, most: int, at: str = " "
+) -> list[Label]:
     label.x, label.y = page.inner.left, above[-1].y + _LEADING * above[-1].size
     # A word or two on a line of their own are worth a slightly smaller size.
     lines = label.width / room
     if lines > 1 and lines / int(lines) < _SPILL:
         label.size *= (0.995 if int(lines) == 1 else 0.95) * int(lines) / lines
-    at = " (?=[+−] )" if label.role == "result" else " "
     return page.typesetter.wrap(label, room, most, _LEADING, at)
-
-
-def _least(trace: Trace) -> float | None:
-    if trace.minimum is None:
-        return None
-    least = float(trace.problem.loss(trace.minimum))
-    return 0.0 if 0 < least < 1e-24 * trace.loss[0] else least  # The rounding of a perfect fit.
 
 
 def _how_near(trace: Trace, words: Words) -> str:
     """For a run that did not converge, but whose fit is as good as makes little difference."""
-    least = _least(trace)
+    least = describe.least_loss(trace)
     if not least or not 0 < (above := trace.loss[-1] / least - 1) < _NEAR:
         return ""
     percent = words.number(max(100 * above, 0.01), 2)
@@ -75,7 +74,7 @@ def _how_near(trace: Trace, words: Words) -> str:
 def _how_good(trace: Trace, words: Words) -> Iterator[str]:
     """The best fit may still be a poor one."""
     problem, final = trace.problem, float(trace.loss[-1])
-    if (least := _least(trace)) is not None:
+    if (least := describe.least_loss(trace)) is not None:
         key = "ending.at-least" if words.amount(least) == words.amount(final) else "ending.least"
         yield words(key, loss=problem.loss_name, least=words.amount(least))
     if (data := trace.data) is not None and problem.has_squared_residuals and np.ptp(data.y):

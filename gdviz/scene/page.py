@@ -9,7 +9,7 @@ from gdviz.options import PictureOptions
 from gdviz.scene import sizes
 from gdviz.scene.cell import Cell
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import RIGHT, Label, Mark
+from gdviz.scene.marks import BASELINE, RIGHT, Label, Mark
 from gdviz.scene.sizes import GAP, MARGIN, TOP_MARGIN, BySize
 from gdviz.scene.theme import THEMES, Theme
 from gdviz.scene.typesetting import Typesetter
@@ -85,7 +85,7 @@ class Page:
                     continue  # The plots need the room more.
                 x, y, right = inner.left, y + _SUBTITLE_LINE, inner.right
             # All on a line share the title's baseline.
-            label.x, label.y = x, y + 0.36 * (self.pick(sizes.TITLE) - label.size)
+            label.x, label.y = x, y + BASELINE * (self.pick(sizes.TITLE) - label.size)
             line.append(setter.fit(label, right - x, smallest=0 if label.maths else 0.8))
         return [*line], y + self.pick(_BELOW_TITLE)
 

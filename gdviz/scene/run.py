@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Floats, Indices
+from gdviz.arrays import Floats, Indices, ranges_to_end
 from gdviz.scene import sizes
 from gdviz.scene.theme import Theme
 from gdviz.scene.timeline import Moment
@@ -77,11 +77,15 @@ class Run:
         return list(free[:, None]) if self.trace.takes_turns else [free]
 
     def row(self, moment: Moment) -> int:
-        """The recorded row whose numbers are printed. A finished run waits at its last."""
+        """The last recorded row that has been reached. A finished run waits at its last."""
         return min(int(moment.time), self.trace.iterations)
 
     def is_over(self, moment: Moment) -> bool:
         return moment.time >= self.trace.iterations
+
+    def batch(self, moment: Moment) -> Indices | None:
+        """That of the step under way. At the end, the last one."""
+        return self.trace.batch(max(0, min(self.row(moment), self.trace.iterations - 1)))
 
     def turn(self, moment: Moment) -> int:
         return min(int(moment.time % 1 * len(self.turns) + 1e-9), len(self.turns) - 1)
@@ -178,9 +182,7 @@ class Run:
         rows = self.kept_rows
         if self.trace.status == "diverged":
             return None
-        backwards = self.trace.loss[rows][::-1]
-        ranges = (np.maximum.accumulate(backwards) - np.minimum.accumulate(backwards))[::-1]
-        first = int((ranges <= loss_range).argmax())
+        first = int((ranges_to_end(self.trace.loss[rows]) <= loss_range).argmax())
         scaled = self.trace.values[rows] / self.trace.problem.typical_sizes()
         whole, rest = (np.linalg.norm(np.ptp(part, axis=0)) for part in (scaled, scaled[first:]))
         return int(rows[first]) if first and rest > _MOST_OF_THE_WAY * whole else None

@@ -19,9 +19,14 @@ def outcome(trace: Record, words: Words) -> str:
     return words(f"outcome.{trace.status}", iterations=iterations)
 
 
+def ran_its_count(trace: Record) -> bool:
+    """A run that was asked for so many steps, and took them, has not failed."""
+    return trace.status == "not-converged" and trace.settings.iterations is not None
+
+
 def ending(trace: Record, words: Words) -> str:
-    """The outcome for a picture: a run that was asked for so many steps has not failed."""
-    if trace.status != "not-converged" or trace.settings.iterations is None:
+    """The outcome for a picture."""
+    if not ran_its_count(trace):
         return outcome(trace, words)
     iterations = words.plural("count.iteration", trace.iterations * trace.stride)
     return words("outcome.counted", iterations=iterations)
@@ -108,15 +113,20 @@ def rate_values(trace: Record, words: Words) -> str:
     )
 
 
+def least_loss(trace: Record) -> float | None:
+    """At the exact minimum, where one is known."""
+    if trace.minimum is None:
+        return None
+    least = float(trace.problem.loss(trace.minimum))
+    return 0.0 if least < 1e-24 * trace.loss[0] else least  # The rounding of a perfect fit.
+
+
 def distance(trace: Record, words: Words) -> str:
     """The final loss, and how far that is from the exact minimum."""
     loss = format_number(trace.loss[-1], _LOSS_DIGITS)
     final = f"{words.of(trace.problem.loss_name)} {loss}"
-    if trace.minimum is None:
+    if (least := least_loss(trace)) is None:
         return final
-    least = float(trace.problem.loss(trace.minimum))
-    if least < 1e-24 * trace.loss[0]:
-        least = 0.0  # The rounding of a perfect fit.
     gap, shown = trace.loss[-1] - least, format_number(least, _LOSS_DIGITS)
     if gap <= 1e-14 * least:
         return words("distance.none", final=final)

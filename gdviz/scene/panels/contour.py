@@ -9,7 +9,7 @@ from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Dots, Mark
 from gdviz.scene.panels.panel import Panel
-from gdviz.scene.parts.inset import Inset
+from gdviz.scene.parts.inset import Inset, PlannedInset
 from gdviz.scene.parts.map import Map
 from gdviz.scene.parts.map_close_up import close_up
 from gdviz.scene.parts.map_names import MapNames
@@ -31,7 +31,7 @@ class ContourPanel(Panel):
         self.axes, self._close_up = self._plan(with_close_up and bool(context.annotated))
         self.map, box = Map(plane, self.axes), self.axes.box
         self.has_arrows = any(arrows.marks(Moment(0)) for arrows in self.map.arrows)
-        covered = [self._close_up[1].card, self._close_up[1].box] if self._close_up else []
+        covered = [self._close_up.inset.card, self._close_up.inset.box] if self._close_up else []
         self._names, (x, y) = MapNames(self.map, context, covered), plane.pair
         self.static = [
             *self._titles(),
@@ -48,7 +48,7 @@ class ContourPanel(Panel):
         marks = self.map.marks(moment)
         if self._names.way_to_go is not None and self.runs[0].is_over(moment):
             marks.insert(0, self.guide(self._names.way_to_go, "to go", self.axes.box))
-        if self._close_up and moment.time >= self._close_up[0]:
+        if self._close_up and moment.time >= self._close_up.first:
             _, inset, close = self._close_up
             marks += inset.holding([*close.bands, *close.marks(moment), *close.crosses])
         return [*marks, *self._names.at(moment)]
@@ -85,8 +85,8 @@ class ContourPanel(Panel):
         notes = (words(f"contour.note{form}", loss=loss) for form in ("", ".short"))
         return cell.heading(title) + cell.note(*self._plane.remarks(*notes))
 
-    def _plan(self, with_close_up: bool) -> tuple[Axes, tuple[int, Inset, Map] | None]:
-        """The axes and, if there is an inset, the row from which it is shown and what is in it."""
+    def _plan(self, with_close_up: bool) -> tuple[Axes, PlannedInset[Map] | None]:
+        """The axes, which may grow to make room for an inset, and the inset."""
         plane, (x, y) = self._plane, self._plane.scales(0.1)
         more, plans = _ROOM_FOR_INSET * y.span, []
         plain = self._fitted_axes(x, y)
@@ -104,4 +104,4 @@ class ContourPanel(Panel):
         if not plans:
             return plain, None
         _, axes, inset = min(plans, key=lambda plan: plan[0])
-        return axes, (close.first, inset, Map(plane, inset.axes))
+        return axes, PlannedInset(close.first, inset, Map(plane, inset.axes))

@@ -23,6 +23,7 @@ _MOST_OF_THE_DROP, _LEAST_LOG_RATIO, _MOST_DECADES = 0.9, 10, 16
 _MARGIN = 0.035
 """So that a first sheer drop is not lost in the axis."""
 _WORTH_OF_GOING_ALONG = 0.7
+"""For pacing: a pixel across counts as this much of a pixel down."""
 _MOST_NAMED = 5
 """More names would hide the curves; the legend has them all."""
 _PREVIEW, _DOT_RADIUS, _TAG_OFFSET = 0.22, 4.5, np.array([7, -10])
@@ -36,7 +37,8 @@ class LossPanel(Panel):
         is_one_goal = is_one_loss and len({run.goal for run in context.framed}) == 1
         minimum = self.trace.minimum if is_one_goal else None
         self._least = None if minimum is None else float(self.trace.problem.loss(minimum))
-        self.axes = axes = self.make_axes(self._iteration_scale(), self._loss_scale())
+        loss_scale = self._loss_scale()
+        self.axes = axes = self.make_axes(self._iteration_scale(loss_scale), loss_scale)
         self._trails = {run: self._trail(run, run.style.loss_colour) for run in self.runs}
         names = words("axis.iteration"), self.loss_name if is_one_loss else words("losses.mixed")
         x_name, y_name = (
@@ -109,7 +111,7 @@ class LossPanel(Panel):
         tag = self.cell.tag(name, place, line.colour, LEFT)
         return self.cell.typesetter.fit(tag, box.width * 0.8)
 
-    def _iteration_scale(self) -> Scale:
+    def _iteration_scale(self, loss_scale: Scale) -> Scale:
         """Logarithmic only if every drop would otherwise be squeezed against the axis."""
         runs = self.context.framed
         last = max(1, *(run.trace.iterations * run.trace.stride for run in runs))
@@ -120,7 +122,7 @@ class LossPanel(Panel):
             return bool(loss[0] - early > _MOST_OF_THE_DROP * (loss[0] - loss.min()) > 0)
 
         # On a logarithmic axis of loss, the later iterations have their own drop to show.
-        if all(map(is_squeezed, runs)) and not (self._loss_scale().is_log and self._least == 0):
+        if all(map(is_squeezed, runs)) and not (loss_scale.is_log and self._least == 0):
             return Scale((last + 1) ** -_MARGIN - 1, last * 1.25, "log-count")
         return Scale(-_MARGIN * last, (1 + _MARGIN) * last, "count")
 

@@ -12,7 +12,7 @@ from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Line, Mark, segments
 from gdviz.scene.pacing import rows_to_measure
 from gdviz.scene.panels.samples import SamplesPanel
-from gdviz.scene.parts.inset import Inset
+from gdviz.scene.parts.inset import Inset, PlannedInset
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
@@ -35,7 +35,7 @@ class ModelPanel(SamplesPanel):
     """The rows of features at which the model is kept in view and followed."""
     bars: Indices
     """The rows whose residuals are drawn."""
-    _close_up: tuple[int, Inset, list[Mark]] | None = None
+    _close_up: PlannedInset[list[Mark]] | None = None
 
     @abstractmethod
     def backdrop(self, axes: Axes) -> list[Mark]:
@@ -57,20 +57,20 @@ class ModelPanel(SamplesPanel):
 
     def dynamic(self, moment: Moment) -> list[Mark]:
         marks = self._on(self.axes, moment)
-        if self._close_up and moment.time >= self._close_up[0]:
+        if self._close_up and moment.time >= self._close_up.first:
             _, inset, backdrop = self._close_up
             marks += inset.holding(backdrop + self._on(inset.axes, moment))
         return marks
 
     def places(self, run: Run, rows: Indices) -> Floats:
         heights = self._heights(run, rows)
-        views = [self.axes, self._close_up[1].axes] if self._close_up else [self.axes]
+        views = [self.axes, self._close_up.inset.axes] if self._close_up else [self.axes]
         return np.hstack([axes.box.clamp(axes.at(axes.x.middle, heights)) for axes in views])
 
     @property
     def covered(self) -> list[Box]:
         """By the inset, where no name may go."""
-        return [self._close_up[1].card] if self._close_up else []
+        return [self._close_up.inset.card] if self._close_up else []
 
     def y_scale(self, also: Sequence[Floats] = ()) -> Scale:
         """Holds the samples, each first guess, and the model at the values in `also`."""
@@ -100,7 +100,7 @@ class ModelPanel(SamplesPanel):
             arrivals += rows[gaps < y.span][:1].tolist()
         inset = Inset.placed(self.cell, axes, (axes.x, y), np.empty((0, 2)), _INSET_FRACTIONS)
         if arrivals and inset:
-            self._close_up = min(arrivals), inset, self.backdrop(inset.axes)
+            self._close_up = PlannedInset(min(arrivals), inset, self.backdrop(inset.axes))
 
     def rows_with_bars(self, order: Floats, most: int) -> Indices:
         """All that are shown or, if they are too many, a few spread evenly through `order`."""

@@ -7,7 +7,7 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Mark
 from gdviz.scene.naming import in_a_sentence
 from gdviz.scene.panels.panel import Panel
-from gdviz.scene.parts.inset import Inset
+from gdviz.scene.parts.inset import Inset, PlannedInset
 from gdviz.scene.parts.slice_remarks import remarks
 from gdviz.scene.parts.slice_story import SliceStory
 from gdviz.scene.parts.slice_view import close_up, overview
@@ -54,7 +54,7 @@ class ParabolaPanel(Panel):
         if not self.context.annotated:
             return marks + [m for story in self._stories for m in story.marks(moment, named=False)]
         (story,), box = self._stories, self.axes.box
-        is_close = self._close_up is not None and moment.time >= self._close_up[0]
+        is_close = self._close_up is not None and moment.time >= self._close_up.first
         marks += story.marks(moment, with_step=not is_close)
         if self._close_up and is_close:
             _, inset, story = self._close_up
@@ -65,16 +65,15 @@ class ParabolaPanel(Panel):
         if not drawn.is_in_view:
             lines, colour = [self.words("tag.off-chart")], story.run.colour
         for at_top in (False,) if is_close else (True, False):
-            if len(
-                banner := clear_of(marks, self.cell.banner(lines, box, colour, at_top=at_top))
-            ) == len(lines):
+            banner = clear_of(marks, self.cell.banner(lines, box, colour, at_top=at_top))
+            if len(banner) == len(lines):
                 return [*marks, *banner]
         return marks
 
     def places(self, run: Run, rows: Indices) -> Floats:
         views = [(0, self.axes)]
         if self._close_up:
-            views.append((self._close_up[0], self._close_up[1].axes))
+            views.append((self._close_up.first, self._close_up.inset.axes))
         places = []
         for first, axes in views:
             seen = np.maximum(rows, first)
@@ -82,8 +81,7 @@ class ParabolaPanel(Panel):
             places.append(axes.box.clamp(points))
         return np.stack(places, axis=1)
 
-    def _plan_close_up(self) -> tuple[int, Inset, SliceStory] | None:
-        """The row from which it is shown, the inset, and what is in it."""
+    def _plan_close_up(self) -> PlannedInset[SliceStory] | None:
         if not self.context.annotated or self.trace.has_batches:
             return None
         (run,), parameter, axes = self.runs, self.parameter, self.axes
@@ -95,7 +93,7 @@ class ParabolaPanel(Panel):
         fractions = _INSET_BESIDE if axes.box.width > _WIDE * axes.box.height else _INSET_ABOVE
         if not (inset := Inset.placed(self.cell, axes, view, ink, fractions)):
             return None
-        return first, inset, SliceStory(run, parameter, inset.axes, self.cell, first)
+        return PlannedInset(first, inset, SliceStory(run, parameter, inset.axes, self.cell, first))
 
     def _what_is_held(self, moment: Moment) -> list[Mark]:
         trace, words = self.trace, self.words

@@ -31,8 +31,8 @@ class SamplesPanel(Panel):
         return self.words("samples.some", **counts) if len(self.shown) < len(self.data) else ""
 
     def batch(self, run: Run, moment: Moment) -> Indices | None:
-        """At the end, the last one."""
-        rows = run.trace.batch(max(0, min(run.row(moment), run.trace.iterations - 1)))
+        """As much of it as is drawn."""
+        rows = run.batch(moment)
         return None if rows is None else rows[:_MOST_OF_A_BATCH]
 
     def rings(self, points: Floats, clip: Box) -> Dots:

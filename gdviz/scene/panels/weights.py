@@ -19,6 +19,7 @@ _WIDEST_NAMES = 0.45
 """Of the panel. Longer names stand over their bars, so that they stay whole."""
 _LEAST_ROW, _NAME_HEIGHT, _NAME_GAP, _THICKEST, _FILLED = 17, 16, 8, 26, 0.62
 _LEVEL = 0.01
+"""A loss that changes by less than this fraction of itself counts as level."""
 _TOWERING = 4
 """An intercept this many times the largest weight, as near the mean of y, would flatten them."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Self
+from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -20,6 +20,7 @@ _EDGE, _PADDING, _TITLE_HEIGHT, _TICKS_HEIGHT, _BESIDE_TICKS = 4, 6, 19, 20, 11
 _SMALLEST_PLOT, _WIDEST = (90, 75), 1.7
 _SMALLEST_BOX, _THINNEST_BOX = 19, 6
 _TICK_SPACING = 60
+_Content = TypeVar("_Content")
 
 
 class Inset:
@@ -105,6 +106,13 @@ class Inset:
         title = cell.typesetter.fit(title, card.width - 2 * _PADDING)
         labels = clear_of([], (label.inside(card.grown(-2)) for label in (title, *numbers)))
         return _of_the_inset([stubs, cell.spines(axes), *labels])
+
+
+class PlannedInset(NamedTuple, Generic[_Content]):
+    first: int
+    """The row from which it is shown."""
+    inset: Inset
+    content: _Content
 
 
 def _of_the_inset(marks: Iterable[Mark]) -> list[Mark]:

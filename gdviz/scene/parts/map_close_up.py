@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gdviz.arrays import ranges_to_end
 from gdviz.scene.axes import Axes
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale, View
@@ -26,8 +27,7 @@ def close_up(run: Run, pair: list[int], axes: Axes) -> CloseUp | None:
     """Of a whole path that is only a speck, or of an end that wanders about in one."""
     values = run.values_in_view[:, pair]
     fractions = values / [axes.x.span, axes.y.span]
-    back = fractions[::-1]
-    extents = (np.maximum.accumulate(back) - np.minimum.accumulate(back)).max(axis=1)[::-1]
+    extents = ranges_to_end(fractions).max(axis=1)
     first, half = 0, len(values) // 2
     if extents[0] > _SPECK:
         length = np.hypot(*np.diff(fractions[half:], axis=0).T).sum()

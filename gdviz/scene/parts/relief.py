@@ -1,4 +1,4 @@
-"""The loss over two parameters as a surface, in thin bands of equal height.
+"""The loss over two parameters as a surface, in thin level bands.
 
 Seen from above, whatever hides a point is higher than it, so the bands are painted from the lowest.
 """
@@ -23,6 +23,11 @@ _ROUNDING = 1e-9
 _TOWERING, _KNEE = 8, 0.3
 """Walls that are so many times the path's height would flatten it, so they are drawn on a scale
 that is logarithmic above this fraction of it."""
+
+
+def band_levels(count: int, *, is_log: bool = False) -> Floats:
+    """From 0 to 1, and closer together near the bottom, where the path ends."""
+    return np.linspace(0, 1, count) ** (1.2 if is_log else 1.6)
 
 
 class Band(NamedTuple):
@@ -115,7 +120,7 @@ class Relief:
         return np.stack([u, v, self.height(self._loss(u, v))], axis=-1)
 
     def _bands(self) -> list[Band]:
-        levels = np.linspace(0, 1, _BANDS + 1) ** (1.2 if self.is_log else 1.6)
+        levels = band_levels(_BANDS + 1, is_log=self.is_log)
         starts, ends = self._mesh()
         # A piece of the mesh is painted with the band of its higher end, which would cover it.
         tops = np.maximum(starts[:, 2], ends[:, 2])

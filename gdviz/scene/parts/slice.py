@@ -22,8 +22,7 @@ class Slice:
 
     @classmethod
     def at(cls, run: Run, parameter: int, moment: Moment) -> "Slice":
-        batch = run.trace.batch(max(0, min(run.row(moment), run.trace.iterations - 1)))
-        return cls(run.trace.problem, run.position(moment), parameter, batch)
+        return cls(run.trace.problem, run.position(moment), parameter, run.batch(moment))
 
     def moved_to(self, position: float) -> "Slice":
         values = self.values.copy()

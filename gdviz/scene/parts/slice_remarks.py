@@ -41,8 +41,8 @@ def _why_it_shifts(
     if cut.parameter not in (moving := run.turns[turn]):
         return [words("parabola.turn", other=in_a_sentence(run.trace, int(moving[0]), words))]
     before, after = (replace(cut, values=run.before_turn(row, n)) for n in (turn, turn + 1))
-    shift = after.heights([after.position]) - before.heights([after.position])
-    if not abs(shift[0]) * drawn.axes.pixels_per_unit[1] > _WORTH_EXPLAINING:
+    shift = after.height - before.moved_to(after.position).height
+    if not abs(shift) * drawn.axes.pixels_per_unit[1] > _WORTH_EXPLAINING:
         return []
     other = in_a_sentence(run.trace, others[0], words)
     return [words.plural("parabola.shifts", len(others), other=other)]

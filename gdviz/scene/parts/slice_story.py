@@ -1,7 +1,7 @@
 """One run's way down a slice of the loss, on one pair of axes."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -26,6 +26,7 @@ class SliceStory:
     def __init__(self, run: Run, parameter: int, axes: Axes, cell: Cell, first: int = 0) -> None:
         """`first` is the row from which the run is within these axes."""
         self.run, self._parameter, self.axes, self._cell = run, parameter, axes, cell
+        self._first = first
         trace, theme, rows = run.trace, cell.theme, run.path_rows
         # A batch's curve is gone at the next step, and so is any place on it.
         rows = rows[:0] if trace.has_batches else rows[rows >= first]
@@ -38,8 +39,14 @@ class SliceStory:
             self._trail = Trail(points, rows.astype(float), colour, axes.box)
         self._drawn_at = lru_cache(maxsize=4)(self._draw_at)
         self._ghost_colour = theme.faint(theme.error, _GHOST)
-        self.ghosts = Ghosts(
-            run, lambda row: self.drawn(Moment(row)).ghost(self._ghost_colour), axes.box, first
+
+    @cached_property
+    def ghosts(self) -> Ghosts:
+        return Ghosts(
+            self.run,
+            lambda row: self.drawn(Moment(row)).ghost(self._ghost_colour),
+            self.axes.box,
+            self._first,
         )
 
     def drawn(self, moment: Moment) -> SliceMarks:
