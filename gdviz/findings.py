@@ -8,7 +8,7 @@ from typing import Any
 from gdviz.text import Mention, Number, Phrase, phrase, plural
 
 _DIGITS = {"peak": 2, "best": 4}
-_ENDLESS = 1e12
+_ENDLESS, _NEXT_TO_NOTHING = 1e12, 1e-4
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,11 @@ class Diagnosis:
     advice: Advice | None = None
     remark: Finding | None = None
     """Something about the problem that holds however the run ended."""
+
+    @property
+    def has_codes(self) -> bool:
+        """Not if there is nothing to say, or only a sentence that was saved."""
+        return self.cause.code != "saved" if self.cause else self.remark is not None
 
     def sentences(self) -> list[Phrase]:
         found = [
@@ -63,6 +68,12 @@ def _shown(name: str, value: Any) -> Any:
         return phrase("needed.about", count=f"{float(f'{value:.2g}'):,.0f}")
     if name == "rows":
         return plural("count.row", value)
+    if name == "fraction":
+        if value < _NEXT_TO_NOTHING:
+            return phrase("fraction.nothing")
+        return phrase("fraction.percent", percent=Number(100 * value, 2))
+    if name == "iteration":
+        return f"{value:,}"
     digits = _DIGITS.get(name, 6)
     return Number(value, digits, min(digits, 4)) if isinstance(value, float) else str(value)
 

@@ -14,10 +14,11 @@ OVERFLOWING = 1e290
 """A number this large counts as infinite, which leaves room to do arithmetic on the rest."""
 ITERATIONS = 2_000_000
 TRACE_CELLS = 10_000_000
-TRACE_BYTES = 1_600_000_000
+TRACE_BYTES = 2_000_000_000
 """Room for the largest trace that the other limits allow."""
 DEGREE = 12
-HIDDEN_UNITS = 32
+HIDDEN_UNITS, HIDDEN_LAYERS = 32, 3
+PENALTY = 1e100
 FORMULA_CHARACTERS = 300
 FRAMES = 20_000
 PIXELS = 4096 * 2304

@@ -11,12 +11,16 @@ from gdviz.api.race import Race
 from gdviz.data import Dataset
 from gdviz.engine import run
 from gdviz.engine.classic import classic_four
+from gdviz.engine.planning import complete
 from gdviz.errors import GdvizError
 from gdviz.options import RATES, Settings, refuse_unknown
 from gdviz.text import PICTURE_WORDS, PYTHON_WORDS, Words, format_number
 from gdviz.trace import Trace
+from gdviz.trace.batches import iterations_per_epoch, length_asked
 from gdviz.trace.comparable import check_comparable
 from gdviz.trace.labels import setting_label
+
+_EPOCHS, _MOST_ITERATIONS = 20, 20_000
 
 Vary = Mapping[str, Iterable[Any]] | Iterable[str]
 
@@ -45,7 +49,10 @@ def compare(
     """
     changes = _changes(read_vary({} if vary is None else vary))
     every = [settings_for(data, {**options, **change}) for change in changes or [{}]]
-    dataset = dataset_for(data, target, options, every[0])
+    # If any run is a classifier, y is read as labels for all.
+    dataset = dataset_for(
+        data, target, options, max(every, key=lambda each: bool(each.has_two_classes))
+    )
     if not changes:
         named = classic_four(dataset, every[0], Settings.pick(options).keys())
         names = [PYTHON_WORDS(f"run.{key}") for key in named]
@@ -56,6 +63,11 @@ def compare(
         return Race(
             tuple(run(dataset, each) for each in named.values()), tuple(labels), tuple(names)
         )
+    if any(each.batch_size for each in every):
+        every = [each if each.batch_size else replace(each, no_shuffle=False) for each in every]
+    every = _for_equal_epochs(dataset, every)
+    if changes[0].keys() == {"schedule"}:
+        every = _from_one_rate(dataset, every)
     traces = _on_one_surface(dataset, every, is_scale_varied="scale" in changes[0])
     check_comparable(traces)
     labels = [_label(change, PYTHON_WORDS) for change in changes]
@@ -69,6 +81,23 @@ def _label(change: dict[str, Any], words: Words) -> str:
     return ", ".join(setting_label(name, value, words) for name, value in values.items())
 
 
+def _for_equal_epochs(dataset: Dataset | None, every: list[Settings]) -> list[Settings]:
+    """Where batch sizes differ and no length is given, each run sees the data equally often."""
+    per_epoch = {iterations_per_epoch(dataset, each) for each in every}
+    is_open = all(length_asked(dataset, e) is None and e.tolerance is None for e in every)
+    epochs = min(_EPOCHS, _MOST_ITERATIONS // max(per_epoch))
+    if len(per_epoch) == 1 or not (is_open and epochs):
+        return every
+    return [replace(each, epochs=epochs) for each in every]
+
+
+def _from_one_rate(dataset: Dataset | None, every: list[Settings]) -> list[Settings]:
+    """Schedules are compared from the same first rate: the one that gdviz picks for a decay."""
+    chosen = complete(dataset, max(every, key=lambda each: bool(each.schedule))).settings
+    shared = {name: getattr(chosen, name) for name in (*RATES, "scale", "unscaled_penalty")}
+    return [replace(each, **shared) for each in every]
+
+
 def _on_one_surface(
     dataset: Dataset | None, every: list[Settings], is_scale_varied: bool
 ) -> list[Trace]:
@@ -79,7 +108,11 @@ def _on_one_surface(
         shape = ("model", "degree", "function")
         is_alike = all(getattr(settings, name) == getattr(every[0], name) for name in shape)
         follows = settings.scale == "auto" and is_alike and not is_scale_varied
-        return replace(settings, scale=first.settings.scale) if follows else settings
+        if not follows:
+            return settings
+        return replace(
+            settings, **settings.scaling if first.settings.is_scaled else {"scale": "none"}
+        )
 
     return [first, *(run(dataset, like_first(each)) for each in every[1:])]
 

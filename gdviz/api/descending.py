@@ -7,7 +7,8 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from gdviz.api.keywords import DescentKeywords, spelled_out
-from gdviz.data import Dataset, read_table, select, table_of
+from gdviz.data import Dataset, Table, read_table, select, table_of
+from gdviz.data.holding_out import with_fraction_held_out, with_table_held_out
 from gdviz.engine import run
 from gdviz.errors import GdvizError, ReadingNote
 from gdviz.files import is_path
@@ -62,10 +63,33 @@ def dataset_for(
         return None
     if data is None and _holds_values(options):
         data, target = columns.pop("x", ()), columns.pop("y")
-    if data is not None:
-        return _read(data, target, columns, settings)
-    built_in = example_named(options.get("example"))
-    return replace(_read(built_in.columns, None, columns, settings), guessed=False)
+    example = example_named(options.get("example")) if data is None else None
+    if example:
+        data = example.columns()
+        columns.setdefault("validation", example.held_out and example.held_out())
+    table, chosen = _table(data, target, columns)
+    dataset = select(table, chosen, two_classes=settings.has_two_classes)
+    dataset = _with_held_out(dataset, chosen, settings.seed)
+    for note in dataset.notes:
+        warnings.warn(note, ReadingNote, stacklevel=4)
+    return replace(dataset, guessed=False) if example else dataset
+
+
+def _with_held_out(dataset: Dataset, options: DataOptions, seed: int) -> Dataset:
+    given = options.validation
+    if given is None or isinstance(given, float):
+        return with_fraction_held_out(dataset, given, seed) if given else dataset
+    if is_path(given):
+        return with_table_held_out(dataset, read_table(given, options), options)
+    table = table_of(*given) if isinstance(given, tuple | list) else table_of(given)
+    names = (*dataset.features, dataset.target)
+    if isinstance(given, tuple | list) and not set(names) <= set(table.names):
+        if len(table.names) != len(names):
+            raise GdvizError(
+                f"validation has {len(table.names) - 1} features, and the data {len(names) - 1}."
+            )
+        table = replace(table, names=names)
+    return with_table_held_out(dataset, replace(table, source="the held-out data"), options)
 
 
 def _holds_values(options: Mapping[str, Any]) -> bool:
@@ -73,7 +97,7 @@ def _holds_values(options: Mapping[str, Any]) -> bool:
     return not isinstance(options.get("y"), str | numbers.Integral | None)
 
 
-def _read(data: Any, target: Any, columns: dict[str, Any], settings: Settings) -> Dataset:
+def _table(data: Any, target: Any, columns: dict[str, Any]) -> tuple[Table, DataOptions]:
     is_table = is_path(data) or isinstance(data, Mapping) or hasattr(data, "columns")
     if isinstance(target, str) or (is_table and isinstance(target, numbers.Integral)):
         target, columns = None, columns | {"y": target}
@@ -92,7 +116,4 @@ def _read(data: Any, target: Any, columns: dict[str, Any], settings: Settings) -
         positions = [table_of(data).find(key) for key in options.x] or range(features)
         options = replace(options, x=tuple(n + 1 for n in positions), y=features + 1)
         table = replace(table, integer_labels={})
-    dataset = select(table, options, two_classes=settings.has_two_classes)
-    for note in dataset.notes:
-        warnings.warn(note, ReadingNote, stacklevel=5)
-    return dataset
+    return table, options

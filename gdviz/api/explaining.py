@@ -12,7 +12,7 @@ from gdviz.export import Progress
 from gdviz.files import PathLike, replacing, resolved
 from gdviz.lesson.document import as_markdown, as_text
 from gdviz.lesson.figures import free_path, own_figures, sealed, usual_name
-from gdviz.lesson.script import script
+from gdviz.lesson.script import script, usual_steps
 from gdviz.options import LessonOptions, PictureOptions
 from gdviz.text import COMMAND_WORDS, PICTURE_WORDS, PYTHON_WORDS, Words, listed
 from gdviz.trace import Trace
@@ -93,11 +93,12 @@ def _notes_on_names(document: Path, figures: list[Path]) -> list[str]:
 def explain(
     trace: Trace | PathLike, *, steps: int | None = None, **options: Unpack[PictureKeywords]
 ) -> Lesson:
-    """The worked lesson for a plain descent on squared residuals.
+    """The worked lesson for a descent on squared residuals or the log loss, plain or with momentum.
 
     Args:
         trace: A trace, or the path of a saved one.
-        steps: How many iterations to work through in full. Default: 1.
+        steps: How many iterations to work through in full. Default: 1, or 2 if the second
+            has more to show.
         **options: As for `animate`.
 
     Example:
@@ -105,5 +106,5 @@ def explain(
         >>> str(lesson).splitlines()[3]
         '1. The first guess'
     """
-    steps = LessonOptions.of({"steps": steps}).steps
-    return Lesson(as_trace(trace), steps, PictureOptions.of(options))
+    steps, run = LessonOptions.of({"steps": steps}).steps, as_trace(trace)
+    return Lesson(run, steps or usual_steps(run), PictureOptions.of(options))

@@ -28,5 +28,5 @@ def picture_for(command: str, options: Mapping[str, Any]) -> Animation:
         return compare(options.get("data"), vary=options.get("vary"), **descent).animate(**picture)
     trace = descend(options.get("data"), **descent)
     if command == "explain":
-        return explain(trace, steps=options.get("steps", 1), **picture)
+        return explain(trace, steps=options.get("steps"), **picture)
     return animate(trace, **picture)

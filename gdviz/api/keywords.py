@@ -29,10 +29,12 @@ class DescentKeywords(TypedDict, total=False):
     decimal: Literal["point", "comma"] | None
     date_order: Literal["dmy", "mdy", "ymd"] | None
     total_row: Literal["drop", "keep"] | None
+    validation: Any
     lr: float | None
     lr_slope: float | None
     lr_intercept: float | None
-    loss: Literal["ssr", "mse", "half-mse"] | None
+    schedule: str | None
+    loss: Literal["ssr", "mse", "half-mse", "log"] | None
     update: Literal["simultaneous", "sequential"] | None
     start: Mapping[str, float] | Sequence[str] | None
     fix: Mapping[str, float] | Sequence[str] | None
@@ -42,17 +44,22 @@ class DescentKeywords(TypedDict, total=False):
     stop: Literal["together", "separately"] | None
     max_iterations: int | None
     iterations: int | None
+    epochs: int | None
     optimizer: str | None
     momentum: float | None
     decay: float | None
     epsilon: float | None
-    batch_size: int | None
+    batch_size: int | str | None
+    no_shuffle: bool | None
     model: str | None
     degree: int | None
-    hidden: int | None
-    activation: Literal["softplus", "tanh", "relu"] | None
+    hidden: int | str | Sequence[int] | None
+    activation: Literal["softplus", "tanh", "relu", "sigmoid"] | None
     power: float | None
     function: str | None
+    l2: float | None
+    l1: float | None
+    unscaled_penalty: bool | None
 
 
 class PictureKeywords(TypedDict, total=False):

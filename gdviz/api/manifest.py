@@ -11,7 +11,7 @@ from gdviz.api.comparing import read_vary
 from gdviz.api.jobs import KEYS
 from gdviz.api.outputs import check_outputs
 from gdviz.errors import GdvizError
-from gdviz.files import Input, expanded, read_bytes, refuse_unwritable, resolved
+from gdviz.files import Input, expanded, is_path, read_bytes, refuse_unwritable, resolved
 from gdviz.lesson.figures import is_figure_name
 from gdviz.options import DataOptions, PictureOptions, Settings, refuse_unknown
 from gdviz.version import __version__
@@ -88,12 +88,13 @@ def _figure(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Fi
         json.dumps([__version__, command, ordered], sort_keys=True, default=str).encode()
     )
     inputs: list[Input] = []
-    for key in _INPUTS:
+    holds_out_a_file = is_path(DataOptions(validation=options.get("validation")).validation)
+    for key in (*_INPUTS, "validation") if holds_out_a_file else _INPUTS:
         if key in options:
             paths = [folder.absolute() / expanded(name) for name in _names(options[key], key)]
             if key == "data" and len(paths) > 1:
                 raise GdvizError("data must name one file.")
-            options[key] = paths[0] if key == "data" else paths
+            options[key] = paths if key == "traces" else paths[0]
             inputs += map(Input.of, paths)
             for each in paths:
                 # Git may change line ends on checkout, and they do not change a picture.

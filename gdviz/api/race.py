@@ -1,7 +1,8 @@
 """Several descents on the same data, as a table or a picture."""
 
 import json
-from dataclasses import asdict, dataclass
+import textwrap
+from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
 from gdviz.api.animation import Animation, animate
@@ -9,8 +10,11 @@ from gdviz.api.keywords import PictureKeywords, spelled_out
 from gdviz.options import PictureOptions, refuse_unknown
 from gdviz.text import COMMAND_WORDS, PYTHON_WORDS, Words, format_number, phrase, tables
 from gdviz.trace import Trace, describe
+from gdviz.trace.measures import fitness, percent
 
 _COLUMNS = ("run", "rates", "status", "iterations", "result", "loss")
+_FRACTIONS = ("accuracy", "validation_accuracy")
+_LONGEST_EQUATION = 44
 
 
 @dataclass(frozen=True)
@@ -46,12 +50,13 @@ class Race:
         return [
             {
                 "run": label,
-                "settings": {n: v for n, v in asdict(trace.settings).items() if v is not None},
+                "settings": trace.settings.to_dict(),
                 "status": trace.status,
                 "iterations": trace.iterations,
                 "result": trace.result,
                 "equation": trace.equation,
                 "loss": float(trace.loss[-1]),
+                **self._measures(trace),
                 "diagnosis": describe.diagnosis(trace, words),
             }
             for trace, label in zip(self.traces, self.labels, strict=True)
@@ -77,9 +82,16 @@ class Race:
     def remarks(self, words: Words = PYTHON_WORDS) -> list[str]:
         """What the runs share, and the diagnosis of each that has one."""
         diagnoses = (describe.diagnosis(trace, words) for trace in self.traces)
+        pairs = zip(self.labels, fitness(self.traces), strict=True)
+        verdicts = [words(f"comparison.{key}", run=label) for label, key in pairs if key]
         return [
             self.method(),
             *describe.columns(self.traces[0], words),
+            *(
+                [words("comparison.verdicts", verdicts=words.listed(verdicts, 12))]
+                if verdicts
+                else []
+            ),
             *(
                 f"{label}: {text}"
                 for label, text in zip(self.labels, diagnoses, strict=True)
@@ -87,32 +99,44 @@ class Race:
             ),
         ]
 
+    def _measures(self, trace: Trace) -> dict[str, float]:
+        """Those that the runs have besides their loss, at the end."""
+        found: dict[str, float] = {}
+        if len({each.iterations_per_epoch for each in self.traces}) > 1:
+            found["epochs"] = trace.iterations / trace.iterations_per_epoch
+        if curves := trace.learning_curves:
+            found["validation_loss"] = float(trace.metrics["validation_loss"][-1])
+            found["best_iteration"] = curves.best
+        return found | {n: float(trace.metrics[n][-1]) for n in _FRACTIONS if n in trace.metrics}
+
     def _cells(self) -> list[list[str]]:
-        return [[PYTHON_WORDS(f"comparison.column.{key}") for key in _COLUMNS]] + [
+        keys = (*_COLUMNS, *self._measures(self.traces[0]))
+        return [[PYTHON_WORDS(f"comparison.column.{key}") for key in keys]] + [
             [
                 label,
                 describe.rate_values(trace, PYTHON_WORDS),
                 trace.status,
                 f"{trace.iterations:,}",
-                trace.equation,
+                _shortened(trace.equation) if len(keys) > len(_COLUMNS) else trace.equation,
                 format_number(trace.loss[-1], 7),
+                *(_shown(*each) for each in self._measures(trace).items()),
             ]
             for trace, label in zip(self.traces, self.labels, strict=True)
         ]
 
     def _exact_cells(self) -> list[list[Any]]:
-        rows = self.rows()
+        rows, losses = self.rows(), ["loss", *self._measures(self.traces[0])]
         settings, parameters = (
             {n: None for row in rows for n in row[key]} for key in ("settings", "result")
         )
         headings = [f"setting_{name}" for name in settings]
-        return [["run", "status", "iterations", *parameters, "loss", *headings]] + [
+        return [["run", "status", "iterations", *parameters, *losses, *headings]] + [
             [
                 row["run"],
                 row["status"],
                 row["iterations"],
                 *map(row["result"].get, parameters),
-                row["loss"],
+                *map(row.get, losses),
                 *map(row["settings"].get, settings),
             ]
             for row in rows
@@ -123,3 +147,14 @@ class Race:
 
     def _repr_html_(self) -> str:
         return tables.as_html(self._cells(), self.method())
+
+
+def _shown(measure: str, value: float) -> str:
+    if measure in _FRACTIONS:
+        return PYTHON_WORDS("comparison.percent", percent=percent(value))
+    return f"{value:,}" if isinstance(value, int) else format_number(value, 7)
+
+
+def _shortened(equation: str) -> str:
+    """A long one would push the columns after it off the screen."""
+    return textwrap.shorten(equation, _LONGEST_EQUATION, placeholder=" ...")

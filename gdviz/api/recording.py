@@ -78,7 +78,8 @@ def record(data: Any = None, target: Any = None, /, **options: Unpack[DescentKey
     """
     dataset, settings = prepare(data, target, options)
     settings = replace(settings, scale="none") if settings.scale == "auto" else settings
-    return Recorder(build_problem(dataset, settings), settings.with_model_defaults())
+    settings = settings.with_model_defaults(has_labels=bool(dataset and dataset.classes))
+    return Recorder(build_problem(dataset, settings), settings)
 
 
 def _copied(name: str, value: Any) -> list[float]:

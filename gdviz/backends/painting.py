@@ -11,6 +11,8 @@ from gdviz.backends.pen import Pen
 from gdviz.scene.marks import BASELINE, Arrow, Dots, Label, Line, Mark, Rules, Shape
 
 _CIRCLE = Path.unit_circle()
+_DIAMOND = Path(1.25 * np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]]), closed=True)
+"""Of about the circle's area."""
 _RIM_WIDTH, _HALO_MARGIN = 1.5, 1
 _SHORTEST_ARROW = 1.5
 
@@ -56,16 +58,17 @@ def _dots(dots: Dots, pen: Pen) -> None:
     centres = dots.points.reshape(-1, 2)
     if dots.clip:
         centres = centres[dots.clip.grown(1).holds(centres)]
-    codes = _circle_codes(len(centres))
+    outline = _DIAMOND if dots.is_diamond else _CIRCLE
+    codes = _repeated_codes(outline, len(centres))
     for colour, radius in ((dots.rim, dots.radius + _RIM_WIDTH), (dots.colour, dots.radius)):
         if colour:
-            vertices = centres[:, None] + radius * np.asarray(_CIRCLE.vertices)
+            vertices = centres[:, None] + radius * np.asarray(outline.vertices)
             pen.draw(Path(vertices.reshape(-1, 2), codes), fill=colour, opacity=dots.opacity)
 
 
 @lru_cache(maxsize=64)
-def _circle_codes(count: int) -> NDArray[np.uint8]:
-    return np.tile(np.asarray(_CIRCLE.codes, np.uint8), count)
+def _repeated_codes(outline: Path, count: int) -> NDArray[np.uint8]:
+    return np.tile(np.asarray(outline.codes, np.uint8), count)
 
 
 @paint.register

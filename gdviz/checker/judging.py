@@ -66,8 +66,12 @@ def _against(plan: Plan, log: Log) -> Verdict:
 
 def _inferred(plan: Plan, log: Log, updates: tuple[str, ...]) -> Verdict:
     problem, settings = plan.problem, plan.settings
-    if problem.hessian is None or not problem.data or not settings.is_plain or settings.batch_size:
-        raise GdvizError("Give --lr: gdviz infers rates only for plain descent on least squares.")
+    is_plain = settings.is_plain and not (settings.batch_size or settings.schedule)
+    if problem.hessian is None or not problem.data or not is_plain:
+        raise GdvizError(
+            "Give --lr: gdviz infers rates only for plain descent on least squares, with no "
+            "schedule."
+        )
     found = explanations(plan, log, updates)
     if not found:
         tried = updates[0] if len(updates) == 1 else phrase("verdict.either-update")

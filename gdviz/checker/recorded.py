@@ -1,6 +1,7 @@
 """A trace from nothing but the values that somebody's loop visited."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.findings import Diagnosis, Finding
-from gdviz.options import Settings
+from gdviz.options import RATES, Settings
 from gdviz.problems import Problem
 from gdviz.trace import Status, Trace
 
@@ -18,9 +19,8 @@ _BLOWN_UP = 100
 
 def recorded_trace(problem: Problem, settings: Settings, values: Floats, stride: int = 1) -> Trace:
     """Its derivatives are the true ones at each row, whatever the loop took them to be."""
-    settings = replace(
-        settings, lr=None, lr_slope=None, lr_intercept=None, update="simultaneous", batch_size=None
-    )
+    unknown: dict[str, Any] = dict.fromkeys((*RATES, "schedule", "batch_size"))
+    settings = replace(settings, **unknown, update="simultaneous", no_shuffle=False)
     with np.errstate(all="ignore"):
         loss = problem.loss(values)
         finite = np.abs(loss) < limits.OVERFLOWING
@@ -38,4 +38,7 @@ def recorded_trace(problem: Problem, settings: Settings, values: Floats, stride:
     if kept < len(finite) or (loss[-1] == loss.max() and loss[-1] > _BLOWN_UP * abs(loss[0])):
         status, cause = "diverged", Finding("grew")
     rows = values, loss, derivatives, values[:-1] - values[1:]
-    return Trace(problem, settings, status, *rows, findings=Diagnosis(cause), stride=stride)
+    metrics, findings = problem.metrics(values), Diagnosis(cause)
+    return Trace(
+        problem, settings, status, *rows, metrics=metrics, findings=findings, stride=stride
+    )

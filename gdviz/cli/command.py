@@ -23,6 +23,7 @@ _HEADINGS = (
     "Descent",
     "Stopping",
     "Model",
+    "Overfitting",
     "Optimizer",
     "Picture",
     "Timing",

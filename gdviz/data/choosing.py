@@ -26,6 +26,7 @@ _PREFIXED = re.compile(r"([^\W\d]{1,3})([1-9][\d,.]{2,})")
 _CLASS = re.compile(r"\d\d?([A-F])")
 _FEWEST_NUMBERS = 0.25
 """The fraction of such cells from which a column looks meant to hold numbers."""
+_NEVER_Y = ("identifier", "index", "dates")
 _CODE = re.compile(r"[A-Z].*\d.*")
 
 
@@ -55,6 +56,21 @@ def choose(table: Table, options: DataOptions, *, two_classes: bool) -> Choice:
     # Where the features were named, only the columns passed over for the target need a reason.
     passed_over = {n: reason for n, reason in left_out.items() if n > target}
     return Choice(features, target, passed_over if options.x else left_out)
+
+
+def has_text_target(table: Table, options: DataOptions) -> bool:
+    """Whether y is two words, such as yes and no. Unnamed, it is the last that could be y."""
+    if options.y is None:
+        named = {table.find(key) for key in options.x}
+        usable = (n for n, why in _reasons(table).items() if why not in _NEVER_Y)
+        columns = [table.columns[n] for n in usable if n not in named]
+        possible = [each for each in columns if kind_of(each) == "numbers" or _has_two_words(each)]
+        return bool(possible) and _has_two_words(possible[-1])
+    return _has_two_words(table.columns[table.find(options.y)])
+
+
+def _has_two_words(column: Column) -> bool:
+    return kind_of(column) in ("text", "booleans") and _has_two_labels(column)
 
 
 def _reasons(table: Table) -> dict[int, Reason | None]:
@@ -110,7 +126,7 @@ def _labels_target(table: Table, reasons: dict[int, Reason | None]) -> int | Non
     for n, reason in reversed(reasons.items()):
         if reason == "empty" and not _REMARKS.fullmatch(table.names[n]):
             raise _no_values(table, n)
-        if reason not in ("identifier", "index", "dates") and _has_two_labels(table.columns[n]):
+        if reason not in _NEVER_Y and _has_two_labels(table.columns[n]):
             return n
     return _numbers_target(table, reasons)
 

@@ -125,6 +125,22 @@ def coded(column: Column, labels: tuple[str, ...]) -> Floats:
     return np.array([by_cell[cell] for cell in column])
 
 
+def coded_as(
+    table: Table, index: int, options: DataOptions, notes: list[str], labels: tuple[str, ...]
+) -> Floats:
+    """For a column that must hold no other labels than these, which came from another table."""
+    cells = table.columns[index]
+    if kind_of(cells) == "numbers":
+        cells = [format_number(each, 15) for each in values_of(table, index, options, notes)]
+    codes = coded(cells, labels)
+    for row in (
+        row for row in np.flatnonzero(np.isnan(codes)).tolist() if not is_missing(cells[row])
+    ):
+        known = listed([repr(label) for label in labels], joiner="or")
+        raise table.fault(index, row, f"is not a label of the training rows: {known}.")
+    return codes
+
+
 def classes_of(
     table: Table, index: int, options: DataOptions, notes: list[str]
 ) -> tuple[Floats, tuple[str, str]]:
@@ -135,7 +151,7 @@ def classes_of(
     labels = list(labels_of(column).values())
     if len(labels) != 2:
         raise GdvizError(
-            f"Logistic regression needs two labels, and column {table.names[index]!r} has "
+            f"A classifier needs two labels, and column {table.names[index]!r} has "
             f"{len(labels):,}: {listed(labels)}. Choose another with --y."
         )
     order = [_key(label).removesuffix(".0") for label in table.orders.get(index, ())]

@@ -1,13 +1,13 @@
 """The samples that a model is fitted to."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 
 from gdviz import limits
-from gdviz.arrays import Floats, read_only
+from gdviz.arrays import Floats, Indices, Mask, read_only
 from gdviz.errors import GdvizError
 from gdviz.files import Input
 from gdviz.text import count, listed
@@ -36,12 +36,18 @@ class Dataset:
     notes: tuple[str, ...] = ()
     """What the user should hear about the reading, such as rows left out."""
     inputs: tuple[Input, ...] = ()
-    """The file that was read, if any."""
+    """The files that were read, if any."""
+    held_out: "Dataset | None" = None
+    """Further samples, which are only scored."""
+    training: "Dataset | None" = None
+    """For held-out samples, those whose means and deviations scale them."""
 
     def __post_init__(self) -> None:
-        limits.refuse_above(limits.ROWS, len(self.y), "rows")
+        rows = len(self.y) + len(self.held_out or ())
+        limits.refuse_above(limits.ROWS, rows, "rows")
         limits.refuse_above(limits.FEATURES, len(self.features), "features")
-        limits.refuse_above(limits.DATA_CELLS, np.size(self.x), "cells (rows times features)")
+        cells = rows * len(self.features)
+        limits.refuse_above(limits.DATA_CELLS, cells, "cells (rows times features)")
         object.__setattr__(self, "x", read_only(self.x))
         object.__setattr__(self, "y", read_only(self.y))
         if self.y.ndim != 1 or self.x.shape != (len(self.y), len(self.features)):
@@ -71,3 +77,10 @@ class Dataset:
 
     def has_same_samples(self, other: "Dataset") -> bool:
         return np.array_equal(self.x, other.x) and np.array_equal(self.y, other.y)
+
+    def with_samples(self, x: Floats, y: Floats) -> "Dataset":
+        """Other rows of the same columns."""
+        return replace(self, x=x, y=y, held_out=None)
+
+    def only(self, rows: Mask | Indices) -> "Dataset":
+        return self.with_samples(self.x[rows], self.y[rows])

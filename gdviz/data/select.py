@@ -1,11 +1,14 @@
 """From a table's columns to the samples of one problem."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from gdviz import limits
 from gdviz.arrays import Floats
-from gdviz.data.choosing import choose
-from gdviz.data.columns import classes_of, coded, kind_of, levels_of, values_of
+from gdviz.data.choosing import choose, has_text_target
+from gdviz.data.columns import classes_of, coded, coded_as, kind_of, levels_of, values_of
 from gdviz.data.dataset import Dataset
 from gdviz.data.summary_rows import without_summaries
 from gdviz.data.table import Table
@@ -14,9 +17,12 @@ from gdviz.options import DataOptions, flag
 from gdviz.text import count, listed
 
 
-def select(table: Table, options: DataOptions, *, two_classes: bool = False) -> Dataset:
+def select(table: Table, options: DataOptions, *, two_classes: bool | None = False) -> Dataset:
+    """With `two_classes` None, y is read as labels only if it holds two words."""
     notes = list(table.notes)
     table = without_summaries(table, options, notes)
+    if two_classes is None:
+        two_classes = has_text_target(table, options)
     xs, y, left_out = choose(table, options, two_classes=two_classes)
     limits.refuse_above(limits.FEATURES, len(xs), "features")
     for n in (n for n in (*xs, y) if kind_of(table.columns[n]) == "empty"):
@@ -45,6 +51,25 @@ def select(table: Table, options: DataOptions, *, two_classes: bool = False) -> 
     )
 
 
+def select_like(data: Dataset, table: Table, options: DataOptions) -> Dataset:
+    """The same columns of another table, by name, with each label counting as it does in `data`."""
+    notes = list(table.notes)
+    table = without_summaries(table, options, notes)
+    labels = [*(data.levels.get(name) for name in data.features), data.classes]
+    used, columns = [table.find(name) for name in (*data.features, data.target)], []
+    for n, name, own in zip(used, (*data.features, data.target), labels, strict=True):
+        if (kind := kind_of(table.columns[n])) == "empty":
+            raise GdvizError(table.no_values(n))
+        if (kind == "dates") != (name in data.dates):
+            raise GdvizError(
+                f"Column {name!r} holds dates in only one of the data and {table.source}."
+            )
+        read = partial(coded_as, labels=own) if own else partial(_numbers, unset_option=None)
+        columns.append(read(table, n, options, notes))
+    samples = _complete_rows(table, np.column_stack(columns), used, notes)
+    return replace(data.with_samples(samples[:, :-1], samples[:, -1]), notes=tuple(notes))
+
+
 def _target(
     table: Table, index: int, options: DataOptions, notes: list[str], two_classes: bool
 ) -> tuple[Floats, tuple[str, str] | None]:
@@ -56,7 +81,7 @@ def _target(
     if len(levels := levels_of(table, index)) == 2:
         raise GdvizError(
             f"Column {name!r} holds the labels {levels[0]!r} and {levels[1]!r}, not numbers. "
-            f"To predict which, give {flag('model')} logistic."
+            f"To predict which, give {flag('model')} logistic, or network with the log loss."
         )
     return _numbers(table, index, options, notes, "y" if options.y is None else None), None
 

@@ -19,12 +19,14 @@ from gdviz.engine.rates import (
     fewest_iterations,
     with_rates,
 )
+from gdviz.engine.schedules import slower_schedules, spans_the_run
 from gdviz.engine.stability import has_exact_forecast, iterations_needed, safe_margin
 from gdviz.engine.stopping import Rows, run_until_stop
 from gdviz.errors import GdvizError
 from gdviz.findings import Advice, Finding
-from gdviz.options import RATES, Settings
+from gdviz.options import LENGTHS, RATES, Settings
 from gdviz.text import round_down
+from gdviz.trace.batches import iterations_per_epoch, length_asked
 
 _ITERATIONS_IN_ALL, _WORK_IN_ALL = 10_000, 150_000_000
 """The budget for all trials together. A run that was costlier may spend as much again."""
@@ -46,6 +48,10 @@ class _Trial(NamedTuple):
 class Adviser:
     def __init__(self, plan: Plan, rows: Rows, given: Settings) -> None:
         self._plan, self._rows, self._given = plan, rows, given
+        data = plan.problem.data
+        self._given_length = length_asked(data, given)
+        self._unit = 1 if given.epochs is None else iterations_per_epoch(data, given)
+        """The iterations in one of whatever the user counts."""
         affordable = max(_WORK_IN_ALL // plan.cost, len(rows.steps))
         self._budget = min(_ITERATIONS_IN_ALL, affordable)
         self._longest = min(_LONGEST_TRIAL, self._budget // 2)
@@ -74,18 +80,22 @@ class Adviser:
         """The same problem on z-scores, if it is not that already and can be."""
         if self._plan.settings.scale == "none" and self._plan.problem.data is not None:
             with suppress(GdvizError):
-                return self._replanned({"scale": "standard"})
+                return self._replanned(self._plan.settings.scaling)
         return None
 
     @cached_property
     def _longer(self) -> _Trial | None:
         plan = self._plan
         has_room = has_exact_forecast(plan) or len(self._rows.steps) < self._longest
-        return self._try(plan, {}) if has_room and _comes_to_rest(plan) else None
+        can_go_on = has_room and _comes_to_rest(plan) and not spans_the_run(plan.settings)
+        return self._try(plan, {}) if can_go_on else None
 
     def _candidates(self, cause: Finding) -> Iterator[tuple[Plan, Changes]]:
         if cause.code == "stopped-early":
             return self._stricter_rules()
+        if cause.code in ("decayed", "slowed"):
+            schedules = ({"schedule": each} for each in slower_schedules(self._plan.settings))
+            return ((self._plan.with_settings(**changes), changes) for changes in schedules)
         if cause.code in ("no-minimum", "plateau", "no-derivative"):
             end = self._rows.values[-1]
             nudge = 0.3 * np.maximum(1, np.abs(end))
@@ -101,7 +111,7 @@ class Adviser:
         if cause.code == "unbounded":
             # A long step may have leapt over a minimum.
             return self._given.has_rate and rows.status == "diverged"
-        if cause.code == "stopped-on-slope":
+        if cause.code in ("stopped-on-slope", "calmed"):
             return False
         went_wrong = cause.code in ("above-start", "overshot", "spike", "stalled")
         if rows.status == "diverged" or rows.dead_end or went_wrong:
@@ -110,7 +120,7 @@ class Adviser:
             return False  # gdviz chose, and would only choose the same again.
         if _comes_to_rest(plan):
             return True
-        return plan.minimum is None or not self._is_good(rows.loss[-1])
+        return not self._is_good(rows.loss[-1])
 
     def _stricter_rules(self) -> Iterator[tuple[Plan, Changes]]:
         settings = self._plan.settings
@@ -167,7 +177,7 @@ class Adviser:
         changed = plan.with_settings(**dict.fromkeys(RATES) | changes)
         # Any given rate turns automatic scaling off, so the advice has to ask for it.
         if plan.settings.is_scaled and given.scale != "standard":
-            changes = {"scale": "standard"} | changes
+            changes = {"scale": "standard"} | changes | given.scaling
         if plan is not self._plan or not np.array_equal(changed.rates, plan.rates):
             yield changed, changes
 
@@ -177,39 +187,55 @@ class Adviser:
     def _try(self, plan: Plan, changes: Changes) -> _Trial | None:
         if has_exact_forecast(plan) and iterations_needed(plan) > self._longest:
             return self._by_forecast(plan, changes)
+        if spans_the_run(plan.settings):
+            return self._try_whole(plan, changes)
         length = self._trial_length(plan, changes)
         if not (rows := self._run(plan, length)):
             return None
         if _has_converged(plan, rows):
             return self._converging(plan, changes, len(rows.steps))
+        if length != self._allowed(plan, changes):
+            changes = changes | self._of_length(length)
+        return self._lower(plan, rows, length, changes)
+
+    def _try_whole(self, plan: Plan, changes: Changes) -> _Trial | None:
+        """For a run whose rates depend on its length, which therefore stays as it is."""
+        length = plan.length or 0
+        if self._given_length is None:
+            changes = changes | self._of_length(length)
+        if not (rows := self._run(plan, length, exactly=self._given.is_counted)):
+            return None
+        if _has_converged(plan, rows):
+            return _Trial(Advice(changes), len(rows.steps))
+        return self._lower(plan, rows, length, changes)
+
+    def _lower(self, plan: Plan, rows: Rows, length: int, changes: Changes) -> _Trial | None:
+        """A lower loss is a cure only for a run that cannot converge, or for one that blew up."""
         if rows.status != "not-converged" or len(rows.steps) < length or rows.dead_end:
             return None
-        # A lower loss is a cure only for a run that cannot converge, or for one that blew up.
         loss_will_do = not _comes_to_rest(plan) or self._rows.status == "diverged"
         if not (loss_will_do and self._is_better(rows)):
             return None
-        if length != self._allowed(plan, changes):
-            changes = changes | {self._length_option: length}
         return _Trial(Advice(changes, float(rows.loss[-1])), np.inf)
 
     def _trial_length(self, plan: Plan, changes: Changes) -> int:
-        if _comes_to_rest(plan):
-            return self._longest
-        shortest, longest = _RESTLESS_TRIAL
-        wanted = self._allowed(plan, changes)
-        if self._given.iterations is None:
-            wanted = min(wanted, longest)
-        return min(self._longest, max(wanted, shortest))
+        length = self._longest
+        if not _comes_to_rest(plan):
+            (shortest, longest), wanted = _RESTLESS_TRIAL, self._allowed(plan, changes)
+            if not self._given.is_counted:
+                wanted = min(wanted, longest)
+            length = min(length, max(wanted, shortest))
+        return length // self._unit * self._unit
 
-    @property
-    def _length_option(self) -> str:
-        return "max_iterations" if self._given.iterations is None else "iterations"
+    def _of_length(self, iterations: int) -> Changes:
+        """In the user's own terms."""
+        name = next((n for n in LENGTHS if getattr(self._given, n) is not None), "max_iterations")
+        return {name: -(-iterations // self._unit)}
 
     def _allowed(self, plan: Plan, changes: Changes) -> int:
         """How many iterations the user's command would take at most, with these changes."""
-        given: int | None = getattr(self._given, self._length_option)
-        if given is not None:
-            return given
+        if self._given_length is not None:
+            return self._given_length
         has_rate = self._given.has_rate or changes.keys() & set(RATES)
         return default_length(plan, rate_was_chosen=not has_rate)
 
@@ -217,7 +243,7 @@ class Adviser:
         """Adds a higher limit on iterations, if it takes one. A forecast can be out by a few."""
         if 1.02 * needed + 2 <= self._allowed(plan, changes):
             return changes
-        return changes | {self._length_option: _generous(needed)}
+        return changes | self._of_length(_generous(needed))
 
     def _by_forecast(self, plan: Plan, changes: Changes) -> _Trial | None:
         needed = iterations_needed(plan)
@@ -228,11 +254,11 @@ class Adviser:
 
     def _converging(self, plan: Plan, changes: Changes, needed: int) -> _Trial | None:
         roomy = self._with_room(plan, changes, needed)
-        if self._given.iterations is None or has_exact_forecast(plan):
+        if not self._given.is_counted or has_exact_forecast(plan):
             return _Trial(Advice(roomy), needed)
         # An exact count goes on past the minimum, which some optimizers then leave.
-        for each in (roomy, changes | {"iterations": needed}):
-            if self._ends_there(plan, each.get("iterations", self._given.iterations)):
+        for each in (roomy, changes | self._of_length(needed)):
+            if self._ends_there(plan, plan.with_settings(**each).length or 0):
                 return _Trial(Advice(each), needed)
         return None
 
@@ -257,14 +283,12 @@ class Adviser:
         return rows
 
     def _is_good(self, loss: float) -> bool:
-        assert self._plan.minimum is not None
-        least = float(self._plan.problem.loss(self._plan.minimum))
-        return bool(loss - least <= max(0.1 * abs(least), 1e-4 * (self._rows.loss[0] - least)))
+        return is_near_least(self._plan, self._rows.loss[0], loss)
 
     def _is_better(self, rows: Rows) -> bool:
         """For a run that never converges: near the minimum or, if none is known, clearly lower."""
         loss = float(rows.loss[-1])
-        if self._plan.minimum is not None and self._is_good(loss):
+        if self._is_good(loss):
             return True
         if not self._plan.problem.is_bounded_below:
             # A function may fall for ever, so it must also have levelled out.
@@ -272,6 +296,14 @@ class Adviser:
             return bool(loss < rows.loss[0] and slopes[-1] < 0.01 * slopes[0])
         before = min(self._rows.loss[-1], self._rows.loss[0], rows.loss[0])
         return bool(self._plan.minimum is None and loss < 0.8 * before)
+
+
+def is_near_least(plan: Plan, first_loss: float, loss: float) -> bool:
+    """Never so where no minimum is known."""
+    if plan.minimum is None:
+        return False
+    least = float(plan.problem.loss(plan.minimum))
+    return bool(loss - least <= max(0.1 * abs(least), 1e-4 * (first_loss - least)))
 
 
 def _comes_to_rest(plan: Plan) -> bool:

@@ -7,7 +7,7 @@ from gdviz.data import Dataset
 from gdviz.engine.planning import complete
 from gdviz.engine.stability import iterations_needed, stability_margin
 from gdviz.errors import GdvizError
-from gdviz.options import RATES, Settings
+from gdviz.options import LENGTHS, RATES, Settings
 
 _TOO_SMALL, _DIVERGING = 0.002, 1.12
 _GOOD, _OSCILLATING = (0.4, 0.7), (0.92, 0.96, 0.98)
@@ -24,18 +24,17 @@ def classic_four(
             "Without --vary, compare chooses the rates. Try --vary lr=0.001,0.01,0.05."
         )
     # An example's order of updates and its length belong to its own rates.
-    own = {
-        name: getattr(Settings(), name) for name in ("update", "iterations") if name not in given
-    }
+    own = {name: getattr(Settings(), name) for name in ("update", *LENGTHS) if name not in given}
     plan = complete(data, replace(settings, **own, lr=None, lr_slope=None, lr_intercept=None))
     limit = stability_margin(plan.with_settings(lr=1))
     if limit is None:
         raise GdvizError(
             "The classic four rates come from the stability limit, which is known only for "
-            "full-batch least squares. Say what to compare, such as --vary lr=0.001,0.01,0.1."
+            "full-batch least squares at a constant rate. Say what to compare, such as "
+            "--vary lr=0.001,0.01,0.1."
         )
-    settings = plan.settings
-    if settings.iterations is None and settings.max_iterations is None:
+    settings, plan = plan.settings, plan.quadratic or plan
+    if plan.length is None:
         settings = replace(settings, max_iterations=_LENGTH)
 
     def needed(fraction: float) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz import limits
 from gdviz.arrays import Floats
-from gdviz.engine.advice import Adviser
+from gdviz.engine.advice import Adviser, is_near_least
 from gdviz.engine.plan import Plan
 from gdviz.engine.rates import (
     SLOW_THRESHOLD,
@@ -28,6 +28,8 @@ _LOOK_AHEAD, _LOOK_AHEAD_WORK = 1500, 30_000_000
 _SPIKE = 1e4
 """A loss this many times its natural size has blown up, even if it comes back."""
 _ROUNDING = 1e-12
+_DECAYED, _SLOWED = 0.1, 0.5
+"""Fractions of the first rate."""
 
 
 def judged(plan: Plan, rows: Rows) -> Rows:
@@ -56,7 +58,7 @@ def _grows_steadily(loss: Floats) -> bool:
     return bool(is_rising and (peak_rises[1:] >= 0.999 * peak_rises[:-1]).all())
 
 
-def diagnose(plan: Plan, rows: Rows, given: Settings) -> Diagnosis:
+def diagnose(plan: Plan, rows: Rows, given: Settings, overfit: Finding | None = None) -> Diagnosis:
     """`given` are the user's own settings, to which any advice is to be added."""
     with np.errstate(all="ignore"):
         adviser = Adviser(plan, rows, given)
@@ -70,14 +72,17 @@ def diagnose(plan: Plan, rows: Rows, given: Settings) -> Diagnosis:
         else:
             cause = _why_stopped(plan, rows)
         flaw = plan.problem.flaw(rows.values[-1], plan.minimum, plan.free)
-        is_solved = flaw is not None and flaw.code == "separated"
+        is_solved = flaw is not None and flaw.code in ("separated", "classified")
+        if overfit:
+            # Advice on how to get nearer to the minimum would only make it worse.
+            return Diagnosis(cause if cause and cause.code == "decayed" else None, remark=overfit)
         if cause is None or (is_solved and cause.code in ("falling", "stalled")):
             return Diagnosis(remark=flaw)
         return Diagnosis(cause, adviser.advice_for(cause), flaw)
 
 
 def _why_diverged(plan: Plan, rows: Rows) -> Finding:
-    margin, rates = stability_margin(plan), plan.rates[plan.free]
+    margin, rates = stability_margin(plan.with_settings(schedule=None)), plan.rates[plan.free]
     if margin is not None and margin < 1:
         if len(set(rates)) == 1:
             return Finding("unstable", {"limit": float(margin * rates[0])})
@@ -139,7 +144,8 @@ def _lost_its_gains(plan: Plan, rows: Rows) -> bool:
 
 def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
     margin = stability_margin(plan)
-    if margin is not None and margin < 1:
+    # An L1 penalty may hold the steepest direction at 0, and so out of harm's way.
+    if margin is not None and margin < 1 and not plan.problem.has_l1:
         return _why_diverged(plan, rows)
     count = len(rows.loss) // 4 + 2
     late, points = rows.loss[-count:], rows.values[-count:]
@@ -160,11 +166,17 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
         return Finding("above-start")
     if peak := _spike(plan, rows):
         return Finding("spike", {"peak": peak})
+    fraction = float(schedule(len(rows.steps) - 1) if (schedule := plan.schedule) else 1)
+    if fraction <= _DECAYED:
+        is_calmed = plan.is_stochastic and is_near_least(plan, rows.loss[0], rows.loss[-1])
+        return Finding("calmed" if is_calmed else "decayed", {"fraction": fraction})
     if not np.ptp(late):
         return Finding("stalled")
     rises = np.maximum(np.diff(late), 0).sum()
     if late[-1] < late[0] and rises <= max(0.5 * (late[0] - late[-1]), _ROUNDING * abs(late[0])):
-        return Finding("falling")
+        return (
+            Finding("slowed", {"fraction": fraction}) if fraction <= _SLOWED else Finding("falling")
+        )
     if plan.is_stochastic:
         return _why_jittering(plan, points)
     if (np.diff(late) >= 0).all():

@@ -1,6 +1,7 @@
 """Gradient descent itself."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,13 @@ from gdviz.arrays import Floats, Indices, Mask
 from gdviz.engine.optimizers import Optimizer, OptimizerState
 
 Gradient = Callable[[Floats, Indices | None], Floats]
+
+
+class Corners(NamedTuple):
+    """Those of an L1 penalty: how steep they are for a batch, and how a step deals with them."""
+
+    slopes: Callable[[Indices | None], Floats]
+    rule: Callable[[Floats, Floats, Floats, Floats], Floats]
 
 
 def descend(
@@ -20,17 +28,24 @@ def descend(
     free: Mask,
     sequential: bool,
     freeze_at: float | None = None,
+    schedule: Callable[[int], float] | None = None,
+    corners: Corners | None = None,
 ) -> Iterator[tuple[Floats, Floats]]:
     """Yield each iteration's derivatives and steps, for as long as there are batches."""
     values, rates = start.copy(), np.where(free, rates, 0)
     turns = [slice(n, n + 1) for n in range(len(start))] if sequential else [slice(None)]
     states = [OptimizerState() for _ in turns]
-    for batch in batches:
+    for iteration, batch in enumerate(batches):
+        now = rates * schedule(iteration) if schedule else rates
         derivatives, steps = np.empty_like(values), np.empty_like(values)
         for n, turn in enumerate(turns):
             derivatives[turn] = derivative = gradient(values, batch)[turn]
             direction, states[n] = optimizer(derivative, states[n])
-            steps[turn] = step = rates[turn] * direction
+            step = now[turn] * direction
+            if corners:
+                thresholds = (now * corners.slopes(batch))[turn]
+                step = corners.rule(values[turn], derivative, step, thresholds)
+            steps[turn] = step
             values[turn] -= step
         yield derivatives, steps
         if freeze_at is not None:

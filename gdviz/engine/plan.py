@@ -1,6 +1,6 @@
 """A problem with its start and its settings: everything that one descent needs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, repeat
@@ -10,12 +10,14 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
-from gdviz.engine.loop import Gradient, descend
+from gdviz.engine.loop import Corners, Gradient, descend
 from gdviz.engine.optimizers import OPTIMIZER_SPECS, OptimizerSpec, optimizer_of
+from gdviz.engine.proximal import proximal, stopping_at_zero
+from gdviz.engine.schedules import schedule_of
 from gdviz.errors import GdvizError
 from gdviz.options import Settings
 from gdviz.problems import Problem, build_problem
-from gdviz.trace.batches import batch_rows
+from gdviz.trace.batches import batch_rows, length_asked
 from gdviz.trace.record import rates_of
 
 _QUADRATIC_SPEED_UP = 5
@@ -51,7 +53,32 @@ class Plan:
 
     @cached_property
     def rates(self) -> Floats:
+        """Those of the first iteration."""
         return rates_of(self.problem, self.settings)
+
+    @property
+    def length(self) -> int | None:
+        return length_asked(self.problem.data, self.settings)
+
+    @property
+    def schedule(self) -> Callable[[int], float] | None:
+        return schedule_of(self.settings, self.length)
+
+    def rates_over(self, iterations: int) -> Floats:
+        """A row for each iteration or, if they are constant, just the one."""
+        if not (iterations and (schedule := self.schedule)):
+            return self.rates
+        return np.outer([schedule(t) for t in range(iterations)], self.rates)
+
+    @property
+    def quadratic(self) -> Self | None:
+        """The same plan less any L1 term, if that leaves a quadratic. L1 changes no curvature."""
+        smooth = self.problem.without_l1()
+        if smooth.hessian is None:
+            return None
+        if smooth is self.problem:
+            return self
+        return replace(self, problem=smooth, minimum=smooth.minimum(self.start, self.free))
 
     @cached_property
     def natural_loss(self) -> float:
@@ -90,6 +117,7 @@ class Plan:
 
     def iterate(self, gradient: Gradient | None = None) -> Iterator[tuple[Floats, Floats]]:
         settings = self.settings
+        rule = proximal if settings.is_plain else stopping_at_zero
         return descend(
             gradient or self.problem.gradient,
             self.start,
@@ -99,14 +127,14 @@ class Plan:
             free=self.free,
             sequential=settings.is_sequential,
             freeze_at=settings.tolerance if settings.freezes else None,
+            schedule=self.schedule,
+            corners=Corners(self.problem.corner_slopes, rule) if self.problem.has_l1 else None,
         )
 
     def _batches(self) -> Iterator[Indices | None]:
-        size, seed = self.settings.batch_size, self.settings.seed
-        if size is None or self.problem.data is None:
+        if self.settings.batch_size is None:
             return repeat(None)
-        rows = len(self.problem.data)
-        return (batch_rows(rows, size, seed, iteration) for iteration in count())
+        return (batch_rows(self.problem.data, self.settings, iteration) for iteration in count())
 
 
 def _start(problem: Problem, settings: Settings) -> Floats:

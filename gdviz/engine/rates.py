@@ -16,6 +16,8 @@ _GENTLE_RATE_FRACTION, FAST_RATE_FRACTION = 0.15, 0.45
 """Of the largest safe rate. At 0.5 the steepest direction would be done in one step."""
 _BATCH_RATE_FRACTION = 0.2
 """Of the rate that would take the worst batch straight to its own minimum."""
+_BOLDER_IF_DECAYING = 4
+"""That rate is low to keep the jitter small, which a decay does later anyway."""
 _MOMENTUM_DAMPING = 0.75
 """Momentum lengthens the steps, so the rate falls by this fraction of it."""
 _FIRST_STEP_FRACTION = 0.3
@@ -36,8 +38,11 @@ def with_rates(plan: Plan) -> Plan:
         return plan
     # The parameters without a rate choose it as if the others were held still.
     choosing = plan.free & missing if (plan.free & missing).any() else plan.free
-    at_unit_rate = plan.with_settings(lr=1.0, lr_slope=None, lr_intercept=None)
-    rate = round_down(_choose_rate(replace(at_unit_rate, free=choosing)), 2)
+    at_unit_rate = plan.with_settings(lr=1.0, lr_slope=None, lr_intercept=None, schedule=None)
+    rate = _choose_rate(replace(at_unit_rate, free=choosing))
+    if plan.settings.schedule and plan.is_stochastic and plan.quadratic and plan.settings.is_plain:
+        rate *= _BOLDER_IF_DECAYING
+    rate = round_down(rate, 2)
     if missing.all():
         return plan.with_settings(lr=rate)
     if missing[plan.problem.is_intercept].any():
@@ -47,7 +52,8 @@ def with_rates(plan: Plan) -> Plan:
 
 def as_plain(plan: Plan, fraction: float) -> Plan:
     """Plain full-batch descent on the same quadratic, at a fraction of the largest safe rate."""
-    at_unit_rate = replace(plan, settings=Settings(lr=1, update=plan.settings.update))
+    settings = Settings(lr=1, update=plan.settings.update)
+    at_unit_rate = replace(plan.quadratic or plan, settings=settings)
     return at_unit_rate.with_settings(lr=round_down(fraction * (safe_margin(at_unit_rate) or 1), 2))
 
 
@@ -57,7 +63,7 @@ def fewest_iterations(plan: Plan) -> float:
 
 
 def is_slow_unscaled(plan: Plan) -> bool:
-    if plan.problem.hessian is not None:
+    if plan.quadratic:
         return fewest_iterations(plan) > SLOW_THRESHOLD
     return plan.problem.needs_scaling(plan.free)
 
@@ -69,7 +75,7 @@ def _choose_rate(plan: Plan) -> float:
         for_epsilon = 1 + (settings.epsilon or 0) / _steepness(plan)
         return optimizer.step_fraction * _distance_to_minimum(plan) * for_epsilon
     damping = 1 - _MOMENTUM_DAMPING * (settings.momentum or 0)
-    if problem.hessian is not None and optimizer.stability_limit is not None:
+    if plan.quadratic and optimizer.stability_limit is not None:
         if not (settings.batch_size and problem.data):
             return damping * _rate_for_quadratic(plan)
         size = min(settings.batch_size, len(problem.data))

@@ -6,10 +6,11 @@ from gdviz import limits
 from gdviz.data import Dataset
 from gdviz.engine.diagnosis import diagnose, judged
 from gdviz.engine.length import default_length
+from gdviz.engine.overfitting import overfitting
 from gdviz.engine.planning import complete
 from gdviz.engine.stopping import run_until_stop
 from gdviz.errors import GdvizError
-from gdviz.options import RATES, Settings
+from gdviz.options import LENGTHS, RATES, Settings, flag
 from gdviz.trace import Trace
 
 
@@ -18,23 +19,32 @@ def run(data: Dataset | None, settings: Settings) -> Trace:
     plan = complete(data, settings)
     chosen = [
         name
-        for name in (*RATES, "scale")
+        for name in (*RATES, "scale", "max_iterations")
         if getattr(plan.settings, name) != getattr(settings, name)
     ]
-    most = settings.max_iterations if settings.iterations is None else settings.iterations
-    if most is None:
+    if (most := plan.length) is None:
         most = default_length(plan, "lr" in chosen)
+    limits.refuse_above(limits.ITERATIONS, most, "iterations")
     limits.refuse_above(limits.TRACE_CELLS, most * len(plan.start), "iterations × parameters")
-    rows = judged(plan, run_until_stop(plan, most, exactly=settings.iterations is not None))
+    rows = judged(plan, run_until_stop(plan, most, exactly=settings.is_counted))
     if data and data.guessed:
         chosen.append("columns")
-    findings = diagnose(plan, rows, settings)
-    return replace(rows.as_trace(plan), findings=findings, chosen=tuple(chosen))
+    trace = rows.as_trace(plan)
+    findings = diagnose(plan, rows, settings, overfitting(trace))
+    return replace(trace, findings=findings, chosen=tuple(chosen))
 
 
 def _refuse_contradictions(settings: Settings) -> None:
-    if settings.iterations is not None and settings.max_iterations is not None:
-        raise GdvizError("Give --iterations or --max-iterations, not both.")
+    if len(lengths := [flag(name) for name in LENGTHS if getattr(settings, name) is not None]) > 1:
+        raise GdvizError(f"Give {lengths[0]} or {lengths[1]}, not both.")
+    if settings.no_shuffle and settings.batch_size is None:
+        raise GdvizError("--no-shuffle is about the order of batches, so it needs a --batch-size.")
+    if settings.unscaled_penalty and settings.l2 is None and settings.l1 is None:
+        raise GdvizError("--unscaled-penalty needs a penalty: give --l2 or --l1.")
+    if settings.freezes and settings.l1:
+        raise GdvizError(
+            "--stop separately would freeze a weight that only rests at 0 for now: drop it or --l1."
+        )
     if settings.freezes and settings.tolerance is None:
         raise GdvizError("--stop separately needs a --tolerance to freeze each parameter at.")
     if settings.freezes and settings.batch_size:

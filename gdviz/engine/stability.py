@@ -12,7 +12,7 @@ _MOST_DOUBLINGS = 100
 def safe_margin(plan: Plan) -> float | None:
     """The factor by which the rates could all grow before a step can raise the loss."""
     settings, limit_for = plan.settings, plan.optimizer.stability_limit
-    if plan.problem.hessian is None or limit_for is None or settings.batch_size:
+    if not plan.quadratic or limit_for is None or settings.batch_size:
         return None
     if settings.is_sequential and not settings.is_plain:
         return None
@@ -30,7 +30,7 @@ def stability_margin(plan: Plan) -> float | None:
     In a sequential run the next parameter can undo an overshoot, so the limit lies above the safe
     one, at the first rate where an iteration's matrix has an eigenvalue outside the unit circle.
     """
-    low = safe_margin(plan)
+    low = None if plan.settings.schedule else safe_margin(plan)
     if low is None or not plan.settings.is_sequential:
         return low
     scaled_hessian = _scaled_hessian(plan) * plan.rates[plan.free].max()
@@ -54,9 +54,10 @@ def stability_margin(plan: Plan) -> float | None:
 
 def _scaled_hessian(plan: Plan) -> Floats:
     """The Hessian in units where every free parameter has the largest of the rates."""
-    assert plan.problem.hessian is not None
+    hessian = plan.problem.without_l1().hessian
+    assert hessian is not None
     roots = np.sqrt(plan.rates[plan.free] / plan.rates[plan.free].max())
-    return np.asarray(plan.problem.hessian[np.ix_(plan.free, plan.free)] * np.outer(roots, roots))
+    return np.asarray(hessian[np.ix_(plan.free, plan.free)] * np.outer(roots, roots))
 
 
 def change_per_iteration(hessian: Floats, rates: Floats, *, sequential: bool) -> Floats:
@@ -73,7 +74,7 @@ def change_per_iteration(hessian: Floats, rates: Floats, *, sequential: bool) ->
 def has_exact_forecast(plan: Plan) -> bool:
     """Whether `iterations_needed` holds for this plan."""
     settings = plan.settings
-    is_plain = settings.is_plain and not settings.freezes
+    is_plain = settings.is_plain and not (settings.freezes or settings.schedule)
     return is_plain and plan.problem.hessian is not None and not settings.batch_size
 
 

@@ -30,7 +30,10 @@ class Rows:
 
     def as_trace(self, plan: Plan) -> Trace:
         arrays = self.values, self.loss, self.derivatives, self.steps
-        return Trace(plan.problem, plan.settings, self.status, *arrays, rates=plan.rates)
+        rates, metrics = plan.rates_over(len(self.steps)), plan.problem.metrics(self.values)
+        return Trace(
+            plan.problem, plan.settings, self.status, *arrays, rates=rates, metrics=metrics
+        )
 
 
 class _Block(NamedTuple):

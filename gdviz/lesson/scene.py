@@ -105,6 +105,8 @@ class LessonScene(Scene):
 
     def _last_caption(self, is_over: bool) -> list[Mark]:
         key = "slide.ending" if is_over else "slide.running"
+        if not is_over and (self._trace.has_batches or not self._trace.settings.is_plain):
+            key = "slide.running.batches" if self._trace.has_batches else "slide.running.momentum"
         if self._trace.status == "diverged":
             key = "slide.running.diverged"
         return self._caption(self._words(key), self.page.inner.bottom - _LAST_CAPTION_HEIGHT + 2, 2)
@@ -157,7 +159,7 @@ class LessonScene(Scene):
 
     def _illustration(self, number: int, box: Box) -> Illustration:
         runs, slide = self._descent.runs, self._slides[number]
-        context = PanelContext(self.page.cell(box), runs, runs, self._options)
+        context = PanelContext(self.page.cell(box), runs, runs, self._options, shows_guides=False)
         with np.errstate(all="ignore"):
             return ILLUSTRATIONS[slide.visual.kind](slide, context)
 

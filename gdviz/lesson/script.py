@@ -8,10 +8,12 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.lesson.arithmetic import Arithmetic
+from gdviz.lesson.losses import the_batch, the_loss
+from gdviz.lesson.penalties import its_derivative, its_pull, the_penalty
 from gdviz.lesson.slide import Kind, Slide, Visual
 from gdviz.scene.parts.slice import Slice
 from gdviz.text import Number, Phrase, Words, phrase, plural
-from gdviz.trace import Trace
+from gdviz.trace import Trace, describe
 
 _MOST_LISTED, _DIGITS = 6, 5
 _GOOD, _TOO_LARGE, _WORTH_SHOWING = 0.35, 2.25, (0.2, 0.6)
@@ -19,42 +21,66 @@ _GOOD, _TOO_LARGE, _WORTH_SHOWING = 0.35, 2.25, (0.2, 0.6)
 _SHRINKING_STEPS, _OVERSHOOTS = 4, 3
 
 
+def usual_steps(trace: Trace) -> int:
+    """In the first iteration there is no velocity yet, and a penalty on zeros is nothing."""
+    has_more = trace.settings.has_velocity or trace.has_batches or trace.has_schedule
+    return 2 if has_more or trace.problem.penalty else 1
+
+
 def script(trace: Trace, steps: int, words: Words) -> list[Slide]:
     """The slides for `steps` iterations in full, and a last one that hands over to the rest."""
     _refuse_unsuitable(trace)
-    arithmetic, free = Arithmetic(trace, words), np.flatnonzero(trace.free).tolist()
-    if layer := trace.problem.hidden_layer:
-        # Backpropagation starts at the output and works back.
-        outputs = [n for n in free if n not in layer.incoming]
-        worked = outputs[:1] + [n for n in free if n in layer.incoming][:1]
-    else:
-        worked = free if arithmetic.is_line else free[:1]
-    slides = [_first_guess(arithmetic), *_residuals(arithmetic), *_the_curve(arithmetic, worked[0])]
-    steps = min(steps, trace.iterations)
-    seen = trace.values[0]
+    whole, free = Arithmetic(trace, words), np.flatnonzero(trace.free).tolist()
+    worked = _worked_parameters(whole, free)
+    slides = [_first_guess(whole), *the_loss(whole), *the_penalty(whole)]
+    steps, seen = min(steps, trace.iterations), trace.values[0]
     for row in range(steps):
+        arithmetic = whole.of_iteration(row)
+        if trace.has_batches:
+            slides.append(the_batch(arithmetic, row))
+            seen = trace.values[row]
+        if not row:
+            slides += _the_curve(arithmetic, worked[0])
         for order, parameter in enumerate(worked):
             if not np.array_equal(seen, seen := trace.seen_by(row, parameter)):
                 slides.append(_new_residuals(arithmetic, row, seen))
             slides += _one_parameter(arithmetic, row, parameter, is_first=order == 0)
         if len(free) > len(worked):
             slides += _all_together(arithmetic, row, free)
-    slides += _two_rates(arithmetic, worked[0])
-    has_map = arithmetic.is_line and len(free) == 2
+    if trace.settings.is_plain and not trace.has_batches:
+        slides += _two_rates(whole, worked[0])
+    has_map = whole.is_line and len(free) == 2 and trace.problem.hessian is not None
     if has_map:
-        slides += _the_map(arithmetic)
-    return [*slides, _repeat(arithmetic, steps, has_map)]
+        slides += _the_map(whole)
+    return [*slides, _repeat(whole, steps, has_map)]
+
+
+def _worked_parameters(arithmetic: Arithmetic, free: list[int]) -> list[int]:
+    if (wiring := arithmetic.problem.wiring) is None:
+        return free if arithmetic.is_line else free[:1]
+    # Backpropagation starts at the output and works back.
+    worked = [n for layer in wiring.layers[:-3:-1] for n in [e for e in free if e in layer][:1]]
+    if not worked:
+        raise GdvizError("The lesson works on the last two layers, and --fix holds all of them.")
+    return worked
 
 
 def _refuse_unsuitable(trace: Trace) -> None:
-    if not trace.problem.has_squared_residuals:
+    problem, settings = trace.problem, trace.settings
+    if not (problem.has_squared_residuals or problem.predicts_probability):
         raise GdvizError(
-            "The lesson is about squared residuals, so it needs a line, a polynomial or a network "
-            "with --power 2. gdviz animate shows the others."
+            "The lesson is about squared residuals or the log loss, so it needs data and "
+            "--power 2. gdviz animate shows the others."
         )
-    if not trace.settings.is_plain or trace.has_batches:
+    if not (settings.is_plain or settings.has_velocity):
         raise GdvizError(
-            "The lesson works through plain descent: drop --optimizer and --batch-size."
+            "The lesson works through plain descent and momentum: drop --optimizer, or give "
+            "momentum. gdviz animate shows the others."
+        )
+    if problem.has_l1:
+        raise GdvizError(
+            "The lesson follows derivatives, and an L1 penalty has none at 0. Give --l2 in place "
+            "of --l1, or use gdviz animate."
         )
     if trace.rates is None or not trace.iterations:
         raise GdvizError("The lesson needs a trace with known rates and at least one iteration.")
@@ -62,52 +88,41 @@ def _refuse_unsuitable(trace: Trace) -> None:
 
 def _first_guess(arithmetic: Arithmetic) -> Slide:
     problem, data, start = arithmetic.problem, arithmetic.data, arithmetic.trace.values[0]
-    model = "network" if problem.hidden_layer else "formula"
-    caption = [
-        phrase(
-            "slide.guess",
-            samples=plural("count.sample", len(data)),
-            model=phrase("name.line" if arithmetic.is_line else f"name.{model}"),
-            target=data.target,
-            features=arithmetic.words.listed(data.features, most=4),
-        )
-    ]
-    if problem.is_weighted_sum and not problem.is_straight:
-        caption.append(phrase("slide.powers", feature=data.features[0]))
+    model = (
+        "network"
+        if problem.wiring
+        else "line"
+        if problem.is_straight and arithmetic.is_line
+        else "formula"
+    )
+    names = {
+        "samples": plural("count.sample", len(data)),
+        "model": phrase(f"name.{model}"),
+        "target": data.target,
+        "features": arithmetic.words.listed(data.features, most=4),
+    }
+    caption = [phrase("slide.guess", **names)]
+    if problem.predicts_probability:
+        caption = [phrase("slide.guess.chance", label=(data.classes or "01")[1], **names)]
+    if problem.has_powers:
+        caption.append(phrase("slide.powers", feature=names["features"]))
     if len(data.features) == 1 and data.features[0] != "x":
         caption.append(phrase("slide.x", feature=data.features[0]))
     if arithmetic.trace.settings.is_scaled:
         caption.append(phrase("slide.z-scores"))
+    if data.held_out:
+        caption.append(phrase("slide.held-out"))
     return Slide(
         phrase("chapter.guess"), caption, Visual("guess", start, start), arithmetic.model()
     )
 
 
-def _residuals(arithmetic: Arithmetic) -> Iterator[Slide]:
-    problem, start, chapter = (
-        arithmetic.problem,
-        arithmetic.trace.values[0],
-        phrase("chapter.residuals"),
-    )
-    visual, drawn = Visual("residuals", start, start), arithmetic.samples
-    some = [phrase("slide.some-samples", shown=len(drawn), total=len(arithmetic.data))]
-    some = some if len(drawn) < len(arithmetic.data) else []
-    yield Slide(
-        chapter, [phrase("slide.residuals"), *some], visual, arithmetic.each_residual(start)
-    )
-    flat = problem.from_data_units(np.append(np.zeros(len(start) - 1), arithmetic.data.y.mean()))
-    visual = Visual("residuals", start, flat)
-    yield Slide(chapter, [phrase("slide.cancelling")], visual, arithmetic.cancelling(flat))
-    names = {"loss": problem.loss_name, "description": problem.loss_description}
-    area = phrase(f"slide.area.{problem.convention}")
-    caption = [phrase("slide.squares", area=area, **names), *some]
-    visual = Visual("squares", start, start, samples=tuple(drawn.tolist()))
-    yield Slide(chapter, caption, visual, arithmetic.squares())
-
-
 def _new_residuals(arithmetic: Arithmetic, row: int, values: Floats) -> Slide:
     chapter = phrase("chapter.iteration", number=row + 1) if row else phrase("chapter.step")
-    visual, caption = Visual("residuals", values, values), [phrase("slide.new-residuals")]
+    visual, caption = (
+        Visual("residuals", values, values, batch=arithmetic.batch),
+        [phrase("slide.new-residuals")],
+    )
     return Slide(chapter, caption, visual, arithmetic.each_residual(values))
 
 
@@ -116,11 +131,13 @@ def _the_curve(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
     chapter = phrase(
         "chapter.slopes" if arithmetic.is_line and parameter == 0 else "chapter.values"
     )
-    caption = phrase(
-        "slide.sweep", name=arithmetic.name(parameter), loss=arithmetic.problem.loss_name
-    )
-    yield Slide(chapter, [caption], Visual("sweep", start, start, 0, parameter), [])
-    visual = Visual("tangent", start, start, 0, parameter)
+    loss = arithmetic.problem.loss_name
+    loss = loss if arithmetic.batch is None else phrase("parabola.batch-loss", loss=loss)
+    caption = phrase("slide.sweep", name=arithmetic.name(parameter), loss=loss)
+    visual = Visual("sweep", start, start, 0, parameter, batch=arithmetic.batch)
+    yield Slide(chapter, [caption], visual, [])
+    yield from its_pull(arithmetic, parameter, chapter)
+    visual = replace(visual, kind="tangent")
     yield Slide(phrase("chapter.tangent"), [phrase("slide.tangent")], visual, arithmetic.signs())
 
 
@@ -130,7 +147,7 @@ def _one_parameter(
     """Its chain rule, if that is new; its derivative; and its step."""
     trace, name = arithmetic.trace, arithmetic.name(parameter)
     seen = trace.seen_by(row, parameter)
-    at_rest = Visual("terms", seen, seen, row, parameter)
+    at_rest = Visual("terms", seen, seen, row, parameter, batch=arithmetic.batch)
     if row:
         chapter = phrase("chapter.iteration", number=row + 1)
     else:
@@ -146,31 +163,54 @@ def _one_parameter(
     if follows_the_slope:
         slope = Number(seen[0], _DIGITS)
         caption.append(phrase(f"slide.slope-used.{trace.settings.update}", slope=slope))
-    yield Slide(chapter, caption, at_rest, arithmetic.terms(row, parameter))
+    is_penalised = trace.problem.penalty and not trace.problem.is_intercept[parameter]
+    if trace.problem.penalty:
+        caption.append(
+            phrase("slide.terms.but-penalty" if is_penalised else "slide.terms.no-penalty")
+        )
+    # The tangent comes with the whole derivative, which a penalty has yet to add to.
+    visual = replace(at_rest, kind="fit-terms") if is_penalised else at_rest
+    yield Slide(chapter, caption, visual, arithmetic.terms(row, parameter))
+    yield from its_derivative(arithmetic, row, parameter, chapter, at_rest)
+    chapter = phrase("chapter.step") if is_first and not row else chapter
     moved = seen.copy()
     moved[parameter] = trace.values[row + 1, parameter]
-    if is_first and not row:
-        chapter, step = phrase("chapter.step"), phrase("slide.first-step", name=name)
-    else:
-        before, after = (Number(each[parameter], _DIGITS) for each in (seen, moved))
-        step = phrase("slide.step", name=name, before=before, after=after)
-    visual = Visual("step", seen, moved, row, parameter)
-    is_with_the_slope = follows_the_slope and not trace.settings.is_sequential
-    caption, rates = [step], trace.rates_at(row)
-    if not (row or is_first) and rates is not None and np.ptp(rates[trace.free]):
-        caption.append(phrase("slide.own-rate", rate=Number(rates[parameter], _DIGITS)))
-    if is_with_the_slope:
+    caption = _step_words(arithmetic, row, parameter, is_first=is_first)
+    if follows_the_slope and not trace.settings.is_sequential:
         caption.append(phrase("slide.both-steps"))
+    visual = replace(at_rest, kind="step", end=moved)
     yield Slide(chapter, caption, visual, arithmetic.step(row, parameter))
+
+
+def _step_words(
+    arithmetic: Arithmetic, row: int, parameter: int, *, is_first: bool
+) -> list[Phrase]:
+    trace, name = arithmetic.trace, arithmetic.name(parameter)
+    before, after = (Number(each, _DIGITS) for each in trace.values[row : row + 2, parameter])
+    key = "slide.first-step" if is_first and not row else "slide.step"
+    if trace.settings.has_velocity:
+        key = f"{key}.momentum" if row or is_first else "slide.step.own-velocity"
+    caption, rates = [phrase(key, name=name, before=before, after=after)], trace.rates_at(row)
+    assert rates is not None
+    rate = Number(rates[parameter], _DIGITS)
+    if not (row or is_first) and np.ptp(rates[trace.free]):
+        caption.append(phrase("slide.own-rate", rate=rate))
+    earlier = trace.rates_at(max(row - 1, 0))
+    if is_first and earlier is not None and rates[parameter] < earlier[parameter]:
+        caption.append(phrase("slide.lower-rate", rate=rate))
+    return caption
 
 
 def _chain_rule_words(arithmetic: Arithmetic, name: str, is_first: bool) -> tuple[Phrase, Phrase]:
     """The chapter and the caption."""
     if is_first:
-        return phrase("chapter.chain-rule"), phrase("slide.chain-rule", name=name)
-    if arithmetic.problem.hidden_layer:
+        is_a_chance = arithmetic.problem.predicts_probability
+        key = "slide.chain-rule.chance" if is_a_chance else "slide.chain-rule"
+        return phrase("chapter.chain-rule"), phrase(key, name=name)
+    if arithmetic.problem.wiring:
         return phrase("chapter.hidden-weight"), phrase("slide.backpropagation", name=name)
-    return phrase("chapter.intercept"), phrase("slide.intercept")
+    key = "slide.intercept.chance" if arithmetic.problem.predicts_probability else "slide.intercept"
+    return phrase("chapter.intercept"), phrase(key)
 
 
 def _all_together(arithmetic: Arithmetic, row: int, free: list[int]) -> Iterator[Slide]:
@@ -178,15 +218,18 @@ def _all_together(arithmetic: Arithmetic, row: int, free: list[int]) -> Iterator
     chapter = phrase("chapter.iteration", number=row + 1) if row else phrase("chapter.every-weight")
     before, after = trace.values[row : row + 2]
     names = arithmetic.words.listed([arithmetic.name(n) for n in shown])
-    key = "slide.partials" if trace.problem.hidden_layer else "slide.named-partials"
+    key = "slide.partials" if trace.problem.wiring else "slide.named-partials"
     caption = [phrase(key, names=names)]
     if len(shown) < len(free):
         caption.append(phrase("slide.some-partials", shown=len(shown), total=len(free)))
     yield Slide(
-        chapter, caption, Visual("residuals", before, before), arithmetic.partials(row, shown)
+        chapter,
+        caption,
+        Visual("residuals", before, before, batch=arithmetic.batch),
+        arithmetic.partials(row, shown),
     )
     gradient = phrase(
-        "slide.gradient",
+        "slide.gradient.momentum" if trace.settings.has_velocity else "slide.gradient",
         order=phrase(f"slide.order.{trace.settings.update}"),
         loss=trace.problem.loss_name,
         before=Number(trace.loss[row], _DIGITS),
@@ -201,11 +244,8 @@ def _two_rates(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
     """On a parabola, each step multiplies the distance from the bottom by 1 - rate × curvature."""
     start = arithmetic.trace.values[0]
     cut = Slice(arithmetic.problem, start, parameter)
-    reach = float(arithmetic.problem.typical_sizes()[parameter])
-    left, right = (cut.moved_to(cut.position + way).derivative for way in (-reach, reach))
-    curvature = (right - left) / (2 * reach)
-    is_parabola = curvature > 0 and abs(left + right - 2 * cut.derivative) <= 1e-6 * (right - left)
-    if not is_parabola or abs(cut.derivative) < 1e-6 * (right - left):
+    reach, curvature = arithmetic.problem.typical_sizes()[parameter], cut.curvature()
+    if curvature is None or abs(cut.derivative) < 2e-6 * reach * curvature:
         return
     rates, distance = arithmetic.trace.rates_at(0), cut.derivative / curvature
     good, large = (float(f"{each / curvature:.2g}") for each in (_GOOD, _TOO_LARGE))
@@ -234,10 +274,8 @@ def _the_map(arithmetic: Arithmetic) -> Iterator[Slide]:
 
 def _repeat(arithmetic: Arithmetic, steps: int, has_map: bool) -> Slide:
     trace, settings = arithmetic.trace, arithmetic.trace.settings
-    if settings.iterations is not None:
-        until = phrase(
-            "slide.until.count", iterations=plural("count.iteration", settings.iterations)
-        )
+    if settings.is_counted or (trace.has_batches and settings.tolerance is None):
+        until = phrase("slide.until.count", iterations=describe.length(trace, arithmetic.words))
     elif settings.tolerance is not None:
         until = phrase("slide.until.tolerance", tolerance=Number(settings.tolerance))
     else:
@@ -249,6 +287,18 @@ def _repeat(arithmetic: Arithmetic, steps: int, has_map: bool) -> Slide:
         Visual("residuals", values, values),
     )
     if has_map:
-        caption.insert(0, phrase(f"slide.path.{settings.update}"))
+        caption.insert(0, phrase(f"slide.path.{_kind_of_path(trace)}"))
         visual = Visual("path", trace.values[0], values, steps)
     return Slide(phrase("chapter.repeat"), caption, visual, list(map(arithmetic.loss_at, rows)))
+
+
+def _kind_of_path(trace: Trace) -> str:
+    if trace.settings.is_sequential:
+        return "sequential"
+    return (
+        "momentum"
+        if trace.settings.has_velocity
+        else "batches"
+        if trace.has_batches
+        else "simultaneous"
+    )

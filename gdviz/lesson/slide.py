@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from gdviz.arrays import Floats
+from gdviz.arrays import Floats, Indices
 from gdviz.lesson.latex import Formula
 from gdviz.text import Phrase
 
 Kind = Literal[
-    "guess", "residuals", "squares",
-    "sweep", "tangent", "nudge", "terms", "step", "shrinking", "overshoot",
+    "guess", "residuals", "squares", "log-loss",
+    "sweep", "pull", "tangent", "nudge", "terms", "fit-terms",
+    "step", "shrinking", "overshoot",
     "bowl", "contours", "tour", "path",
 ]  # fmt: skip
 
@@ -26,6 +27,8 @@ class Visual:
     """Those whose squares are drawn."""
     stops: tuple[float, ...] = ()
     """Where the parameter lands, one step after another."""
+    batch: Indices | None = None
+    """The only rows that count on this slide."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """The options that choose columns, and those that settle what a file leaves ambiguous."""
 
 import numbers
+import os
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from gdviz.options.declaration import Kind, Options, option
-from gdviz.options.kinds import choice, text, whole
+from gdviz.options.kinds import choice, finite, text, whole
 
 Key = str | int
 """A column's name, or its number from 1."""
@@ -31,6 +34,21 @@ def _read_separator(value: Any) -> str:
     if len(separator) != 1 or separator.isalnum() or separator in '"\r\n\0':
         raise ValueError(value)
     return separator
+
+
+def _read_validation(value: Any) -> Any:
+    """A fraction, a file's path, or in Python a table or a pair of x and y."""
+    if isinstance(value, str) and re.fullmatch(r"[-+]?[\d.,]+(e-?\d+)? ?%?", value.strip()):
+        digits, percent, _ = value.replace(",", ".").partition("%")
+        value = float(digits) / (100 if percent else 1)
+    if isinstance(value, numbers.Real):
+        if not 0 <= finite(value) < 1:
+            raise ValueError(value)
+        return float(value)
+    is_pair = isinstance(value, tuple | list) and len(value) == 2
+    if not (is_pair or isinstance(value, str | os.PathLike | Mapping) or hasattr(value, "columns")):
+        raise ValueError(value)
+    return value
 
 
 _COLUMN = "a column's name or its number from 1"
@@ -96,4 +114,11 @@ class DataOptions(Options):
         "Data",
         "Whether summary rows, such as totals, subtotals, means and counts, are left out or are "
         "samples.",
+    )
+    validation: Any = option(
+        None,
+        Kind("a fraction of the rows below 1, or a file", "FRACTION|FILE", _read_validation),
+        "Overfitting",
+        "Hold out this fraction of the rows, such as 0.25, or another file's rows. They are only "
+        "scored, never trained on.",
     )

@@ -1,36 +1,48 @@
 """The options of a descent."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from gdviz import limits
 from gdviz.options.declaration import Kind, Options, option
-from gdviz.options.kinds import TOLERANCE, choice, finite, number, positive, text, whole
+from gdviz.options.kinds import SWITCH, TOLERANCE, choice, finite, number, positive, text, whole
+from gdviz.options.schedule import SCHEDULE
 
 
 class ModelOptions(NamedTuple):
     defaults: Mapping[str, Any]
     has_two_classes: bool = False
     """Whether y is read as two labels and not as numbers."""
+    classifier_defaults: Mapping[str, Any] | None = None
+    """For a model that can also classify: its defaults when it does."""
 
 
+LOG_LOSS = "log"
 MODELS = {
     "linear": ModelOptions({"loss": "ssr"}),
     "polynomial": ModelOptions({"loss": "ssr", "degree": 2}),
     "logistic": ModelOptions({}, has_two_classes=True),
-    "network": ModelOptions({"loss": "ssr", "hidden": 3, "activation": "softplus"}),
+    "network": ModelOptions(
+        {"loss": "ssr", "hidden": 3, "activation": "softplus"},
+        classifier_defaults={"loss": LOG_LOSS, "hidden": 6, "activation": "tanh"},
+    ),
 }
-PLAIN_DESCENT = "gd"
-OPTIMIZERS = [PLAIN_DESCENT, "momentum", "nesterov", "adagrad", "rmsprop", "adam"]
+PLAIN_DESCENT, MOMENTUM = "gd", "momentum"
+OPTIMIZERS = [PLAIN_DESCENT, MOMENTUM, "nesterov", "adagrad", "rmsprop", "adam"]
 RATES = ("lr", "lr_slope", "lr_intercept")
+LENGTHS = ("iterations", "epochs", "max_iterations")
+PENALTIES = ("l2", "l1")
 _RANDOM = "random", ("random",), ["random"]
+_AFTER_A_VALUE = re.compile(r"(= *[-+.\d][-+.\deE]*)[ ,;:]+(?=.*=)")
 
 
 def _read_assignments(value: Any) -> dict[str, float]:
     if not isinstance(value, Mapping):
-        pairs = [value] if isinstance(value, str) else value
-        value = dict(str(pair).rsplit("=", 1) for pair in pairs)
+        texts = [value] if isinstance(value, str) else value
+        lines = (_AFTER_A_VALUE.sub(r"\1\n", str(each)) for each in texts)
+        value = dict(pair.rsplit("=", 1) for each in lines for pair in each.split("\n"))
     return {str(name).strip(): finite(each) for name, each in value.items()}
 
 
@@ -39,6 +51,32 @@ def _read_start(value: Any) -> dict[str, float] | str:
     return "random" if is_random else _read_assignments(value)
 
 
+def _read_hidden(value: Any) -> int | str:
+    """A number for one layer, and text such as 8x8 for several."""
+    if isinstance(value, str):
+        value = re.split("[xX×]", value)
+    read = whole(1, limits.HIDDEN_UNITS).read
+    sizes = [read(each) for each in (value if isinstance(value, list | tuple) else [value])]
+    if not 1 <= len(sizes) <= limits.HIDDEN_LAYERS:
+        raise ValueError(value)
+    return int(sizes[0]) if len(sizes) == 1 else "x".join(map(str, sizes))
+
+
+def _read_batch_size(value: Any) -> int | None:
+    return None if str(value).strip().lower() == "all" else int(whole(1).read(value))
+
+
+def _strength(metavar: str) -> Kind:
+    expected = f"a number from 0 up to the limit of {limits.PENALTY:g}"
+    return number(expected, metavar, lambda value: 0 <= value <= limits.PENALTY)
+
+
+_HIDDEN = Kind(
+    f"the units of each layer, such as 8 or 8x8, up to the limit of {limits.HIDDEN_UNITS} units "
+    f"and {limits.HIDDEN_LAYERS} layers",
+    "NxN",
+    _read_hidden,
+)
 _DECAY = number("a number from 0 to just below 1", "B", lambda value: 0 <= value < 1)
 
 
@@ -56,11 +94,19 @@ class Settings(Options):
     lr_intercept: float | None = option(
         None, positive("RATE"), "Descent", "The rate for the intercept, or for every bias."
     )
+    schedule: str | None = option(
+        None,
+        SCHEDULE,
+        "Descent",
+        "Lower the rate as the iterations go by: step:SIZE:GAMMA, exponential:GAMMA, cosine or "
+        "inverse:K. Default: constant.",
+    )
     loss: str | None = option(
         None,
-        choice(["ssr", "mse", "half-mse"]),
+        choice(["ssr", "mse", "half-mse", LOG_LOSS]),
         "Descent",
-        "The sum of squared residuals (default), divided by m, or divided by 2m.",
+        "The sum of squared residuals (default), divided by m, or divided by 2m. log makes a "
+        "network a classifier, as two text labels for y do.",
     )
     update: str = option(
         "simultaneous",
@@ -83,7 +129,10 @@ class Settings(Options):
         "Hold a parameter still; repeat for several.",
     )
     seed: int = option(
-        0, whole(0, 2**32 - 1), "Descent", "The seed of a random start and of batches. Default: 0."
+        0,
+        whole(0, 2**32 - 1),
+        "Descent",
+        "The seed of a random start, of batches and of held-out rows. Default: 0.",
     )
     scale: str = option(
         "auto",
@@ -112,6 +161,9 @@ class Settings(Options):
     iterations: int | None = option(
         None, whole(0, limits.ITERATIONS), "Stopping", "Take exactly N steps."
     )
+    epochs: int | None = option(
+        None, whole(0, limits.ITERATIONS), "Stopping", "Take exactly N passes over the data."
+    )
     optimizer: str = option(
         PLAIN_DESCENT,
         choice(OPTIMIZERS),
@@ -135,8 +187,12 @@ class Settings(Options):
         "Added to the divisor. Default: 1e-8, and 1e-10 for Adagrad.",
     )
     batch_size: int | None = option(
-        None, whole(1), "Optimizer", "Use N rows an iteration, in shuffled epochs. Default: all."
+        None,
+        Kind("a whole number from 1, or all", "N", _read_batch_size),
+        "Optimizer",
+        "Use N rows an iteration, in shuffled epochs. Default: all.",
     )
+    no_shuffle: bool = option(False, SWITCH, "Optimizer", "Take the batches in the file's order.")
     model: str = option(
         "linear",
         choice(MODELS),
@@ -144,13 +200,23 @@ class Settings(Options):
         "What is fitted. Default: linear.",
     )
     degree: int | None = option(
-        None, whole(1, limits.DEGREE), "Model", "A polynomial's degree. Default: 2."
+        None,
+        whole(1, limits.DEGREE),
+        "Model",
+        "A polynomial's degree (default 2), or that of a logistic model's curved boundary.",
     )
-    hidden: int | None = option(
-        None, whole(1, limits.HIDDEN_UNITS), "Model", "A network's hidden units. Default: 3."
+    hidden: int | str | None = option(
+        None,
+        _HIDDEN,
+        "Model",
+        "A network's hidden units, or those of each layer, as in 8x8. Default: 3, and 6 for a "
+        "classifier.",
     )
     activation: str | None = option(
-        None, choice(["softplus", "tanh", "relu"]), "Model", "A network's. Default: softplus."
+        None,
+        choice(["softplus", "tanh", "relu", "sigmoid"]),
+        "Model",
+        "A network's. Default: softplus, and tanh for a classifier.",
     )
     power: float = option(
         2.0,
@@ -166,10 +232,43 @@ class Settings(Options):
         "formula in x, or x and y.",
     )
 
-    def with_model_defaults(self) -> Self:
-        """Spelled out, so that a saved trace does not depend on a later release's defaults."""
-        defaults = {} if self.function else MODELS[self.model].defaults
+    l2: float | None = option(
+        None,
+        _strength("A"),
+        "Overfitting",
+        "Add A × the sum of squared weights to the loss (ridge).",
+    )
+    l1: float | None = option(
+        None,
+        _strength("B"),
+        "Overfitting",
+        "Add B × the sum of the weights' sizes (lasso), which takes some to exactly 0.",
+    )
+    unscaled_penalty: bool = option(
+        False,
+        SWITCH,
+        "Overfitting",
+        "With scale standard, keep the penalty on the weights in the data's units, where it is "
+        "at any other scale.",
+    )
+
+    def with_model_defaults(self, *, has_labels: bool = False) -> Self:
+        """Spelled out, so that a saved trace does not depend on a later release's defaults.
+
+        `has_labels` is whether y was read as two labels.
+        """
+        if self.function:
+            return self
+        model = MODELS[self.model]
+        if model.has_two_classes and self.loss == LOG_LOSS and "loss" not in model.defaults:
+            return replace(self, loss=None)  # It has no other, so this changes nothing.
+        classifies = self.loss == LOG_LOSS or (has_labels and self.loss is None)
+        defaults = (classifies and model.classifier_defaults) or model.defaults
         return replace(self, **{k: v for k, v in defaults.items() if getattr(self, k) is None})
+
+    def to_dict(self) -> dict[str, Any]:
+        """Those that are set."""
+        return {name: v for name, v in asdict(self).items() if v is not None and v is not False}
 
     @property
     def has_rate(self) -> bool:
@@ -194,5 +293,37 @@ class Settings(Options):
         return self.stop == "separately"
 
     @property
-    def has_two_classes(self) -> bool:
-        return MODELS[self.model].has_two_classes
+    def has_velocity(self) -> bool:
+        """Whether each step is the rate times a running sum of the derivatives."""
+        return self.optimizer == MOMENTUM
+
+    @property
+    def has_penalty(self) -> bool:
+        return bool(self.l2 or self.l1)
+
+    @property
+    def penalises_raw_weights(self) -> bool:
+        """Whether the penalty is on the weights in the data's units."""
+        return self.has_penalty and (self.unscaled_penalty or not self.is_scaled)
+
+    @property
+    def scaling(self) -> dict[str, Any]:
+        """The changes that standardise the features, and leave the answer as it is."""
+        return {"scale": "standard"} | ({"unscaled_penalty": True} if self.has_penalty else {})
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether an exact number of steps was asked for."""
+        return self.iterations is not None or self.epochs is not None
+
+    @property
+    def layer_sizes(self) -> tuple[int, ...]:
+        return tuple(map(int, str(self.hidden or 1).split("x")))
+
+    @property
+    def has_two_classes(self) -> bool | None:
+        """Whether y is read as two labels. None if it is only where it holds two words."""
+        model = MODELS[self.model]
+        if model.classifier_defaults is None:
+            return model.has_two_classes
+        return None if self.loss is None else self.loss == LOG_LOSS

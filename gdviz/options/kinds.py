@@ -60,6 +60,8 @@ def text(metavar: str) -> Kind:
 
 
 def _read_switch(value: Any) -> bool:
+    if isinstance(value, str):  # As in --vary no-shuffle=true,false.
+        value = {"true": True, "false": False}.get(value.strip().lower())
     if not isinstance(value, bool):
         raise ValueError(value)
     return value

@@ -17,6 +17,8 @@ PANELS = {
     "weights": 0,
     "surface": 2,
     "network": 0,
+    "accuracy": 0,
+    "rate": 0,
 }
 """Each panel's name, and how many parameters may follow it after a colon."""
 STILLS = (".png", ".svg", ".pdf")
@@ -158,4 +160,10 @@ class PictureOptions(Options):
 
 @dataclass(frozen=True)
 class LessonOptions(Options):
-    steps: int = option(1, whole(1, 10), "Lesson", "Work through N iterations in full. Default: 1.")
+    steps: int | None = option(
+        None,
+        whole(1, 10),
+        "Lesson",
+        "Work through N iterations in full. Default: 1, and 2 where the second has more to show: "
+        "with momentum, batches, a penalty or a schedule.",
+    )

@@ -1,15 +1,21 @@
 """The columns that a regression's parameters multiply, and the way back to the data's units."""
 
+from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import combinations_with_replacement
 from math import comb
 from typing import Self
 
 import numpy as np
 
 from gdviz import limits
-from gdviz.arrays import Floats
+from gdviz.arrays import Floats, Indices
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.options import Settings
+
+_STIFFEST = 3
+"""How many times narrower a penalty may make the valley before the scaling makes up for it."""
 
 
 def standardiser(columns: Floats, *, centred: bool) -> tuple[Floats, Floats]:
@@ -23,24 +29,38 @@ def standardiser(columns: Floats, *, centred: bool) -> tuple[Floats, Floats]:
 
 
 class Basis:
-    """Features, or powers of one feature, then a column of ones.
+    """Features, or products of their powers, then a column of ones.
 
     Scaling without centring leaves each parameter a multiple of its raw self, so any can be fixed.
     """
 
-    def __init__(self, data: Dataset, degree: int | None, *, scaled: bool, centred: bool) -> None:
-        """`degree` is None for the features as they are."""
+    def __init__(
+        self,
+        data: Dataset,
+        degree: int | None,
+        *,
+        scaled: bool,
+        centred: bool,
+        keeps_powers: bool = False,
+    ) -> None:
+        """`degree` is None for the features as they are.
+
+        With `keeps_powers`, x is not centred before it is raised, so that each weight is a multiple
+        of its raw self, and is 0 when that is.
+        """
         self.is_polynomial, self.is_centred = degree is not None, centred
-        self.degree = degree = degree or 1
-        name = data.features[0]
-        powers = tuple(f"{name}^{power}" for power in range(2, degree + 1))
-        self.terms = (*data.features, *powers)
-        count = len(self.terms)
-        self._shift, self._size = np.zeros(count), np.ones(count)
-        self._x_shift, self._x_size = 0.0, 1.0
+        self.degree = degree or 1
+        self.powers = _powers(len(data.features), self.degree)
+        """A row for each term: the power of each feature in it."""
+        self.terms = tuple(
+            self.term_name(row, data.features, "*", "^{}".format) for row in self.powers
+        )
+        self.are_z_scores = scaled and centred and self.degree == 1
+        self._shift, self._size = np.zeros(len(self.terms)), np.ones(len(self.terms))
+        self._x_shift, self._x_size = np.zeros(len(data.features)), np.ones(len(data.features))
         # Raw powers of a year are nearly the same column, so x is scaled before it is raised.
-        if scaled and degree > 1:
-            self._x_shift, self._x_size = map(float, standardiser(data.x[:, 0], centred=centred))
+        if scaled and self.degree > 1:
+            self._x_shift, self._x_size = standardiser(data.x, centred=centred and not keeps_powers)
         if scaled:
             self._shift, self._size = standardiser(self._raised(data.x), centred=centred)
         self.to_data = self._unraising() @ self._unscaling()
@@ -48,15 +68,40 @@ class Basis:
     @classmethod
     def of(cls, data: Dataset, settings: Settings) -> Self:
         degree = settings.degree or 1
-        limits.refuse_above(limits.DATA_CELLS, len(data) * degree, "rows × degree")
-        if degree * abs(np.log10(np.abs(data.x).max() or 1)) > np.log10(limits.MAGNITUDE):
-            raise GdvizError(
-                f"x to the power {degree} is outside the limits of {1 / limits.MAGNITUDE:g} to "
-                f"{limits.MAGNITUDE:g}. Change its units or lower the --degree."
-            )
-        held = [name.casefold() for name in settings.fix or ()]
-        centred = not held if degree > 1 else "intercept" not in held
-        return cls(data, settings.degree, scaled=settings.is_scaled, centred=centred)
+        terms = comb(len(data.features) + degree, degree) - 1
+        limits.refuse_above(limits.DATA_CELLS, len(data) * terms, "rows × terms")
+        for largest in np.abs(data.x).max(axis=0):
+            if degree * abs(np.log10(largest or 1)) > np.log10(limits.MAGNITUDE):
+                raise GdvizError(
+                    f"x to the power {degree} is outside the limits of {1 / limits.MAGNITUDE:g} to "
+                    f"{limits.MAGNITUDE:g}. Change its units or lower the --degree."
+                )
+        held, data = [name.casefold() for name in settings.fix or ()], data.training or data
+        is_raw = settings.penalises_raw_weights
+        basis = cls(
+            data,
+            settings.degree,
+            scaled=settings.is_scaled,
+            centred=not held if degree > 1 else "intercept" not in held,
+            keeps_powers=is_raw and bool(settings.l1),
+        )
+        if is_raw and settings.is_scaled and settings.l2:
+            basis._even_out(settings.l2 / len(data))
+        return basis
+
+    def _even_out(self, l2_a_row: float) -> None:
+        """A term of tiny spread has a huge raw weight, whose penalty would make a narrow valley."""
+        stiffness = np.sqrt(l2_a_row) * np.linalg.norm(self.to_data[:-1, :-1], axis=0)
+        self.are_z_scores &= bool(stiffness.max() <= _STIFFEST)
+        self._size = self._size * np.where(stiffness > _STIFFEST, stiffness, 1)
+        self.to_data = self._unraising() @ self._unscaling()
+
+    @staticmethod
+    def term_name(
+        powers: Indices, features: Sequence[str], times: str, raised: Callable[[int], str]
+    ) -> str:
+        factors = zip(features, powers.tolist(), strict=True)
+        return times.join(name + (raised(n) if n > 1 else "") for name, n in factors if n)
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -72,10 +117,17 @@ class Basis:
     def design(self, x: Floats) -> Floats:
         return np.column_stack([(self._raised(x) - self._shift) / self._size, np.ones(len(x))])
 
+    def largest_terms(self, x: Floats) -> Floats:
+        """A bound on the size of each raw term."""
+        return np.asarray(np.prod(np.abs(x).max(axis=0) ** self.powers, axis=1))
+
     def _raised(self, x: Floats) -> Floats:
         if self.degree == 1:
             return x
-        return np.power((x - self._x_shift) / self._x_size, np.arange(1, self.degree + 1))
+        columns = ((x - self._x_shift) / self._x_size).T
+        each_power = (np.power(column[:, None], np.arange(self.degree + 1)) for column in columns)
+        factors = (each[:, n] for each, n in zip(each_power, self.powers.T, strict=True))
+        return np.ascontiguousarray(reduce(np.multiply, factors))
 
     def _unscaling(self) -> Floats:
         matrix = np.diag(np.append(1 / self._size, 1.0))
@@ -86,10 +138,23 @@ class Basis:
         """The binomial theorem, from powers of scaled x to powers of x. Power 0 comes last."""
         if self.degree == 1:
             return np.eye(len(self.terms) + 1)
-        matrix = np.zeros((self.degree + 1, self.degree + 1))
-        offset = -self._x_shift / self._x_size
-        for power in range(self.degree + 1):
-            for part in range(power + 1):
-                coefficient = comb(power, part) * offset ** (power - part) / self._x_size**part
-                matrix[part - 1, power - 1] = coefficient
+        powers = np.vstack([self.powers, np.zeros_like(self.powers[0])])
+        matrix = np.ones((len(powers), len(powers)))
+        for own, shift, size in zip(powers.T, self._x_shift, self._x_size, strict=True):
+            binomials = np.zeros((self.degree + 1, self.degree + 1))
+            for power in range(self.degree + 1):
+                for part in range(power + 1):
+                    rest = (-shift / size) ** (power - part)
+                    binomials[part, power] = comb(power, part) * rest / size**part
+            matrix *= binomials[np.ix_(own, own)]
         return matrix
+
+
+def _powers(features: int, degree: int) -> Indices:
+    """In scikit-learn's order: x, y, then x², xy, y², and so on."""
+    terms = (
+        np.bincount(factors, minlength=features)
+        for total in range(1, degree + 1)
+        for factors in combinations_with_replacement(range(features), total)
+    )
+    return np.array(list(terms))

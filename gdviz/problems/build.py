@@ -1,6 +1,8 @@
 """The problem that some data and settings describe, or the reason why they describe none."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -8,34 +10,44 @@ from gdviz import limits
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.options import Settings, flag
-from gdviz.options.descent import MODELS, ModelOptions
+from gdviz.options.descent import LOG_LOSS, MODELS, ModelOptions
 from gdviz.problems.basis import Basis
 from gdviz.problems.convex import Logistic, PowerLoss
+from gdviz.problems.fit import Fit
 from gdviz.problems.function import Function
 from gdviz.problems.least_squares import LeastSquares
 from gdviz.problems.network import Network
 from gdviz.problems.problem import Problem
+from gdviz.text import listed
 
-Builder = Callable[[Dataset, Settings], Problem]
-_NEED_DATA = ("model", "loss", "power", "batch_size", "lr_slope", "lr_intercept")
-_OWNERS = {"degree": "polynomial", "hidden": "network", "activation": "network"}
+Builder = Callable[[Dataset, Settings], Fit]
+
+_NEED_DATA = (
+    *("model", "loss", "power", "batch_size", "lr_slope", "lr_intercept"),
+    *("l2", "l1", "unscaled_penalty", "epochs", "no_shuffle"),
+)
+_OWNERS = {"degree": ("polynomial", "logistic"), "hidden": ("network",), "activation": ("network",)}
 
 
 def build_problem(data: Dataset | None, settings: Settings) -> Problem:
     _refuse_misplaced_options(data, settings)
     if data is None:
         return Function(settings.function or "")
-    problem = _BUILDERS[settings.model](data, settings.with_model_defaults())
+    settings = settings.with_model_defaults(has_labels=data.classes is not None)
+    build = _BUILDERS[settings.model]
+    problem = build(data, settings)
     problem.registered_as = settings.model
     if settings.is_scaled and not problem.can_scale:
         raise GdvizError(f"--model {settings.model} cannot be scaled: drop --scale.")
-    return problem
+    if data.held_out:
+        problem.held_out = build(replace(data.held_out, training=data), settings)
+    return problem.penalised(settings) if settings.has_penalty else problem
 
 
 def register_model(name: str, build: Builder, *, has_two_classes: bool = False) -> None:
     """Make `model=name` descend the problem that `build(data, settings)` returns."""
 
-    def checked(data: Dataset, settings: Settings) -> Problem:
+    def checked(data: Dataset, settings: Settings) -> Fit:
         if settings.power != 2:
             raise GdvizError(f"--power is for lines and polynomials, not --model {name}.")
         _refuse_many_rows(data)
@@ -45,7 +57,7 @@ def register_model(name: str, build: Builder, *, has_two_classes: bool = False) 
     _BUILDERS[name] = checked
 
 
-def _linear(data: Dataset, settings: Settings) -> Problem:
+def _linear(data: Dataset, settings: Settings) -> Fit:
     convention = str(settings.loss)
     if settings.power == 2:
         return LeastSquares(data, convention, Basis.of(data, settings))
@@ -53,30 +65,37 @@ def _linear(data: Dataset, settings: Settings) -> Problem:
     return PowerLoss(data, convention, Basis.of(data, settings), settings.power)
 
 
-def _polynomial(data: Dataset, settings: Settings) -> Problem:
+def _polynomial(data: Dataset, settings: Settings) -> Fit:
     if len(data.features) > 1:
         raise GdvizError("--model polynomial takes one feature. Choose it with --x.")
     return _linear(data, settings)
 
 
-def _logistic(data: Dataset, settings: Settings) -> Problem:
+def _logistic(data: Dataset, settings: Settings) -> Fit:
     if settings.loss is not None or settings.power != 2:
         raise GdvizError("--model logistic descends the mean log loss: drop --loss and --power.")
-    if not np.isin(data.y, (0, 1)).all():
-        raise GdvizError("--model logistic needs a target with two labels.")
+    if (settings.degree or 1) > 1 and len(data.features) > 2:
+        raise GdvizError(
+            f"--degree takes one or two features, and there are {len(data.features)}. "
+            "Choose them with --x."
+        )
+    _refuse_other_labels(data, "--model logistic")
     _refuse_many_rows(data)
     return Logistic(data, Basis.of(data, settings))
 
 
-def _network(data: Dataset, settings: Settings) -> Problem:
+def _network(data: Dataset, settings: Settings) -> Fit:
     if settings.power != 2:
-        raise GdvizError("--power is for lines and polynomials; a network uses squared residuals.")
+        raise GdvizError("--power is for lines and polynomials, not a network.")
     if settings.fix and settings.is_scaled:
         raise GdvizError("Scaling mixes a network's parameters, so --fix needs --scale none.")
     _refuse_many_rows(data)
-    units, activation = settings.hidden or 1, str(settings.activation)
-    limits.refuse_above(limits.DATA_CELLS, data.x.size * units, "rows × features × units")
-    return Network(data, str(settings.loss), units, activation, scaled=settings.is_scaled)
+    if settings.loss == LOG_LOSS:
+        _refuse_other_labels(data, "--loss log")
+    sizes, activation = settings.layer_sizes, str(settings.activation)
+    weights = sum(fed * units for fed, units in pairwise([len(data.features), *sizes]))
+    limits.refuse_above(limits.DATA_CELLS, len(data) * weights, "rows × hidden weights")
+    return Network(data, str(settings.loss), sizes, activation, scaled=settings.is_scaled)
 
 
 _BUILDERS: dict[str, Builder] = {
@@ -87,6 +106,11 @@ _BUILDERS: dict[str, Builder] = {
 }
 
 
+def _refuse_other_labels(data: Dataset, who: str) -> None:
+    if not np.isin(data.y, (0, 1)).all():
+        raise GdvizError(f"{who} needs a target with two labels.")
+
+
 def _refuse_many_rows(data: Dataset) -> None:
     what = "rows, for a loss other than linear least squares,"
     limits.refuse_above(limits.ROWS_WITHOUT_REDUCTION, len(data), what)
@@ -95,9 +119,13 @@ def _refuse_many_rows(data: Dataset) -> None:
 def _refuse_misplaced_options(data: Dataset | None, settings: Settings) -> None:
     defaults = Settings()
     given = [name for name in vars(defaults) if getattr(settings, name) != getattr(defaults, name)]
-    for name, model in _OWNERS.items():
-        if name in given and settings.model != model:
-            raise GdvizError(f"{flag(name)} belongs to --model {model}.")
+    for name, models in _OWNERS.items():
+        if name in given and settings.model not in models:
+            raise GdvizError(f"{flag(name)} belongs to --model {listed(models, joiner='or')}.")
+    if data is not None and settings.loss == LOG_LOSS and not settings.has_two_classes:
+        raise GdvizError(
+            "--loss log scores a probability, so it needs --model logistic or --model network."
+        )
     if (data is None) != (settings.function is not None):
         raise GdvizError("Give either data or a --function: a function is descended without data.")
     if data is None:

@@ -12,13 +12,23 @@ from gdviz.problems.basis import Basis
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.regression import ROUNDING, SINGULAR, Regression
 from gdviz.problems.structure import Link
-from gdviz.text import Exponent, Phrase, phrase
+from gdviz.text import Exponent, phrase
 
 _NEWTON_STEPS = 100
 
 
 def sigmoid(scores: Floats) -> Floats:
     return np.exp(-np.logaddexp(0, -scores))
+
+
+def log_loss(scores: Floats, y: Floats) -> Floats:
+    """-log of the probability that sigmoid(score) gives to the right label."""
+    return np.logaddexp(0, (1 - 2 * y) * scores)
+
+
+def log_loss_derivative(scores: Floats, y: Floats) -> Floats:
+    """sigmoid(score) - y, in a form that keeps its digits when the model is sure."""
+    return (1 - 2 * y) * sigmoid((1 - 2 * y) * scores)
 
 
 class Convex(Regression):
@@ -31,7 +41,7 @@ class Convex(Regression):
         return minimum is not None
 
     def _newton(self, values: Floats, free: Mask) -> Floats | None:
-        conditioned, back = self._conditioned(self.design, free)
+        (conditioned, back), base = self._conditioned(self.design, free), np.where(free, 0, values)
         for _ in range(_NEWTON_STEPS):
             scores = self.design @ values
             weights = np.sqrt(np.maximum(self.row_second_derivative(scores, self.data.y), 1e-300))
@@ -39,7 +49,12 @@ class Convex(Regression):
             columns = conditioned * weights[:, None]
             if not (np.isfinite(columns).all() and np.isfinite(wanted).all()):
                 return None
-            step = back @ np.linalg.lstsq(columns, wanted, SINGULAR)[0]
+            if self.penalty:
+                # Near here, the summed loss is half of a sum of squares.
+                target = weights * (self.design @ (values - base)) - wanted
+                step = values - self._with_penalty(columns / 2**0.5, target / 2**0.5, base, back)
+            else:
+                step = back @ np.linalg.lstsq(columns, wanted, SINGULAR)[0]
             if self.gap(step, 0 * step) <= 0.01 * CLOSE_ENOUGH * self.spread:
                 return values - step
             tries = values - np.outer(0.5 ** np.arange(8), step)
@@ -83,19 +98,21 @@ class PowerLoss(Convex):
 class Logistic(Convex):
     """The mean log loss of the probability that y is 1."""
 
-    loss_name, loss_description = Phrase("loss.name.log"), Phrase("loss.description.log")
-    model_key, loss_column, link = "logistic", "log_loss", Link("σ", sigmoid)
-    finds_any_minimum = predicts_probability = True
+    model_key, link = "logistic", Link("σ", sigmoid)
+    predicts_probability = True
 
     def __init__(self, data: Dataset, basis: Basis) -> None:
         super().__init__(data, "mse", basis)
-        self.spread = 1.0
+
+    @property
+    def finds_any_minimum(self) -> bool:
+        return self.penalty is None  # With one, there always is a minimum.
 
     def row_loss(self, scores: Floats, y: Floats) -> Floats:
-        return np.logaddexp(0, (1 - 2 * y) * scores)
+        return log_loss(scores, y)
 
     def row_derivative(self, scores: Floats, y: Floats) -> Floats:
-        return (1 - 2 * y) * sigmoid((1 - 2 * y) * scores)
+        return log_loss_derivative(scores, y)
 
     def row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
         return sigmoid(scores) * sigmoid(-scores)
@@ -104,8 +121,8 @@ class Logistic(Convex):
         """None when a boundary separates the labels: the loss then falls for ever."""
         with np.errstate(all="ignore"):
             best = self._newton(np.where(free, 0, near), free)
-        if best is None:
-            return None
+        if best is None or self.penalty:
+            return best
         # Newton also comes to rest where every row that could object is infinitely sure.
         doubt = np.sqrt(self.row_second_derivative(self.design @ best, self.data.y))
         columns, _ = self._conditioned(self.design, free)
@@ -113,7 +130,7 @@ class Logistic(Convex):
         return best if np.linalg.matrix_rank(columns * doubt[:, None], SINGULAR) == rank else None
 
     def flaw(self, values: Floats, minimum: Floats | None, free: Mask) -> Finding | None:
-        if minimum is not None:
+        if minimum is not None or self.penalty:
             return super().flaw(values, minimum, free)
         is_right = (2 * self.data.y - 1) * (self.design @ values) > 0
         return Finding("separated" if is_right.all() else "separable")

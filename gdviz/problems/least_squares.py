@@ -14,7 +14,6 @@ _FEW_ROWS = 32
 
 
 class LeastSquares(Regression):
-    hessian: Floats
     has_squared_residuals = True
 
     def __init__(self, data: Dataset, convention: str, basis: Basis) -> None:
@@ -23,7 +22,17 @@ class LeastSquares(Regression):
         self._x, self._y = (self.design, data.y) if few else (self.small_design, self.small_target)
         self._factor = 2 / self.divisor()
         self.cost = self._x.size
-        self.hessian = self._factor * self._x.T @ self._x
+        self._data_hessian = self._factor * self._x.T @ self._x
+
+    @property
+    def hessian(self) -> Floats | None:
+        if self.penalty is None:
+            return self._data_hessian
+        return (
+            None
+            if self.penalty.l1
+            else self._data_hessian + self.penalty.l2_hessian / self.divisor()
+        )
 
     def row_loss(self, scores: Floats, y: Floats) -> Floats:
         return (y - scores) ** 2
@@ -31,20 +40,23 @@ class LeastSquares(Regression):
     def row_derivative(self, scores: Floats, y: Floats) -> Floats:
         return -2 * (y - scores)
 
-    def _loss(self, points: Floats, rows: Indices | None) -> Floats:
+    def _data_loss(self, points: Floats, rows: Indices | None) -> Floats:
         if rows is not None:
-            return super()._loss(points, rows)
+            return super()._data_loss(points, rows)
         return np.asarray(
             np.sum(self.row_loss(points @ self._x.T, self._y), axis=1) / self.divisor()
         )
 
-    def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
+    def _data_gradient(self, values: Floats, rows: Indices | None) -> Floats:
         if rows is not None:
-            return super().gradient(values, rows)
+            return super()._data_gradient(values, rows)
         return self._factor * (self._x @ values - self._y) @ self._x
 
     def minimum(self, near: Floats, free: Mask) -> Floats:
-        return self.least_squares(near, free)
+        if self.penalty is None:
+            return self.least_squares(near, free)
+        base, (columns, back) = np.where(free, 0, near), self._conditioned(self.small_design, free)
+        return self._with_penalty(columns, self.small_target - self.small_design @ base, base, back)
 
     def thinned(self, most_rows: int) -> Self:
         return self
@@ -53,4 +65,9 @@ class LeastSquares(Regression):
         """That of a batch which draws the longest row, and otherwise typical ones."""
         typical = np.linalg.norm(self.small_design[:, free], 2) ** 2 / len(self.data)
         longest = (self.design[:, free] ** 2).sum(axis=1).max()
-        return float(2 * ((size - 1) * typical + longest) / self.divisor(np.arange(size)))
+        rows = np.arange(size)
+        largest = float(2 * ((size - 1) * typical + longest) / self.divisor(rows))
+        if self.penalty:
+            stiffest = np.linalg.norm(self.penalty.l2_hessian[np.ix_(free, free)], 2)
+            largest += self._penalty_share(rows) * float(stiffest)
+        return largest

@@ -1,137 +1,157 @@
-"""One hidden layer, and backpropagation through it."""
+"""A network of up to three hidden layers, and backpropagation through it."""
 
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
+from gdviz.findings import Finding
+from gdviz.options.descent import LOG_LOSS
 from gdviz.problems.basis import standardiser
-from gdviz.problems.convex import sigmoid
+from gdviz.problems.convex import log_loss, log_loss_derivative, sigmoid
 from gdviz.problems.fit import Fit, all_or
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
-from gdviz.problems.structure import Activation, Factor, HiddenLayer
+from gdviz.problems.structure import Activation, Factor, Wiring
 from gdviz.text import Words
 
 _DEAD = 1e-3
 """A unit whose activation is no steeper than this on any row has stopped learning."""
-
-
 _ACTIVATIONS = (
     Activation("softplus", lambda z: np.logaddexp(0, z), sigmoid),
     Activation("tanh", np.tanh, lambda z: 1 - np.tanh(z) ** 2),
     Activation("relu", lambda z: np.maximum(z, 0), lambda z: (z > 0).astype(float)),
+    Activation("sigmoid", sigmoid, lambda z: (1 - np.tanh(z / 2) ** 2) / 4),
 )
-
-
-class Layers(NamedTuple):
-    """Views of the flat parameters. Any leading axes are kept."""
-
-    hidden: Floats
-    """A row for each hidden unit: its weights, then its bias."""
-    output_weights: Floats
-    output_bias: Floats
+_HIDDEN_WEIGHT, _OUTPUT_WEIGHT = 1.5, 0.5
+"""The size of a random weight, times the root of how many its unit has."""
 
 
 class Network(Fit):
-    """y = w3 f(w1 x + b1) + w4 f(w2 x + b2) + b3, for two hidden units and activation f.
+    """w3 f(w1 x + b1) + w4 f(w2 x + b2) + b3, for two hidden units and activation f.
 
+    That is the predicted y or, with the log loss, the score whose sigmoid is the chance of a 1.
     When scaled, it works from z-scores of x to z-scores of y; the loss stays in y's own units.
     """
 
     model_key = "network"
-    hidden_layer: HiddenLayer
-    has_squared_residuals = can_scale = scales_target = starts_at_random = True
+    wiring: Wiring
+    can_scale = starts_at_random = True
     most_iterations = 10_000
 
     def __init__(
-        self, data: Dataset, convention: str, units: int, activation: str, *, scaled: bool
+        self, data: Dataset, loss: str, sizes: Sequence[int], activation: str, *, scaled: bool
     ) -> None:
-        super().__init__(data, convention)
-        self.units = units
+        self.predicts_probability = loss == LOG_LOSS
+        self.has_squared_residuals = self.scales_target = not self.predicts_probability
+        super().__init__(data, "mse" if self.predicts_probability else loss)
+        if self.predicts_probability:
+            self.model_key, self.most_iterations = "classifier", 3000
         self.activation = next(each for each in _ACTIVATIONS if each.name == activation)
-        count = len(data.features)
+        count, training = len(data.features), data.training or data
         unscaled = np.zeros(count), np.ones(count)
-        self._shift, self._size = standardiser(data.x, centred=True) if scaled else unscaled
-        self.y_shift, self.y_size = (float(data.y.mean()), self.spread) if scaled else (0.0, 1.0)
+        self._shift, self._size = standardiser(training.x, centred=True) if scaled else unscaled
+        self.y_shift, self.y_size = 0.0, 1.0
+        if scaled and self.scales_target:
+            self.y_shift, self.y_size = float(training.y.mean()), self.spread
         self.inputs = self._inputs(data.x)
-        self.parameters = _names(units, count)
+        self._shapes = [(units, fed + 1) for fed, units in pairwise([count, *sizes, 1])]
+        self.parameters = _names(count, sizes)
         self.cost = len(data) * len(self.parameters)
         positions = self.layers(np.arange(len(self.parameters), dtype=float))
-        incoming, outgoing, (bias,) = (each.astype(np.intp) for each in positions)
-        self.hidden_layer = HiddenLayer(self.activation, incoming, outgoing, bias, self.y_size)
+        self.wiring = Wiring(
+            self.activation, tuple(e.astype(np.intp) for e in positions), self.y_size
+        )
 
-    @property
-    def is_intercept(self) -> Mask:
-        return np.array([name.startswith("b") for name in self.parameters])
+    def layers(self, values: Floats) -> list[Floats]:
+        """Views of the flat parameters, as in `Wiring`. Any leading axes are kept."""
+        layers, start = [], 0
+        for units, width in self._shapes:
+            own = values[..., start : start + units * width]
+            layers.append(own.reshape(*values.shape[:-1], units, width))
+            start += units * width
+        return layers
 
-    @property
-    def surface_key(self) -> Hashable:
-        return super().surface_key, self.activation.name
+    def forward(self, values: Floats, inputs: Floats) -> tuple[list[Floats], list[Floats], Floats]:
+        """Each hidden layer's weighted sums and activations, then the scores; a column a sample."""
+        first, *later = self.layers(values)
+        sums, activations = [first @ inputs.T], []
+        for layer in later:
+            activations.append(self.activation.value(sums[-1]))
+            sums.append(layer[..., :-1] @ activations[-1] + layer[..., -1:])
+        return sums[:-1], activations, self.y_shift + self.y_size * sums[-1][..., 0, :]
 
-    def layers(self, values: Floats) -> Layers:
-        hidden = values[..., : -self.units - 1].reshape(*values.shape[:-1], self.units, -1)
-        return Layers(hidden, values[..., -self.units - 1 : -1], values[..., -1:])
+    def _backpropagate(self, values: Floats, rows: Indices | slice, divisor: int) -> Floats:
+        inputs, y, layers = self.inputs[rows], self.data.y[rows], self.layers(values)
+        sums, activations, scores = self.forward(values, inputs)
+        gradient = np.empty_like(values)
+        by_layers = self.layers(gradient)
 
-    def forward(self, values: Floats, inputs: Floats) -> tuple[Floats, Floats, Floats]:
-        """Each unit's weighted sum and its activation, then the prediction; a column a sample."""
-        hidden, output_weights, output_bias = self.layers(values)
-        sums = hidden @ inputs.T
-        activations = self.activation.value(sums)
-        output = (output_weights[..., None, :] @ activations)[..., 0, :] + output_bias
-        return sums, activations, self.y_shift + self.y_size * output
+        # Backwards, one link of the chain rule a line. Each by_... is d(loss)/d(...).
+        by_scores = (
+            log_loss_derivative(scores, y) if self.predicts_probability else -2 * (y - scores)
+        )
+        by_sums = by_scores[None] * self.y_size / divisor
+        for n in reversed(range(1, len(layers))):
+            by_layers[n][:, :-1] = by_sums @ activations[n - 1].T
+            by_layers[n][:, -1] = by_sums.sum(axis=1)
+            by_activations = layers[n][:, :-1].T @ by_sums
+            by_sums = by_activations * self.activation.derivative(sums[n - 1])
+        by_layers[0][:] = by_sums @ inputs
+        return gradient
 
     def summed_gradient(self, values: Floats, rows: Indices | slice) -> Floats:
         return self._backpropagate(values, rows, 1)
 
-    def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:
+    def _data_gradient(self, values: Floats, rows: Indices | None) -> Floats:
         # Dividing at the output, where the chain starts, keeps every digit of saved traces.
         return self._backpropagate(values, all_or(rows), self.divisor(rows))
 
-    def _backpropagate(self, values: Floats, rows: Indices | slice, divisor: int) -> Floats:
-        inputs, y = self.inputs[rows], self.data.y[rows]
-        sums, activations, predicted = self.forward(values, inputs)
-        # Backwards, one link of the chain rule a line. Each by_... is d(loss)/d(...).
-        by_output = -2 * (y - predicted) * self.y_size / divisor
-        by_output_bias = by_output.sum()
-        by_output_weights = activations @ by_output
-        by_activations = self.layers(values).output_weights[:, None] * by_output
-        by_sums = by_activations * self.activation.derivative(sums)
-        by_hidden = by_sums @ inputs
-        return np.concatenate([by_hidden.ravel(), by_output_weights, [by_output_bias]])
-
     def summed_loss(self, points: Floats, rows: Indices | slice) -> Floats:
-        return np.asarray(
-            np.sum((self.data.y[rows] - self.forward(points, self.inputs[rows])[2]) ** 2, axis=1)
-        )
+        scores, y = self.forward(points, self.inputs[rows])[2], self.data.y[rows]
+        terms = log_loss(scores, y) if self.predicts_probability else (y - scores) ** 2
+        return np.asarray(np.sum(terms, axis=1))
 
-    def predict(self, values: Floats, x: Floats) -> Floats:
+    def scores(self, values: Floats, x: Floats) -> Floats:
         return self.forward(values, self._inputs(x))[2]
 
+    def row_scores(self, points: Floats) -> Floats:
+        return self.forward(points, self.inputs)[2]
+
+    def predict(self, values: Floats, x: Floats) -> Floats:
+        scores = self.scores(values, x)
+        return sigmoid(scores) if self.predicts_probability else scores
+
+    def activations(self, values: Floats, x: Floats) -> list[Floats]:
+        return self.forward(values, self._inputs(x))[1]
+
     def unit_curves(self, values: Floats, x: Floats) -> Floats:
-        activations = self.forward(values, self._inputs(x))[1]
-        weights = self.layers(values).output_weights[:, None]
-        return self.y_size * weights * activations + self.y_shift
+        weights = self.layers(values)[-1][0, :-1, None]
+        return self.y_size * weights * self.activations(values, x)[-1] + self.y_shift
 
     def chain_factors(self, values: Floats, parameter: int, rows: Indices) -> list[Factor]:
-        layer, inputs = self.hidden_layer, self.inputs[rows]
-        sums, activations, _ = self.forward(values, inputs)
-        factors = []
+        """For a parameter of the output or of the last hidden layer, whose chain does not fork."""
+        *_, last, (output,) = self.wiring.layers
+        sums, activations, _ = self.forward(values, self.inputs[rows])
+        sizes, factors = self.wiring.sizes, []
+        before = sum(sizes[:-1])  # Hidden units are numbered on through the layers.
         if self.y_size != 1:
             factors.append(Factor("output-scale", 0, np.full(len(rows), self.y_size)))
-        if parameter == layer.output_bias:
+        if parameter == output[-1]:
             return [*factors, Factor("one")]
-        if parameter in layer.outgoing:
-            unit = layer.outgoing.tolist().index(parameter)
-            return [*factors, Factor("activation", unit, activations[unit])]
-        unit, column = divmod(parameter, inputs.shape[1])
-        weight = int(layer.outgoing[unit])
-        factors.append(Factor("parameter", weight, np.full(len(rows), values[weight])))
-        factors.append(Factor("activation-slope", unit, self.activation.derivative(sums[unit])))
-        if not self.is_intercept[parameter]:
-            factors.append(Factor("input", column, inputs[:, column]))
-        return factors
+        if parameter in output:
+            unit = output.tolist().index(parameter)
+            return [*factors, Factor("activation", before + unit, activations[-1][unit])]
+        ((unit, column),) = np.argwhere(last == parameter).tolist()
+        slope = self.activation.derivative(sums[-1][unit])
+        factors.append(Factor("parameter", output[unit], np.full(len(rows), values[output[unit]])))
+        factors.append(Factor("activation-slope", before + unit, slope))
+        if self.is_intercept[parameter]:
+            return factors
+        if len(sizes) == 1:
+            return [*factors, Factor("input", column, self.inputs[rows, column])]
+        return [*factors, Factor("activation", sum(sizes[:-2]) + column, activations[-2][column])]
 
     def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
         """Its minima are flat valleys, so only a perfect fit or a vanished gradient counts."""
@@ -141,69 +161,106 @@ class Network(Fit):
         for row in np.flatnonzero(np.abs(np.diff(losses)) <= CLOSE_ENOUGH**2 * size) + 1:
             steepest = np.abs(self.gradient(points[row])[free]).max()
             arrived[row] |= steepest <= 0.01 * CLOSE_ENOUGH * size
-        return arrived
+        return arrived & ~self._separates(points) if arrived.any() else arrived
+
+    def flaw(self, values: Floats, minimum: Floats | None, free: Mask) -> Finding | None:
+        return Finding("classified") if self._separates(values[None])[0] else None
+
+    def _separates(self, points: Floats) -> Mask:
+        """Where every label is right, larger weights lower the loss for ever, unless penalised."""
+        if not self.predicts_probability or self.penalty:
+            return np.zeros(len(points), bool)
+        return np.asarray(self.accuracy(points) == 1)
 
     def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
         if not (np.ptp(self.data.y) and np.ptp(self.data.x, axis=0).any()):
             return None
-        sums, _, predicted = self.forward(values, self.inputs)
-        is_flat = self.activation.derivative(sums).max() <= _DEAD
-        return "dead-units" if is_flat and np.ptp(predicted) <= _DEAD * self.spread else None
+        sums, _, scores = self.forward(values, self.inputs)
+        is_flat = any(self.activation.derivative(each).max() <= _DEAD for each in sums)
+        return "dead-units" if is_flat and np.ptp(scores) <= _DEAD * self.spread else None
 
     def needs_scaling(self, free: Mask) -> bool:
         """Random starting weights suit columns of about unit size."""
         if not free.all():
             return False  # Scaling mixes the parameters, so none could stay fixed.
-        columns = np.column_stack([self.data.x, self.data.y])
+        columns = np.column_stack([self.data.x, self.data.y]) if self.scales_target else self.data.x
         return bool(np.abs(columns).max() > 4 or columns.std(axis=0).min() < 0.25)
+
+    @property
+    def is_intercept(self) -> Mask:
+        return np.array([name.startswith("b") for name in self.parameters])
+
+    @property
+    def surface_key(self) -> Hashable:
+        return super().surface_key, self.activation.name
 
     def default_start(self, seed: int) -> Floats:
         """Random, because hidden units that start alike stay alike."""
-        return (
-            np.random.RandomState(seed).standard_normal(len(self.parameters)) * self.typical_sizes()
-        )
+        start = np.random.RandomState(seed).standard_normal(len(self.parameters))
+        start *= self.typical_sizes()
+        if self.predicts_probability:
+            # So that the first boundary runs through the samples, where it can be seen to bend.
+            start[-1] -= round(float(self.row_scores(start).mean()), 3)
+        return start
 
     def typical_sizes(self) -> Floats:
         sizes = np.ones(len(self.parameters))
-        self.layers(sizes).hidden[:, :-1] = 1.5 / np.sqrt(len(self.data.features))
-        sizes[-self.units - 1 :] = 0.5 / np.sqrt(self.units)
+        *hidden, output = self.layers(sizes)
+        for layer in hidden:
+            layer[:, :-1] = _HIDDEN_WEIGHT / np.sqrt(layer.shape[1] - 1)
+        output[:] = _OUTPUT_WEIGHT / np.sqrt(output.size - 1)
         return sizes
 
     def to_data_units(self, values: Floats) -> Floats:
         raw = values.copy()
-        hidden = self.layers(raw).hidden
-        hidden[..., :-1] /= self._size
-        hidden[..., -1] -= hidden[..., :-1] @ self._shift
-        raw[..., -self.units - 1 :] *= self.y_size
-        raw[..., -1] += self.y_shift
+        first, *_, output = self.layers(raw)
+        first[..., :-1] /= self._size
+        first[..., -1] -= first[..., :-1] @ self._shift
+        output *= self.y_size
+        output[..., -1] += self.y_shift
         return raw
 
     def from_data_units(self, values: Floats) -> Floats:
         scaled = values.copy()
-        hidden = self.layers(scaled).hidden
-        hidden[:, -1] += hidden[:, :-1] @ self._shift
-        hidden[:, :-1] *= self._size
-        scaled[-1] -= self.y_shift
-        scaled[-self.units - 1 :] /= self.y_size
+        first, *_, output = self.layers(scaled)
+        first[:, -1] += first[:, :-1] @ self._shift
+        first[:, :-1] *= self._size
+        output[:, -1] -= self.y_shift
+        output /= self.y_size
         return scaled
 
+    def raw_weight_units(self) -> tuple[Floats, Floats | None]:
+        return np.where(
+            self.is_intercept, 0, self.to_data_units(np.ones(len(self.parameters)))
+        ), None
+
     def equation(self, values: Floats, words: Words, *, brief: bool = False) -> str:
-        hidden, output_weights, output_bias = self.layers(self.to_data_units(values))
+        """Several layers would fill a page, so they are only named."""
+        hidden, *_, (output,) = self.layers(self.to_data_units(values))
+        target, sizes, name = self.predicted_name(words), self.wiring.sizes, self.activation.name
+        if len(sizes) > 1:
+            layers = words.listed([str(each) for each in sizes])
+            return words("equation.deep", target=target, layers=layers, activation=name)
         terms = []
-        for weight, (*weights, bias) in zip(output_weights, hidden, strict=True):
+        for weight, (*weights, bias) in zip(output, hidden, strict=False):
             pairs = zip(weights, self.data.features, strict=True)
-            inputs = [f"{words.number(each, 3)} × {name}" for each, name in pairs]
+            inputs = [f"{words.number(each, 3)} × {feature}" for each, feature in pairs]
             inside = words.sum([*inputs, words.number(bias, 3)])
-            terms.append(f"{words.number(weight, 3)} {self.activation.name}({inside})")
-        return f"{self.data.target} = {words.sum([*terms, words.number(output_bias[0], 3)])}"
+            terms.append(f"{words.number(weight, 3)} {name}({inside})")
+        total = words.sum([*terms, words.number(output[-1], 3)])
+        return f"{target} = σ({total})" if self.predicts_probability else f"{target} = {total}"
 
     def _inputs(self, x: Floats) -> Floats:
         return np.column_stack([(x - self._shift) / self._size, np.ones(len(x))])
 
 
-def _names(units: int, features: int) -> tuple[str, ...]:
-    suffixes = [""] if features == 1 else [f"_{n}" for n in range(1, features + 1)]
+def _names(features: int, sizes: Sequence[int]) -> tuple[str, ...]:
+    """Hidden unit 2 has w2_1, w2_2 and so on, or only w2, and b2. The output's numbers follow."""
     names: list[str] = []
-    for unit in range(1, units + 1):
-        names += [*(f"w{unit}{suffix}" for suffix in suffixes), f"b{unit}"]
-    return (*names, *(f"w{units + unit}" for unit in range(1, units + 1)), f"b{units + 1}")
+    unit = 0
+    for fed, units in pairwise([features, *sizes]):
+        suffixes = [""] if fed == 1 else [f"_{n}" for n in range(1, fed + 1)]
+        for _ in range(units):
+            unit += 1
+            names += [*(f"w{unit}{suffix}" for suffix in suffixes), f"b{unit}"]
+    return (*names, *(f"w{unit + n}" for n in range(1, sizes[-1] + 1)), f"b{unit + 1}")

@@ -12,10 +12,11 @@ from gdviz.errors import GdvizError
 from gdviz.findings import Finding
 from gdviz.options import refuse_unknown
 from gdviz.problems.neighbourhood import Neighbourhood, flat_points
-from gdviz.problems.structure import Factor, HiddenLayer
+from gdviz.problems.penalty import Penalty
+from gdviz.problems.structure import Factor, Wiring
 from gdviz.text import Phrase, Words, listed
 
-_CELLS_AT_ONCE = 500_000
+CELLS_AT_ONCE = 500_000
 
 
 class Problem(ABC):
@@ -23,6 +24,10 @@ class Problem(ABC):
 
     parameters: tuple[str, ...]
     data: Dataset | None = None
+    penalty: Penalty | None = None
+    """If there is one, it is part of the loss, the gradient, the Hessian and the minimum."""
+    held_out: "Problem | None" = None
+    """The same model on the held-out rows, with no penalty."""
 
     # What it is called.
     registered_as = ""
@@ -40,15 +45,11 @@ class Problem(ABC):
     # What its loss is like.
     convention = "ssr"
     """Whether the loss is a sum ("ssr"), a mean ("mse") or half a mean ("half-mse")."""
-    hessian: Floats | None = None
-    """The matrix of second derivatives, where it is the same everywhere."""
     has_squared_residuals = False
-    """If so, `chain_factors` must work, and a lesson can be given."""
+    """If so, or if it predicts a probability, a lesson can be given from `chain_factors`."""
     is_bounded_below = False
     is_smooth = True
     """Whether the derivative fades gently towards the minimum."""
-    finds_any_minimum = False
-    """Whether None from `minimum` proves that there is none."""
     region: Floats | None = None
     """Two corners of the part of parameter space that shows its character."""
 
@@ -57,8 +58,11 @@ class Problem(ABC):
     """Whether `scores` is a sum of fixed columns, each times a parameter."""
     is_straight = False
     """Whether its predictions lie on a line or a plane."""
+    has_powers = False
+    """Whether some of those columns are powers or products of the features."""
     predicts_probability = False
-    hidden_layer: HiddenLayer | None = None
+    wiring: Wiring | None = None
+    """Its layers, if it is a network."""
     can_scale = False
     """Whether it descends on z-scores when the settings ask for that."""
     scales_target = False
@@ -84,7 +88,7 @@ class Problem(ABC):
     def loss(self, values: Floats, rows: Indices | None = None) -> Floats:
         """At one point or at an array of them, whose last axis is the parameters."""
         points = values.reshape(-1, values.shape[-1])
-        block = max(1, _CELLS_AT_ONCE // self.cost)
+        block = max(1, CELLS_AT_ONCE // self.cost)
         with np.errstate(all="ignore"):
             losses = [self._loss(points[n : n + block], rows) for n in range(0, len(points), block)]
         return np.concatenate(losses).reshape(values.shape[:-1])
@@ -92,6 +96,34 @@ class Problem(ABC):
     def divisor(self, rows: Indices | None = None) -> int:
         """What the sum over the rows is divided by."""
         return 1
+
+    @property
+    def hessian(self) -> Floats | None:
+        """The matrix of second derivatives, where it is the same everywhere."""
+        return None
+
+    @property
+    def has_l1(self) -> bool:
+        return bool(self.penalty and self.penalty.l1)
+
+    def corner_slopes(self, rows: Indices | None = None) -> Floats:
+        """How steeply an L1 penalty rises on each side of each parameter's zero."""
+        return np.zeros(len(self.parameters))
+
+    def penalty_at(self, points: Floats) -> Floats:
+        """The penalty's part of the loss."""
+        return np.zeros(points.shape[:-1])
+
+    @property
+    def unpenalised(self) -> "Problem":
+        return self
+
+    def without_l1(self) -> Self:
+        return self
+
+    def metrics(self, points: Floats) -> dict[str, Floats]:
+        """What else is worth knowing at each point, by name."""
+        return {}
 
     def thinned(self, most_rows: int) -> Self:
         """A cheaper stand-in whose loss is close to this one's."""
@@ -103,16 +135,34 @@ class Problem(ABC):
         return self.registered_as
 
     @property
+    def penalty_key(self) -> Hashable:
+        """Equal for problems on the same data that penalise a model alike."""
+        if (penalty := self.penalty) is None:
+            return None
+        return penalty.l2, penalty.l1, penalty.is_on_raw_weights
+
+    @property
     def surface_key(self) -> Hashable:
         """Equal for problems on the same data whose losses have the same contours."""
         in_data_units = self.to_data_units(np.ones(len(self.parameters)))
-        return self.parameters, self.model_key, self.loss_key, tuple(in_data_units)
+        return (
+            self.parameters,
+            self.model_key,
+            self.loss_key,
+            self.penalty_key,
+            tuple(in_data_units),
+        )
 
     # The minimum.
 
     def minimum(self, near: Floats, free: Mask) -> Floats | None:
         """The exact minimum over the free parameters, if known; of several, the nearest."""
         return None
+
+    @property
+    def finds_any_minimum(self) -> bool:
+        """Whether None from `minimum` proves that there is none."""
+        return False
 
     def estimate_minimum(self, near: Floats, free: Mask) -> Floats | None:
         """A rough one, to size the first steps by where `minimum` gives none."""
@@ -156,8 +206,12 @@ class Problem(ABC):
         """A row for each hidden unit: the predictions if it alone fed the output."""
         return np.empty((0, len(x)))
 
+    def activations(self, values: Floats, x: Floats) -> list[Floats]:
+        """For each hidden layer, a row for each of its units."""
+        return []
+
     def chain_factors(self, values: Floats, parameter: int, rows: Indices) -> list[Factor]:
-        """Those whose product is the derivative of each row's prediction by the parameter."""
+        """Those whose product is the derivative of each row's score by the parameter."""
         raise NotImplementedError
 
     def equation(self, values: Floats, words: Words, *, brief: bool = False) -> str:
@@ -183,6 +237,10 @@ class Problem(ABC):
 
     def from_data_units(self, values: Floats) -> Floats:
         return values
+
+    def raw_weight_units(self) -> tuple[Floats, Floats | None]:
+        """A `Penalty`'s `units` and `mixing`, for one on the weights in the data's own units."""
+        return np.where(self.is_intercept, 0.0, 1.0), None
 
     def batch_eigenvalue(self, size: int, free: Mask) -> float | None:
         """About the largest that the Hessian of a batch of this size can have, if known."""

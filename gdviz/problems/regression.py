@@ -1,6 +1,7 @@
 """Models whose score is a weighted sum of columns. They differ only in each row's loss."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, final
 
@@ -11,6 +12,7 @@ from gdviz.data import Dataset
 from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
 from gdviz.problems.fit import Fit
+from gdviz.problems.lasso import lasso
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.structure import Factor, Link
 from gdviz.text import Exponent, Words
@@ -20,6 +22,8 @@ ROUNDING = 64 * np.finfo(float).eps
 _VISIBLE_GAP = 0.05
 """As a fraction of the spread of y."""
 _ILL_CONDITIONED = 5
+_CLEARLY = 1e-6
+"""Less than an L1 slope by this fraction of it, a pull cannot be that slope with rounding."""
 _FEWEST_DIGITS, _MOST_DIGITS = 4, 15
 
 
@@ -35,6 +39,7 @@ class Regression(Fit):
         self.basis = basis
         self.parameters = basis.parameters
         self.is_straight = not (basis.is_polynomial or self.link)
+        self.has_powers = basis.degree > 1
         if not self.link:
             self.model_key = "polynomial" if basis.is_polynomial else "linear"
         self.design = basis.design(data.x)
@@ -61,6 +66,9 @@ class Regression(Fit):
     def scores(self, values: Floats, x: Floats) -> Floats:
         return self.basis.design(x) @ values
 
+    def row_scores(self, points: Floats) -> Floats:
+        return points @ self.design.T
+
     @final
     def predict(self, values: Floats, x: Floats) -> Floats:
         scores = self.scores(values, x)
@@ -75,7 +83,7 @@ class Regression(Fit):
         return None if self.link else self.least_squares(near, free)
 
     def isolated_minima(self, minimum: Floats | None, free: Mask) -> Floats:
-        return super().isolated_minima(minimum if self.has_one_minimum(free) else None, free)
+        return super().isolated_minima(minimum if self._is_unique(minimum, free) else None, free)
 
     def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
         return None  # A convex loss has none.
@@ -86,13 +94,28 @@ class Regression(Fit):
         if minimum is None:
             return super().has_arrived(points, minimum, free)
         rounding = ROUNDING * np.abs(self.data.y).max()
-        return self.gap(points, minimum) <= max(CLOSE_ENOUGH * self.spread, rounding)
+        is_near = self.gap(points, minimum) <= max(CLOSE_ENOUGH * self.spread, rounding)
+        if self.has_l1 and is_near.any():
+            is_near &= ~points[:, free & self._held_at_zero(minimum)].any(axis=1)
+        return is_near
+
+    def _held_at_zero(self, minimum: Floats | None) -> Mask:
+        """The weights that an L1 penalty keeps at 0 in every minimum."""
+        if minimum is None or not self.has_l1:
+            return np.zeros(len(self.parameters), bool)
+        pull = np.abs(self._data_gradient(minimum, None))
+        return np.asarray((minimum == 0) & (pull < (1 - _CLEARLY) * self.corner_slopes()))
+
+    def _is_unique(self, minimum: Floats | None, free: Mask) -> bool:
+        if self.penalty and self.penalty.l2:
+            return True
+        return self.has_one_minimum(free & ~self._held_at_zero(minimum))
 
     def is_far(self, values: Floats, minimum: Floats | None) -> bool:
         return minimum is not None and bool(self.gap(values, minimum) > _VISIBLE_GAP * self.spread)
 
     def flaw(self, values: Floats, minimum: Floats | None, free: Mask) -> Finding | None:
-        if self.has_one_minimum(free):
+        if self._is_unique(minimum, free):
             return None
         data = self.data
         if len(data) < free.sum():
@@ -103,12 +126,19 @@ class Regression(Fit):
         return Finding("dependent-powers" if self.basis.degree > 1 else "dependent-features")
 
     def needs_scaling(self, free: Mask) -> bool:
-        return bool(np.linalg.cond(self.small_design[:, free]) > _ILL_CONDITIONED)
+        return bool(np.linalg.cond(self._stiff_rows[:, free]) > _ILL_CONDITIONED)
 
     def gap(self, points: Floats, other: Floats) -> Floats:
         """A bound on how far any row's score differs between the points and `other`."""
-        lengths: Floats = np.linalg.norm((points - other) @ self.small_design.T, axis=-1)
+        lengths: Floats = np.linalg.norm((points - other) @ self._stiff_rows.T, axis=-1)
         return lengths * self._root_leverage
+
+    @property
+    def _stiff_rows(self) -> Floats:
+        """With an L2 penalty's, which tell apart weights that the data cannot."""
+        if not (self.penalty and self.penalty.l2):
+            return self.small_design
+        return np.vstack([self.small_design, self.penalty.l2_rows])
 
     @cached_property
     def _root_leverage(self) -> float:
@@ -134,7 +164,7 @@ class Regression(Fit):
 
     def has_one_minimum(self, free: Mask) -> bool:
         columns, _ = self._conditioned(self.small_design, free)
-        return bool(np.linalg.matrix_rank(columns, SINGULAR) == free.sum())
+        return not free.any() or bool(np.linalg.matrix_rank(columns, SINGULAR) == free.sum())
 
     def least_squares(self, near: Floats, free: Mask) -> Floats:
         # Where the answer is unique, a far-off point would only add its rounding.
@@ -142,6 +172,25 @@ class Regression(Fit):
         columns, back = self._conditioned(self.small_design, free)
         wanted = self.small_target - self.small_design @ base
         return np.asarray(base + back @ np.linalg.lstsq(columns, wanted, SINGULAR)[0])
+
+    def _with_penalty(self, rows: Floats, target: Floats, base: Floats, back: Floats) -> Floats:
+        """The base + back @ u for which |rows @ u - target|² plus the penalty is least."""
+        assert self.penalty is not None
+        rows = np.vstack([rows, self.penalty.l2_rows @ back])
+        target = np.append(target, -self.penalty.l2_rows @ base)
+        # Each column to length 1 again, because a penalty can outweigh the data by any factor.
+        lengths = _lengths(rows)
+        rows, back = rows / lengths, back / lengths
+        if self.penalty.l1:
+            return np.asarray(
+                base + back @ lasso(rows, target, self.penalty.l1_slopes @ np.abs(back) / 2)
+            )
+        return np.asarray(base + back @ np.linalg.lstsq(rows, target, SINGULAR)[0])
+
+    def raw_weight_units(self) -> tuple[Floats, Floats | None]:
+        mixing = np.where(self.is_intercept[:, None], 0, self.basis.to_data)
+        units = mixing.diagonal()
+        return units, None if np.array_equal(mixing, np.diag(units)) else mixing
 
     def typical_sizes(self) -> Floats:
         return self.spread * float(np.sqrt(len(self.data))) / _lengths(self.small_design)
@@ -153,31 +202,34 @@ class Regression(Fit):
         return np.linalg.solve(self.basis.to_data, values).astype(float)
 
     def label(self, parameter: int, words: Words) -> str:
-        if 0 < parameter < self.basis.degree:
-            return self.data.features[0] + words.of(Exponent(parameter + 1))
-        if parameter == 0 and self.basis.degree > 1:
-            return self.data.features[0]
+        if self.has_powers and not self.is_intercept[parameter]:
+            return self._term(parameter, self.data.features, words)
         return super().label(parameter, words)
 
+    def _term(self, parameter: int, names: Sequence[str], words: Words) -> str:
+        powers = self.basis.powers[parameter]
+        return self.basis.term_name(powers, names, " × ", lambda n: words.of(Exponent(n)))
+
     def scaled_as(self, parameter: int) -> Literal["per-deviation", "at-mean", "other"]:
-        if self.basis.degree > 1 or not self.basis.is_centred:
+        if not self.basis.are_z_scores:
             return "other"
         return "at-mean" if self.is_intercept[parameter] else "per-deviation"
 
     def equation(self, values: Floats, words: Words, *, brief: bool = False) -> str:
         brief = brief and len(self.data.features) == 1
-        total, target = self._sum_as_text(values, words, brief), "y" if brief else self.data.target
-        if self.predicts_probability:
-            label = self.data.classes[1] if self.data.classes else "1"
-            target = words("equation.probability", target=target, label=label)
+        total, target = (
+            self._sum_as_text(values, words, brief),
+            self.predicted_name(words, brief=brief),
+        )
         return f"{target} = {self.link.name}({total})" if self.link else f"{target} = {total}"
 
     def _sum_as_text(self, values: Floats, words: Words, brief: bool) -> str:
         *weights, intercept = self.to_data_units(values)
         digits, terms = self._digits_needed(values), []
-        for n, (weight, name) in enumerate(zip(weights, self.basis.terms, strict=True)):
-            if self.basis.degree > 1:
-                name = self.label(n, words)
+        for n, weight in enumerate(weights):
+            if not weight and self.has_l1:
+                continue  # The penalty has removed this term.
+            name = self._term(n, self.data.features, words)
             if name in self.data.dates:
                 name = words("equation.date", feature=name)
             power = words.of(Exponent(n + 1)) if n else ""
@@ -189,7 +241,7 @@ class Regression(Fit):
 
     @cached_property
     def _largest_terms(self) -> Floats:
-        return np.asarray(np.abs(self.data.x).max(axis=0) ** np.arange(1, self.basis.degree + 1))
+        return self.basis.largest_terms(self.data.x)
 
     def _digits_needed(self, values: Floats) -> int:
         """Terms that nearly cancel, as with a year for x, need more digits to predict anything."""

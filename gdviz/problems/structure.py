@@ -19,21 +19,19 @@ class Link(NamedTuple):
     function: Callable[[Floats], Floats]
 
 
-class HiddenLayer(NamedTuple):
+class Wiring(NamedTuple):
     """How a network is wired. The arrays hold positions in the flat vector of parameters."""
 
     activation: Activation
-    incoming: Indices
-    """A row for each unit: its weights, then its bias."""
-    outgoing: Indices
-    """Each unit's weight in the output."""
-    output_bias: int
+    layers: tuple[Indices, ...]
+    """The hidden ones, then the output. Each has a row for a unit: its weights, then its bias."""
     output_scale: float
     """The output is in units of this much of y."""
 
     @property
-    def units(self) -> int:
-        return len(self.outgoing)
+    def sizes(self) -> list[int]:
+        """Of the hidden layers."""
+        return [len(layer) for layer in self.layers[:-1]]
 
 
 class Factor(NamedTuple):

@@ -27,6 +27,9 @@ class PanelContext:
     """The runs of all the facets that must have the same view."""
     cuts: Sequence[int] = ()
     """The parameters along which another panel shows a slice of the loss."""
+    counts_epochs: bool = False
+    shows_guides: bool = True
+    """Whether the best fit may be given away. A lesson has not found it yet."""
 
     @property
     def trace(self) -> Trace:
@@ -40,4 +43,4 @@ class PanelContext:
 
     @property
     def iterations(self) -> int:
-        return max(run.trace.iterations for run in self.framed)
+        return max(run.end for run in self.framed)

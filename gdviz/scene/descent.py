@@ -17,7 +17,7 @@ from gdviz.scene.pacing import Movement, rows_to_measure
 from gdviz.scene.panels import PANEL_SPECS, Panel
 from gdviz.scene.panels.parabola import sliced_parameter
 from gdviz.scene.readout import Readout
-from gdviz.scene.run import compared_runs, single_run
+from gdviz.scene.run import compared_runs, counts_epochs, single_run
 from gdviz.scene.scales import View
 from gdviz.scene.scene import FrameInfo, Scene
 from gdviz.scene.theme import THEMES
@@ -49,7 +49,7 @@ class DescentScene(Scene):
         else:
             self.runs = compared_runs(traces, labels, self._theme)
         self.colours = tuple(run.colour for run in self.runs)
-        self._iterations = max(trace.iterations for trace in traces)
+        self._iterations = max(run.end for run in self.runs)
         self.title = describe.title(traces[0], words, options.title)
         self.description = describe.alt_text(traces, [name_of(r, words) for r in self.runs], words)
         counter = self._counter(self._iterations)
@@ -81,6 +81,7 @@ class DescentScene(Scene):
             view=view,
             peers=runs if layout.is_apart else (),
             cuts=[sliced_parameter(runs[0].trace, each.parameters) for each in slices],
+            counts_epochs=counts_epochs(runs),
         )
         return PANEL_SPECS[slot.choice.name].make(context)
 
@@ -92,7 +93,7 @@ class DescentScene(Scene):
         for panel in self.panels:
             for run in panel.runs:
                 # A diverging run is followed out of the frame, and no further.
-                places = panel.places(run, np.minimum(rows, run.path_rows[-1]))
+                places = panel.places(run, np.minimum(run.own_rows(rows), run.path_rows[-1]))
                 pixels += np.nan_to_num(np.linalg.norm(np.diff(places, axis=0), axis=-1)).mean(
                     axis=1
                 )
@@ -101,9 +102,11 @@ class DescentScene(Scene):
             pixels,
             turns=len(self.runs[0].turns) if len(self.runs) == 1 else 1,
             has_arrows=len(self.runs) == 1 and any(panel.has_arrows for panel in self.panels),
-            swings=any(run.swings for run in self.runs),
+            swings=any(run.swings for run in self.runs if run.pace == 1),
             is_noisy=is_noisy,
-            overshoots=cache(lambda row: any(run.overshoots(row) for run in self.runs)),
+            overshoots=cache(
+                lambda row: any(run.overshoots(row) for run in self.runs if run.pace == 1)
+            ),
         )
 
     def at(self, moment: Moment) -> Drawing:
@@ -169,6 +172,14 @@ class DescentScene(Scene):
     def _counter(self, row: int) -> str:
         stride = self.runs[0].trace.stride
         total = self._iterations * stride
+        if counts_epochs(self.runs):
+            per_epoch = max(run.trace.iterations_per_epoch for run in self.runs)
+            epochs = -(-total // per_epoch)
+            # The one under way, or the last.
+            counts = {"epoch": f"{min(row // per_epoch + 1, epochs):,}", "total": f"{epochs:,}"}
+            is_shared = all(run.pace == 1 for run in self.runs)
+            key = "counter.both" if is_shared else "counter.epochs"
+            return self._words(key, iteration=f"{row:,}", **counts)
         return self._words("counter", iteration=f"{row * stride:,}", total=f"{total:,}")
 
 

@@ -19,7 +19,7 @@ from gdviz.scene.run import Run
 from gdviz.scene.sizes import GAP
 from gdviz.scene.typesetting import Typesetter
 from gdviz.text import Words
-from gdviz.trace import describe
+from gdviz.trace import Trace, describe
 from gdviz.trace.labels import differing_settings
 
 _PAGE_SIZES = ((500, 335), (500, 540), (760, 540), (960, 540), (960, 760), (1280, 900))
@@ -83,17 +83,28 @@ def _header(
     traces, problem = [run.trace for run in runs], runs[0].trace.problem
     # A lone run's loss is spelled out above its number, if there is room.
     is_spelled_out = len(runs) == 1 and problem.data is not None and spells_out_loss(page)
+    is_spelled_out &= problem.penalty is None
     parts = describe.method(traces, page.words, with_loss=not (problem.latex or is_spelled_out))
     if "optimizer" in differing_settings(traces) and all(
         set(t.chosen) & set(RATES) for t in traces
     ):
         parts.append(page.words("method.own-rates"))
-    if are_shown_apart(traces):
+    if are_shown_apart(traces) and set(differing_settings(traces)) <= set(RATES):
         parts.insert(0, page.words("method.rates", count=len(traces)))
+    if len(shapes := {_shape(each, page.words) for each in traces}) == 1:
+        parts[:0] = filter(None, shapes)
     brief = describe.method(traces, page.words, with_loss=False)
     subtitles = [", ".join(each) for each in (parts, brief if problem.data else parts)]
     title = describe.title(traces[0], page.words, options.title)
     return page.header(title, subtitles, counter_width, problem.latex)
+
+
+def _shape(trace: Trace, words: Words) -> str:
+    """How much freedom the model has, where the picture does not spell it out."""
+    if (wiring := trace.problem.wiring) and trace.data and len(trace.data.features) > 1:
+        layers = words.listed([str(size) for size in wiring.sizes])
+        return words("shape.layers", layers=layers, activation=wiring.activation.name)
+    return words("shape.degree", degree=trace.settings.degree) if trace.problem.has_powers else ""
 
 
 def _together(

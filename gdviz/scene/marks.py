@@ -12,7 +12,7 @@ from gdviz.scene.geometry import Box
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 BASELINE = 0.36
 """Below the middle of the capitals, in ems."""
-_ABOVE_MIDDLE, _BELOW_MIDDLE = 0.45, 0.55
+_ABOVE_MIDDLE, BELOW_MIDDLE = 0.45, 0.55
 """How far a line of text reaches from the middle of its capitals, in ems."""
 _SECOND_HEAD = 0.85
 
@@ -61,6 +61,8 @@ class Dots(Mark):
     colour: str
     radius: float
     rim: str | None = None
+    is_diamond: bool = False
+    """The shape of whatever is held out."""
 
 
 @dataclass(eq=False)
@@ -98,7 +100,7 @@ class Label(Mark):
 
     @property
     def box(self) -> Box:
-        width, above, below = self.width, _ABOVE_MIDDLE * self.size, _BELOW_MIDDLE * self.size
+        width, above, below = self.width, _ABOVE_MIDDLE * self.size, BELOW_MIDDLE * self.size
         if self.upright:
             left = self.x - self.align * width
             return Box(left, self.y - above, left + width, self.y + below)

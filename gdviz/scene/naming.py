@@ -21,8 +21,8 @@ def in_a_sentence(trace: Trace, parameter: int, words: Words) -> str:
     return trace.problem.label(parameter, words)
 
 
-def rate_of(run: Run, words: Words) -> str:
-    rates = describe.rate_values(run.trace, words)
+def rate_of(run: Run, words: Words, row: int = 0) -> str:
+    rates = describe.rate_values(run.trace, words, row if run.trace.has_schedule else 0)
     return rates and words("legend.rate", rates=rates)
 
 

@@ -8,7 +8,7 @@ from gdviz.scene.marks import BASELINE, Label
 from gdviz.scene.page import Page
 from gdviz.scene.sizes import BySize
 from gdviz.text import Words
-from gdviz.trace import Trace, describe
+from gdviz.trace import Trace, describe, measures
 
 _STATUS_SIZE, _EQUATION_SIZE, _REMARK_SIZE = BySize(17, 14.5), BySize(15, 13.5), BySize(13.5, 12.5)
 _FIRST_LINE, _LEADING, _WORD_GAP = 10, 1.3, 16
@@ -35,7 +35,7 @@ def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) ->
     # A diverged run's numbers mean nothing, and those of one that did not move are its start's.
     if trace.status != "diverged" and equation.box.right <= left + room:
         lines.append(equation)
-    elif trace.status != "diverged" and not is_unseen:
+    elif trace.status != "diverged" and not is_unseen and not _is_only_shapes(trace):
         equation.size = page.pick(_REMARK_SIZE)
         most = 1 if page.is_small else _MOST_LINES
         lines += _below(lines, equation, page, room, most, at=_BEFORE_A_TERM)
@@ -49,6 +49,13 @@ def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) ->
         is_narrow = room < _NARROW_ROOM and not page.is_small
         lines += _below(lines, label, page, room, _MOST_NARROW_LINES if is_narrow else _MOST_LINES)
     return lines
+
+
+def _is_only_shapes(trace: Trace) -> bool:
+    """Nobody reads the long formula of a boundary that bends, or of a curve that overfits."""
+    problem = trace.problem
+    is_free = bool(problem.wiring or problem.has_powers)
+    return is_free and (problem.predicts_probability or trace.learning_curves is not None)
 
 
 def _below(
@@ -74,10 +81,18 @@ def _how_near(trace: Trace, words: Words) -> str:
 def _how_good(trace: Trace, words: Words) -> Iterator[str]:
     """The best fit may still be a poor one."""
     problem, final = trace.problem, float(trace.loss[-1])
+    if found := [
+        *measures.shrinkage(trace, words),
+        *measures.zeros(trace, words),
+        *measures.held_out(trace),
+    ]:
+        yield from map(words.of, found)
+        return
     if (least := describe.least_loss(trace)) is not None:
         key = "ending.at-least" if words.amount(least) == words.amount(final) else "ending.least"
         yield words(key, loss=problem.loss_name, least=words.amount(least))
     if (data := trace.data) is not None and problem.has_squared_residuals and np.ptp(data.y):
+        final -= float(problem.penalty_at(trace.values[-1]))
         explained = 1 - final * problem.divisor() / (len(data) * data.y.var())
         if explained >= 0:
             yield words("ending.explained", percent=int(100 * explained + 1e-6), target=data.target)

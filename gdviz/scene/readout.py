@@ -1,6 +1,7 @@
 """The numbers under one run: the update, then at the end the outcome, and beside them the loss."""
 
-from gdviz.scene.marks import RIGHT, Label, Mark, Rules
+from gdviz.scene.marks import BELOW_MIDDLE, RIGHT, Label, Mark, Rules
+from gdviz.scene.measures import measures
 from gdviz.scene.outcome import outcome_labels
 from gdviz.scene.page import Page
 from gdviz.scene.run import Run
@@ -12,6 +13,7 @@ _NAME_SIZE, _LOSS_SIZE, _NARROW_LOSS_SIZE = 12.5, 27, 19
 _LOSS_ROOM, _NARROW_LOSS_ROOM, _WIDE_PAGE, _LOSS_GAP = 170, 84, 800, 12
 _PADDING, _NAME_LINE, _LOSS_LINE, _BELOW_TEXT, _STACKED_LINE = 3, 10, 36, 8, 24
 _MOST_IN_CAPTION = 8
+_MEASURE_SIZE, _MEASURE_LINE = 14, 17
 
 
 def spells_out_loss(page: Page) -> bool:
@@ -31,10 +33,22 @@ class Readout:
         right = inner.right - (0 if self._is_stacked else self._loss_room + _LOSS_GAP)
         self._table, self._room = UpdateTable(run, page, right), right - inner.left
         last_line = max(self._ending(is_unseen)[-1].y for is_unseen in (False, True))
-        height = above + max(self._table.height, last_line + _BELOW_TEXT)
+        self._to_measures = BELOW_MIDDLE * self._loss_size + _MEASURE_LINE / 2
+        count = len(measures(run, Moment(0), page.words))
+        lines = min(count, 1) if self._is_stacked else count
+        if self._is_stacked:
+            above += lines * _MEASURE_LINE
+        beside = (
+            0
+            if self._is_stacked or not count
+            else _LOSS_LINE + self._to_measures + lines * _MEASURE_LINE
+        )
+        height = above + max(
+            self._table.height, last_line + _BELOW_TEXT, beside - _MEASURE_LINE / 2
+        )
         self.box = inner._replace(top=inner.bottom - height - _PADDING)
         self._table.top = self.box.top + _PADDING + above
-        self._loss_line = self.box.top + (_PADDING + above / 2 if above else _LOSS_LINE)
+        self._loss_line = self.box.top + (_PADDING + _STACKED_LINE / 2 if above else _LOSS_LINE)
         self._outcome: list[Mark] = []
         rule = Rules([(inner.left, self.box.top, inner.right, self.box.top)], page.theme.grid)
         self.static: list[Mark] = [rule, self._loss_name()]
@@ -58,7 +72,24 @@ class Readout:
             text, *place, self._loss_size, page.theme.error, RIGHT, role="loss"
         )
         numbers = [] if run.is_over(moment) else self._table.numbers(moment)
-        return [page.typesetter.fit(loss, self._loss_room, smallest=0.5), *numbers]
+        return [
+            page.typesetter.fit(loss, self._loss_room, smallest=0.5),
+            *numbers,
+            *self._measures(moment),
+        ]
+
+    def _measures(self, moment: Moment) -> list[Label]:
+        """Under the loss."""
+        setter, texts = self._page.typesetter, measures(self._run, moment, self._page.words)
+        top, room = self._loss_line + self._to_measures, self._loss_room
+        if self._is_stacked and texts:
+            texts, room = [", ".join(texts)], self.box.width
+        x, style = self.box.right, (_MEASURE_SIZE, self._page.theme.ink, RIGHT)
+        labels = (
+            setter.label(text, x, top + n * _MEASURE_LINE, *style, role="measure")
+            for n, text in enumerate(texts)
+        )
+        return [setter.fit(label, room, smallest=0.5) for label in labels]
 
     def text(self, moment: Moment) -> str:
         trace, row, words = self._run.trace, self._run.row(moment), self._page.words
@@ -76,7 +107,7 @@ class Readout:
             for n in (range(count) if count <= _MOST_IN_CAPTION else self._table.shown)
         ]
         loss = f"{words.of(trace.problem.loss_name)} {format_number(trace.loss[row], 6)}"
-        return "\n".join([*lines, loss])
+        return "\n".join([*lines, loss, *measures(self._run, Moment(row), words)])
 
     def _ending(self, is_unseen: bool) -> list[Label]:
         return outcome_labels(self._run.trace, self._page, self._room, is_unseen=is_unseen)
@@ -86,7 +117,7 @@ class Readout:
         problem, words, setter = self._run.trace.problem, self._page.words, self._page.typesetter
         name, long = words.of(problem.loss_name), words.of(problem.loss_description)
         wordings = [words("readout.loss", name=name, description=long), long, name]
-        if problem.data is None or problem.predicts_probability:
+        if problem.data is None or problem.predicts_probability or problem.penalty:
             wordings = wordings[2:]
         room, place = self._loss_room, (self.box.right, self.box.top + _PADDING + _NAME_LINE)
         if self._is_stacked:

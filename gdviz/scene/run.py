@@ -56,6 +56,20 @@ class Run:
     label: str
     """Empty if it needs no name, being alone or known by its rate."""
     style: RunStyle
+    pace: float = 1
+    """Its iterations for each of the scene's. With larger batches, it takes fewer to an epoch."""
+
+    def own(self, moment: Moment) -> Moment:
+        """The scene's moment in this run's iterations. Every other method takes its own."""
+        return moment if self.pace == 1 else Moment(int(self.own_rows(np.array(moment.time))))
+
+    def own_rows(self, rows: Indices) -> Indices:
+        return np.floor(rows * self.pace + 1e-9).astype(np.intp)
+
+    @property
+    def end(self) -> int:
+        """The scene's row at which it is over."""
+        return math.ceil(self.trace.iterations / self.pace - 1e-9)
 
     @property
     def colour(self) -> str:
@@ -64,7 +78,8 @@ class Run:
     @property
     def goal(self) -> tuple[object, ...]:
         """Equal for runs that have the same best fit."""
-        return self.trace.parameters, self.trace.problem.loss_key, self.fixed
+        problem = self.trace.problem
+        return problem.parameters, problem.loss_key, problem.penalty_key, self.fixed
 
     @property
     def fixed(self) -> tuple[tuple[str, float], ...]:
@@ -112,6 +127,15 @@ class Run:
         if self.is_over(moment) or not moment.time % 1:
             return float(self.trace.loss[self.row(moment)])
         return float(self.trace.problem.loss(self.position(moment)))
+
+    def metrics(self, moment: Moment) -> dict[str, float]:
+        """Like the loss, those of the model as it is drawn."""
+        if self.is_over(moment) or not moment.time % 1 or not self.trace.metrics:
+            return {
+                name: float(each[self.row(moment)]) for name, each in self.trace.metrics.items()
+            }
+        found = self.trace.problem.metrics(self.position(moment)[None])
+        return {name: float(each[0]) for name, each in found.items()}
 
     def update(self, moment: Moment, parameter: int) -> Update | None:
         """None before its turn, and if it is fixed or the run is over."""
@@ -246,10 +270,14 @@ def single_run(trace: Trace, theme: Theme) -> Run:
 
 def compared_runs(traces: Sequence[Trace], labels: Sequence[str], theme: Theme) -> list[Run]:
     """Each run has its own colour and thinner marks, and one that diverges gets little room."""
-    runs = []
+    runs, most = [], max(trace.iterations_per_epoch for trace in traces)
     for trace, label, colour in zip(traces, labels, theme.runs, strict=False):
         colours = colour, colour, theme.faint(colour, 0.5)
-        runs.append(
-            Run(trace, label, RunStyle(*colours, sizes.LINE_WIDTH, sizes.SHARED_DOT_RADIUS, 2))
-        )
+        style = RunStyle(*colours, sizes.LINE_WIDTH, sizes.SHARED_DOT_RADIUS, 2)
+        runs.append(Run(trace, label, style, pace=trace.iterations_per_epoch / most))
     return runs
+
+
+def counts_epochs(runs: Sequence[Run]) -> bool:
+    """Whether time is told in passes over the data, because that was asked or is the fair way."""
+    return any(run.pace != 1 for run in runs) or all(run.trace.is_in_epochs for run in runs)

@@ -75,6 +75,7 @@ class UpdateTable:
         trace, theme, words = self._trace, self._theme, self._words
         rates, is_frozen = trace.rates_at(row), trace.is_frozen(row, parameter)
         is_product = trace.settings.is_plain and rates is not None and not is_frozen
+        is_product &= not trace.meets_zero(row)[parameter]
         labels = self._cell("step", line, step, theme.ink, "=" if is_product else "→")
         if rates is not None:
             rate = words("readout.frozen") if is_frozen else words.number(rates[parameter])

@@ -24,7 +24,8 @@ def as_flags(mention: Mention) -> str:
         if isinstance(value, dict):
             parts += [f"{flag(name)} {key}={_digits(each)}" for key, each in value.items()]
         else:
-            parts.append(flag(name) if value is None else f"{flag(name)} {_digits(value)}")
+            is_bare = value is None or value is True
+            parts.append(flag(name) if is_bare else f"{flag(name)} {_digits(value)}")
     return " ".join(parts)
 
 

@@ -5,12 +5,31 @@ from functools import lru_cache
 import numpy as np
 
 from gdviz.arrays import Indices
+from gdviz.data import Dataset
+from gdviz.options import Settings
 
 
-def batch_rows(count: int, size: int, seed: int, iteration: int) -> Indices:
-    """Each epoch is a fresh shuffle, cut into batches; its last may be short."""
-    epoch, position = divmod(iteration, -(-count // size))
-    return _shuffle(count, seed, epoch)[position * size : (position + 1) * size]
+def batch_rows(data: Dataset | None, settings: Settings, iteration: int) -> Indices | None:
+    """Each epoch is the rows, freshly shuffled, cut into batches; its last may be short."""
+    if data is None or (size := settings.batch_size) is None:
+        return None
+    epoch, position = divmod(iteration, iterations_per_epoch(data, settings))
+    if settings.no_shuffle:
+        return np.arange(position * size, min((position + 1) * size, len(data)))
+    return _shuffle(len(data), settings.seed, epoch)[position * size : (position + 1) * size]
+
+
+def iterations_per_epoch(data: Dataset | None, settings: Settings) -> int:
+    return (
+        1 if data is None or settings.batch_size is None else -(-len(data) // settings.batch_size)
+    )
+
+
+def length_asked(data: Dataset | None, settings: Settings) -> int | None:
+    """In iterations, whether it is exact or the most; None if the settings leave it open."""
+    if settings.epochs is not None:
+        return settings.epochs * iterations_per_epoch(data, settings)
+    return settings.max_iterations if settings.iterations is None else settings.iterations
 
 
 @lru_cache(maxsize=2)

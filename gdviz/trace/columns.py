@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from gdviz.arrays import Floats
 from gdviz.text import format_for_column
 from gdviz.text.tables import Cells
 from gdviz.trace.record import Record
@@ -21,20 +22,32 @@ def columns(trace: Record) -> dict[str, Any]:
         *(f"{kind}_{name}" for kind in ("derivative", "step") for name in trace.parameters),
     ]
     numbers = np.arange(len(trace.values)) * trace.stride
+    rows = [numbers, *trace.values.T, trace.loss, *derivatives.T, *steps.T]
     table: dict[str, Any] = {}
-    for name, column in zip(
-        names, [numbers, *trace.values.T, trace.loss, *derivatives.T, *steps.T], strict=True
-    ):
+    for name, column in [*zip(names, rows, strict=True), *_extras(trace).items()]:
         while name in table:  # A feature may be called "iteration" or "ssr".
             name += "_"
         table[name] = np.array(column)
     return table
 
 
+def _extras(trace: Record) -> dict[str, Floats]:
+    """The rates, if they vary, and the metrics."""
+    rates = {}
+    if trace.rates is not None and trace.has_schedule:
+        padded = np.vstack([trace.rates, np.full(len(trace.parameters), np.nan)]).T
+        rates = {f"rate_{name}": each for name, each in zip(trace.parameters, padded, strict=True)}
+        if not np.ptp(trace.rates, axis=1).any():
+            rates = {"rate": padded[0]}
+    return rates | dict(trace.metrics)
+
+
 def head_and_tail(trace: Record) -> Cells:
     table, last = columns(trace), trace.iterations
     # With many parameters, the derivatives and steps are left to the CSV.
-    names = list(table)[: len(trace.parameters) + 2 if len(trace.parameters) > 3 else None]
+    names, count = list(table), len(trace.parameters)
+    if count > 3:
+        del names[count + 2 : 3 * count + 2]
 
     def row(number: int) -> list[str]:
         cells = (table[name][number] for name in names[1:])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gdviz import limits
+from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.trace.trace import Trace
 
@@ -14,7 +15,9 @@ def check_comparable(traces: Sequence[Trace]) -> None:
     first = traces[0]
     for number, trace in enumerate(traces[1:], 2):
         if first.data and trace.data:
-            same = first.data.has_same_samples(trace.data)
+            same = first.data.has_same_samples(trace.data) and _same_held_out(
+                first.data, trace.data
+            )
         else:
             same = first.problem.loss_key == trace.problem.loss_key
         if not same:
@@ -23,7 +26,13 @@ def check_comparable(traces: Sequence[Trace]) -> None:
             )
         if first.problem.predicts_probability != trace.problem.predicts_probability:
             raise GdvizError(
-                "A logistic run predicts probabilities, so it cannot share axes with a fit."
+                "A classifier predicts probabilities, so it cannot share axes with a fit."
             )
         if trace.stride != first.stride:
             raise GdvizError(f"Run {number} records other iterations than run 1.")
+
+
+def _same_held_out(a: Dataset, b: Dataset) -> bool:
+    if a.held_out and b.held_out:
+        return a.held_out.has_same_samples(b.held_out)
+    return a.held_out is b.held_out

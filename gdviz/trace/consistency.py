@@ -28,13 +28,22 @@ def _first_fault(trace: Trace, result: dict[str, float]) -> str | None:
     sizes = np.abs(expected) + nearby / _SLACK + 1e-12 * abs(expected[0])
     if (row := _differing(trace.loss[rows], expected, sizes)) is not None:
         return f"field 'loss' is not the loss of 'values' on 'data' at row {rows[row]}"
+    nudged = problem.metrics(values[rows] * (1 + 1e-9))
+    for name, expected in problem.metrics(values[rows]).items():
+        sizes = (
+            np.abs(expected) + np.abs(nudged[name] - expected) / _SLACK + 1e-12 * abs(expected[0])
+        )
+        if (row := _differing(trace.metrics[name][rows], expected, sizes)) is not None:
+            return f"field 'metrics' is not the {name} of 'values' at row {rows[row]}"
     for row in _spread(trace.iterations, _DERIVATIVES_CHECKED // len(trace.parameters) + 2):
         if not _is_derivative(trace, row):
             return f"field 'derivatives' is not the loss's derivative at row {row}"
     if trace.rates is not None and trace.settings.is_plain and trace.stride == 1:
         wanted = np.where(trace.steps == 0, 0, trace.rates * trace.derivatives)
+        wanted = np.where(trace.meets_zero(np.arange(trace.iterations)), trace.steps, wanted)
         if (row := _differing(trace.steps, wanted, np.abs(wanted))) is not None:
-            return f"field 'steps' is not 'derivatives' times the rates in 'settings' at row {row}"
+            rates = "'rates'" if trace.has_schedule else "the rates in 'settings'"
+            return f"field 'steps' is not 'derivatives' times {rates} at row {row}"
     final = np.array([[trace.result[name], result[name]] for name in trace.parameters])
     if (
         _differing(final[:, 0], final[:, 1], np.abs(final).max(axis=1) + 1e-6 * np.abs(final).max())

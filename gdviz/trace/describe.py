@@ -7,29 +7,45 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.data.dataset import Reason
-from gdviz.options import RATES
-from gdviz.text import Mention, Phrase, Words, format_number, one_line, phrase
+from gdviz.options import PENALTIES, RATES
+from gdviz.options.descent import LOG_LOSS
+from gdviz.options.schedule import Schedule
+from gdviz.text import Mention, Number, Phrase, Words, format_number, one_line, phrase
+from gdviz.trace import measures
 from gdviz.trace.record import Record
 
 _LOSS_DIGITS, _RATE_DIGITS = 7, 6
 
 
 def outcome(trace: Record, words: Words) -> str:
+    return words(f"outcome.{trace.status}", iterations=length(trace, words))
+
+
+def length(trace: Record, words: Words) -> str:
+    """In epochs too, if that is how it was asked for."""
     iterations = words.plural("count.iteration", trace.iterations * trace.stride)
-    return words(f"outcome.{trace.status}", iterations=iterations)
+    epochs, rest = divmod(trace.iterations, trace.iterations_per_epoch)
+    if rest or not trace.is_in_epochs:
+        return iterations
+    return words(
+        "length.in-epochs", epochs=words.plural("count.epoch", epochs), iterations=iterations
+    )
 
 
 def ran_its_count(trace: Record) -> bool:
-    """A run that was asked for so many steps, and took them, has not failed."""
-    return trace.status == "not-converged" and trace.settings.iterations is not None
+    """A run that was asked for so many steps, and took them, has not failed.
+
+    Nor has one that overfits, for going on to converge would make it no better.
+    """
+    overfits = trace.findings.remark is not None and trace.findings.remark.code == "overfits"
+    return trace.status == "not-converged" and (trace.settings.is_counted or overfits)
 
 
 def ending(trace: Record, words: Words) -> str:
     """The outcome for a picture."""
     if not ran_its_count(trace):
         return outcome(trace, words)
-    iterations = words.plural("count.iteration", trace.iterations * trace.stride)
-    return words("outcome.counted", iterations=iterations)
+    return words("outcome.counted", iterations=length(trace, words))
 
 
 def equation(trace: Record, words: Words) -> str:
@@ -63,7 +79,11 @@ def method(traces: Sequence[Record], words: Words, *, with_loss: bool = True) ->
 
 def _method(trace: Record, words: Words) -> list[Phrase | str]:
     settings, problem = trace.settings, trace.problem
-    parts = [problem.loss_description, _update_order(trace)]
+    strengths = {name: getattr(settings, name) for name in PENALTIES}
+    penalties = [
+        phrase(f"setting.{name}", value=Number(v, 6)) for name, v in strengths.items() if v
+    ]
+    parts = [problem.loss_description, *penalties, _update_order(trace)]
     if settings.is_scaled:
         parts.append(
             phrase("method.both-scaled" if problem.scales_target else "method.features-scaled")
@@ -71,10 +91,21 @@ def _method(trace: Record, words: Words) -> list[Phrase | str]:
     if not settings.is_plain:
         parts.append(optimizer_name(settings.optimizer, words))
     if trace.has_batches:
-        parts.append(phrase("method.batches", size=f"{settings.batch_size:,}"))
+        key = "method.batches-in-order" if settings.no_shuffle else "method.batches"
+        parts.append(phrase(key, size=f"{settings.batch_size:,}"))
+    if settings.schedule:
+        parts.append(schedule_name(settings.schedule))
+    if problem.penalty and settings.is_scaled:
+        is_raw = problem.penalty.is_on_raw_weights
+        parts.append(phrase("method.raw-penalty" if is_raw else "method.scaled-penalty"))
     if held := [name for name, free in zip(trace.parameters, trace.free, strict=True) if not free]:
         parts.append(phrase("method.fixed", parameters=words.listed(held, most=3)))
     return parts
+
+
+def schedule_name(text: str) -> Phrase:
+    name, arguments = Schedule.of(text)
+    return phrase(f"schedule.{name}", **{f"n{n}": Number(e, 8) for n, e in enumerate(arguments, 1)})
 
 
 def optimizer_name(optimizer: str, words: Words) -> str:
@@ -93,20 +124,21 @@ def _update_order(trace: Record) -> Phrase:
 
 def rates(trace: Record, words: Words) -> str:
     """Such as "rate 0.01"; nothing for a recorded loop."""
-    if trace.rates is None:
+    if (first := trace.rates_at(0)) is None:
         return ""
-    return words.plural("rate", len(set(trace.rates[trace.free])), rates=rate_values(trace, words))
+    key = "rate.first" if trace.has_schedule else "rate"
+    return words.plural(key, len(set(first[trace.free])), rates=rate_values(trace, words))
 
 
-def rate_values(trace: Record, words: Words) -> str:
-    if trace.rates is None:
+def rate_values(trace: Record, words: Words, iteration: int = 0) -> str:
+    if (every := trace.rates_at(iteration)) is None:
         return ""
-    used, names = trace.rates[trace.free], trace.parameters
-    first_rate, last_rate = (words.number(rate, _RATE_DIGITS) for rate in used[[0, -1]])
+    used, names, digits = every[trace.free], trace.parameters, 3 if iteration else _RATE_DIGITS
+    first_rate, last_rate = (words.number(rate, digits) for rate in used[[0, -1]])
     if len(set(used)) == 1:
         return first_rate
     if len(names) > 2:
-        last_key = "rate.of-biases" if trace.problem.hidden_layer else "rate.of-intercept"
+        last_key = "rate.of-biases" if trace.problem.wiring else "rate.of-intercept"
         names = words("rate.of-weights"), words(last_key)
     return words(
         "rate.pair", first_rate=first_rate, first=names[0], last_rate=last_rate, last=names[1]
@@ -146,6 +178,7 @@ def summary(trace: Record, words: Words) -> str:
         f"{outcome(trace, words)}: {how}.",
         equation(trace, words),
         distance(trace, words) + ".",
+        *measures.sentences(trace, words),
         *columns(trace, words),
         diagnosis(trace, words),
     ]
@@ -170,9 +203,13 @@ def columns(trace: Record, words: Words) -> list[str]:
         lines.append(
             words("columns.levels", name=repr(name), levels=words.listed(codes, len(codes)))
         )
-    is_a_fit = trace.problem.is_weighted_sum and not trace.problem.predicts_probability
-    if is_a_fit and not data.classes and _is_zero_or_one(data.y):
-        lines.append(words("columns.binary", name=repr(data.target), logistic=logistic))
+    problem = trace.problem
+    if not (problem.predicts_probability or data.classes) and _is_zero_or_one(data.y):
+        if problem.is_weighted_sum:
+            lines.append(words("columns.binary", name=repr(data.target), logistic=logistic))
+        elif problem.wiring and len(data.features) > 1:
+            log = Mention({"loss": LOG_LOSS})
+            lines.append(words("columns.binary", name=repr(data.target), logistic=log))
     return lines
 
 

@@ -89,6 +89,7 @@ def _facts(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
             yield _against(what, ours, theirs)
     if a.data and b.data:
         yield from _data(a.data, b.data, tolerances)
+        yield from _held_out(a.data.held_out, b.data.held_out, tolerances)
 
 
 def _data(a: Dataset, b: Dataset, tolerances: Tolerances) -> Iterator[str]:
@@ -101,14 +102,26 @@ def _data(a: Dataset, b: Dataset, tolerances: Tolerances) -> Iterator[str]:
         yield _against(phrase("diff.levels"), a.levels, b.levels)
     if set(a.dates) != set(b.dates):
         yield _against(phrase("diff.dates"), a.dates, b.dates)
+    yield from _samples(a, b, tolerances, "diff")
+
+
+def _held_out(a: Dataset | None, b: Dataset | None, tolerances: Tolerances) -> Iterator[str]:
+    if a and b:
+        yield from _samples(a, b, tolerances, "diff.held-out")
+    elif a or b:
+        yield _against(phrase("diff.held-out"), len(a or ()), len(b or ()))
+
+
+def _samples(a: Dataset, b: Dataset, tolerances: Tolerances, key: str) -> Iterator[str]:
     if a.x.shape != b.x.shape:
-        yield _against(phrase("diff.shape"), a.x.shape, b.x.shape)
+        yield _against(phrase(f"{key}.shape"), a.x.shape, b.x.shape)
         return
+    names = (*a.features, a.target)
     ours, theirs = np.column_stack([a.x, a.y]), np.column_stack([b.x, b.y])
     wrong = ~np.isclose(ours, theirs, tolerances.rtol, tolerances.atol or 0)
     if wrong.any():
         row, column = divmod(int(wrong.argmax()), len(names))
-        where = phrase("diff.cell", row=row + 1, column=repr(names[column]))
+        where = phrase(f"{key}.cell", row=row + 1, column=repr(names[column]))
         yield _against(where, ours[row, column].item(), theirs[row, column].item())
 
 
@@ -116,9 +129,12 @@ def _rows(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
     if len(a.parameters) != len(b.parameters):
         return
     length = min(len(a.values), len(b.values))
-    names = list(columns := a.to_dict())[1:]
-    ours = np.column_stack(list(columns.values())[1:])[:length]
-    theirs = np.column_stack(list(b.to_dict().values())[1:])[:length]
+    # The parameters' columns pair off by place, whatever their names; the extras, by name.
+    our_columns, their_columns, usual = a.to_dict(), b.to_dict(), 3 * len(a.parameters) + 2
+    extras = [name for name in list(our_columns)[usual:] if name in their_columns]
+    names, their_names = ([*list(each)[1:usual], *extras] for each in (our_columns, their_columns))
+    ours = np.column_stack([our_columns[name][:length] for name in names])
+    theirs = np.column_stack([their_columns[name][:length] for name in their_names])
     gaps = np.nan_to_num(np.abs(ours - theirs))
     sizes = np.nan_to_num(np.abs(theirs))
     default = _RELATIVE_TO_SIZE * np.maximum.accumulate(sizes)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from gdviz.options import RATES
-from gdviz.text import Words
+from gdviz.options import PENALTIES, RATES
+from gdviz.text import Number, Words
 from gdviz.trace import describe
 from gdviz.trace.trace import Trace
 
@@ -15,6 +15,8 @@ _FOLLOW_THE_OPTIMIZER = ("momentum", "decay", "epsilon")
 
 def setting_label(name: str, value: Any, words: Words) -> str:
     """As an option is typed or, on a picture, in plain words."""
+    if words.is_typeset and (key := _key_for(name, value)) in words.templates:
+        return words(key, value=Number(value, 6) if isinstance(value, float) else value)
     if isinstance(value, dict):
         shown = " ".join(f"{key}={words.number(each)}" for key, each in value.items())
     elif isinstance(value, float):
@@ -23,15 +25,23 @@ def setting_label(name: str, value: Any, words: Words) -> str:
         shown = describe.optimizer_name(value, words)
     else:
         shown = words("run.default") if value is None else str(value)
+        shown = words.templates.get(f"run.default.{name}", shown) if value is None else shown
     if name in _SPEAK_FOR_THEMSELVES and value:
         return shown
     return f"{name.replace('_', ' ' if words.is_typeset else '-')} {shown}"
 
 
+def _key_for(name: str, value: Any) -> str:
+    return f"setting.{name}" if value else f"setting.{name}.none"
+
+
 def differing_settings(traces: Sequence[Trace]) -> list[str]:
     first, *others = (asdict(trace.settings) for trace in traces)
     names = [name for name in first if any(each[name] != first[name] for each in others)]
-    return [n for n in names if not (n in _FOLLOW_THE_OPTIMIZER and "optimizer" in names)]
+    followers = [*(_FOLLOW_THE_OPTIMIZER if "optimizer" in names else ())]
+    if set(names) & {"scale", *PENALTIES}:
+        followers.append("unscaled_penalty")
+    return [name for name in names if name not in followers]
 
 
 def run_labels(traces: Sequence[Trace], words: Words) -> list[str]:
@@ -42,7 +52,13 @@ def run_labels(traces: Sequence[Trace], words: Words) -> list[str]:
     differing, labels = [name for name in differing_settings(traces) if name not in RATES], []
     for trace in traces:
         own = [(name, getattr(trace.settings, name)) for name in differing]
-        labels.append(", ".join(setting_label(n, v, words) for n, v in own if v is not None))
+        labels.append(
+            ", ".join(
+                setting_label(n, v, words)
+                for n, v in own
+                if v is not None or _key_for(n, v) in words.templates
+            )
+        )
     rates = [describe.rate_values(trace, words) for trace in traces]
     pairs = set(zip(labels, rates, strict=True))
     if len(pairs) == len(labels) and ("", "") not in pairs:

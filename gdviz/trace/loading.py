@@ -78,8 +78,8 @@ def _trace(file: Any) -> Trace:
     if not isinstance(file, dict) or file.get("format") != FORMAT:
         raise GdvizError(f"this is not a gdviz trace: field 'format' must be {FORMAT!r}.")
     with _field("version"):
-        if _typed(file["version"], int) != VERSION:
-            raise ValueError(f"this gdviz reads {VERSION}, not {file['version']}; upgrade gdviz")
+        if not 1 <= (version := _typed(file["version"], int)) <= VERSION:
+            raise ValueError(f"this gdviz reads 1 to {VERSION}, not {version}; upgrade gdviz")
     data = _dataset(file)
     with _field("settings"):
         settings = Settings.of(_typed(file["settings"], dict))
@@ -103,7 +103,13 @@ def _trace(file: Any) -> Trace:
         if not 1 <= (stride := _typed(file["stride"], int)) <= limits.ITERATIONS:
             raise ValueError(f"it must be from 1 to {limits.ITERATIONS:,}")
     rows = _rows(file, problem)
+    values, *_, steps = rows
     rates = rates_of(problem, settings) if settings.has_rate else None
+    with _field("rates"):
+        if settings.schedule and settings.has_rate and len(steps):
+            rates = _numbers(file["rates"], steps.shape)
+    # Format 1 had no metrics, and nothing that they could not be worked out from.
+    metrics = problem.metrics(values) if version == 1 else _metrics(file, problem, values)
     status = file["status"]
     return Trace(
         problem,
@@ -111,10 +117,19 @@ def _trace(file: Any) -> Trace:
         status,
         *rows,
         rates=rates,
+        metrics=metrics,
         findings=findings,
         chosen=chosen,
         stride=stride,
     )
+
+
+def _metrics(file: dict[str, Any], problem: Problem, values: Floats) -> dict[str, Floats]:
+    with _field("metrics"):
+        saved, names = _typed(file["metrics"], dict), list(problem.metrics(values[:1]))
+        if set(saved) != set(names):
+            raise ValueError(f"this data and these settings have {names}")
+        return {name: _numbers(saved[name], (len(values),)) for name in names}
 
 
 def _findings(file: dict[str, Any]) -> Diagnosis:
@@ -122,7 +137,9 @@ def _findings(file: dict[str, Any]) -> Diagnosis:
     sentence = one_line(_typed(file["diagnosis"], str))[:1000]
     with suppress(LookupError, TypeError, ValueError, AttributeError, OverflowError):
         cause, advice, remark = (file["findings"][key] for key in ("cause", "advice", "remark"))
-        findings = Diagnosis(Finding(**cause), Advice(**advice), remark and Finding(**remark))
+        findings = Diagnosis(
+            cause and Finding(**cause), advice and Advice(**advice), remark and Finding(**remark)
+        )
         if COMMAND_WORDS.of(findings.sentences()) == sentence:
             return findings
     return Diagnosis(Finding("saved", {"sentence": sentence}) if sentence else None)
@@ -144,7 +161,12 @@ def _dataset(file: dict[str, Any]) -> Dataset | None:
         }
     with _field("data"):
         rows = _numbers(file["data"], (-1, len(features) + 1))
-        return Dataset(rows[:, :-1], rows[:, -1], features, target, dates, classes, levels)
+        data = Dataset(rows[:, :-1], rows[:, -1], features, target, dates, classes, levels)
+    if "validation_data" not in file:
+        return data
+    with _field("validation_data"):
+        rows = _numbers(file["validation_data"], (-1, len(features) + 1))
+        return replace(data, held_out=data.with_samples(rows[:, :-1], rows[:, -1]))
 
 
 def _rows(file: dict[str, Any], problem: Problem) -> tuple[Floats, Floats, Floats, Floats]:

@@ -1,8 +1,9 @@
 """The record of one descent."""
 
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -12,9 +13,24 @@ from gdviz.files import Input
 from gdviz.findings import Diagnosis
 from gdviz.options import Settings
 from gdviz.problems import Problem
-from gdviz.trace.batches import batch_rows
+from gdviz.trace.batches import batch_rows, iterations_per_epoch
 
 Status = Literal["converged", "not-converged", "diverged", "frozen"]
+_CLEAR_RISE = 1.1
+
+
+class LearningCurves(NamedTuple):
+    """Two losses that can be compared: with no penalty, and as means where the loss is a sum."""
+
+    training: Floats
+    held_out: Floats
+    best: int
+    """The row at which the held-out loss is lowest."""
+
+    @property
+    def has_turned(self) -> bool:
+        """Whether the held-out loss fell, and then clearly rose again."""
+        return bool(self.best and self.held_out[-1] > _CLEAR_RISE * self.held_out[self.best])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,7 +48,9 @@ class Record:
     steps: Floats
     _: KW_ONLY
     rates: Floats | None = None
-    """One for each parameter; None for a recorded loop, whose rates are its own affair."""
+    """P or, under a schedule, T rows of P. None for a recorded loop, whose rates are its own."""
+    metrics: Mapping[str, Floats] = field(default_factory=dict)
+    """By name, such as "validation_loss", a number for each row of `values`."""
     findings: Diagnosis = field(default_factory=Diagnosis)
     """What went wrong and what to try, as data."""
     chosen: tuple[str, ...] = ()
@@ -47,6 +65,8 @@ class Record:
             object.__setattr__(self, name, read_only(getattr(self, name)))
         if self.rates is not None:
             object.__setattr__(self, "rates", read_only(self.rates))
+        metrics = {name: read_only(each) for name, each in self.metrics.items()}
+        object.__setattr__(self, "metrics", metrics)
 
     __iter__ = None  # Or Python would try to iterate by indexing with 0, 1, 2.
 
@@ -86,6 +106,40 @@ class Record:
         """The exact minimum, where one is known, in the units of `values`."""
         return self.problem.minimum(self.values[0 if self.status == "diverged" else -1], self.free)
 
+    @cached_property
+    def unpenalised_minimum(self) -> Floats | None:
+        """Where the minimum would be without the penalty, if there is one such place."""
+        if self.problem.penalty is None:
+            return None
+        problem = self.problem.unpenalised
+        minima = problem.isolated_minima(problem.minimum(self.values[0], self.free), self.free)
+        return minima[0] if len(minima) else None
+
+    @cached_property
+    def learning_curves(self) -> LearningCurves | None:
+        """None if no rows were held out."""
+        data, held_out = self.data, self.metrics.get("validation_loss")
+        if data is None or data.held_out is None or held_out is None:
+            return None
+        training = np.maximum(self.loss - self.metrics.get("penalty", 0), self.loss.clip(max=0))
+        if self.problem.convention == "ssr":
+            training, held_out = training / len(data), held_out / len(data.held_out)
+        return LearningCurves(training, held_out, int(held_out.argmin()))
+
+    @property
+    def iterations_per_epoch(self) -> int:
+        return iterations_per_epoch(self.data, self.settings)
+
+    @property
+    def is_in_epochs(self) -> bool:
+        """Whether its length was given so. A recorded loop's batches are not known."""
+        return self.settings.epochs is not None and self.rates is not None
+
+    @property
+    def has_schedule(self) -> bool:
+        """Whether the rates were recorded for each iteration."""
+        return self.rates is not None and self.rates.ndim == 2
+
     @property
     def has_batches(self) -> bool:
         return self.settings.batch_size is not None
@@ -97,7 +151,15 @@ class Record:
 
     def rates_at(self, iteration: int) -> Floats | None:
         """Those of one iteration. Whatever shows an iteration's rate asks here."""
-        return self.rates
+        if self.rates is None or not self.has_schedule:
+            return self.rates
+        return np.asarray(self.rates[min(iteration, self.iterations - 1)])
+
+    def meets_zero(self, iterations: Indices | int) -> Mask:
+        """For each parameter, whether an L1 penalty cut its step short, at 0 or just past it."""
+        before, after = self.values[iterations], self.values[np.add(iterations, 1)]
+        has_corner = self.problem.corner_slopes() > 0
+        return np.asarray(has_corner & (before != 0) & (np.sign(before) != np.sign(after)))
 
     def is_frozen(self, iteration: int, parameter: int) -> bool:
         """Whether it stood still in this iteration, though on a slope."""
@@ -111,10 +173,7 @@ class Record:
 
     def batch(self, iteration: int) -> Indices | None:
         """The rows that an iteration used, or None for all of them."""
-        size = self.settings.batch_size
-        if size is None or self.data is None:
-            return None
-        return batch_rows(len(self.data), size, self.settings.seed, iteration)
+        return batch_rows(self.data, self.settings, iteration)
 
 
 def rates_of(problem: Problem, settings: Settings) -> Floats:

@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 
 from gdviz.arrays import Floats
+from gdviz.data import Dataset
 from gdviz.text import COMMAND_WORDS, tables
 from gdviz.trace import describe
 from gdviz.trace.columns import columns
 from gdviz.trace.record import Record
 
-FORMAT, VERSION = "gdviz-trace", 1
+FORMAT, VERSION = "gdviz-trace", 2
 _ROWS_AT_ONCE = 10_000
 _dumps = partial(json.dumps, allow_nan=False)
 
@@ -28,25 +29,36 @@ def as_json(trace: Record) -> Iterator[str]:
         "status": trace.status,
         "result": trace.result,
         "diagnosis": describe.diagnosis(trace, COMMAND_WORDS),
-        "settings": {name: v for name, v in asdict(trace.settings).items() if v is not None},
+        "settings": trace.settings.to_dict(),
         "chosen": trace.chosen,
         "stride": trace.stride,
         "columns": {name: getattr(data, name) for name in about_columns} if data else None,
     }
-    if trace.findings.advice:
+    if trace.findings.has_codes:
         head["findings"] = asdict(trace.findings)
     if data and data.levels:
         head["levels"] = dict(data.levels)
     yield "{\n" + ",\n".join(f'"{name}": {_dumps(value)}' for name, value in head.items())
-    samples = np.column_stack([data.x, data.y]) if data else np.empty((0, 0))
-    yield from _rows("data", samples)
+    yield from _rows("data", _samples(data))
+    if data and data.held_out:
+        yield from _rows("validation_data", _samples(data.held_out))
+    if trace.rates is not None and trace.has_schedule:
+        yield from _rows("rates", trace.rates)
+    yield ',\n"metrics": {'
+    for n, (name, numbers) in enumerate(trace.metrics.items()):
+        yield from _rows(name, numbers, before="," if n else "")
+    yield "}"
     for name in ("values", "loss", "derivatives", "steps"):
         yield from _rows(name, getattr(trace, name))
     yield "\n}\n"
 
 
-def _rows(name: str, array: Floats) -> Iterator[str]:
-    yield f',\n"{name}": ['
+def _samples(data: Dataset | None) -> Floats:
+    return np.column_stack([data.x, data.y]) if data else np.empty((0, 0))
+
+
+def _rows(name: str, array: Floats, before: str = ",") -> Iterator[str]:
+    yield f"{before}\n{_dumps(name)}: ["
     for start in range(0, len(array), _ROWS_AT_ONCE):
         rows = array[start : start + _ROWS_AT_ONCE].tolist()
         yield (",\n" if start else "\n") + ",\n".join(map(repr, rows))

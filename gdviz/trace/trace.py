@@ -33,6 +33,9 @@ class Trace(Record):
         loss: At each row of `values`.
         derivatives: T rows of P: those that each iteration used.
         steps: T rows of P.
+        rates: P or, under a schedule, T rows of P.
+        metrics: By name, T + 1 numbers: any of "validation_loss", "accuracy",
+            "validation_accuracy" and "penalty".
         result: The final values by name, in the data's own units.
         settings: What was run, with the scale and the rates that gdviz chose.
         minimum: The exact minimum in the units of `values`, or None if it is not known.

@@ -41,7 +41,7 @@ COMPARISONS = [
     "line+polynomial",
     "polynomial+line",
     "line+network",
-    "diverged+batches",
+    "diverged+line",
     "wide+wide fixed",
 ]
 CASES = [*RUNS, *COMPARISONS]

@@ -60,6 +60,7 @@ def test_format_1_files_open_whole_and_render(path):
     assert all(getattr(trace, name).tolist() == file[name] for name in ARRAYS)
     trace.save("again.json")
     again = strict("again.json")
+    assert (file.pop("version"), again.pop("version")) == (int(path.parent.name[-1]), 2)
     assert again.pop("result") == pytest.approx(file.pop("result"))
     assert file.items() <= again.items()
     gdviz.animate(trace).save("still.png")
@@ -79,7 +80,7 @@ def edit(field, change):
     ("field", "change"),
     [
         ("format", lambda _: "other"),
-        ("version", lambda _: 2),
+        ("version", lambda _: 3),
         ("status", lambda _: "great"),
         ("parameters", lambda _: ["a", "b"]),
         ("settings", lambda old: old | {"lr_slope": -1}),

@@ -2,8 +2,10 @@
 
 from gdviz.lesson.illustrations.bowl import Bowl, Contours
 from gdviz.lesson.illustrations.curve import (
+    FitTerms,
     Nudge,
     Overshoot,
+    Pull,
     Shrinking,
     Step,
     Sweep,
@@ -11,6 +13,7 @@ from gdviz.lesson.illustrations.curve import (
     Terms,
 )
 from gdviz.lesson.illustrations.illustration import Illustration
+from gdviz.lesson.illustrations.log_loss import LogLoss
 from gdviz.lesson.illustrations.map import Path, Tour
 from gdviz.lesson.illustrations.samples import Guess, Residuals, Squares
 from gdviz.lesson.slide import Kind
@@ -19,10 +22,13 @@ ILLUSTRATIONS: dict[Kind, type[Illustration]] = {
     "guess": Guess,
     "residuals": Residuals,
     "squares": Squares,
+    "log-loss": LogLoss,
     "sweep": Sweep,
+    "pull": Pull,
     "tangent": Tangent,
     "nudge": Nudge,
     "terms": Terms,
+    "fit-terms": FitTerms,
     "step": Step,
     "shrinking": Shrinking,
     "overshoot": Overshoot,

@@ -1,20 +1,42 @@
 """Illustrations with the loss against one parameter beside the samples."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdviz.lesson.illustrations.illustration import Spans, WithSamples
 from gdviz.lesson.slide import Slide
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import Dots, Line, Mark
+from gdviz.scene.marks import Dots, Label, Line, Mark
+from gdviz.scene.parts.map import unpenalised_ring
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.parts.slice_marks import SliceMarks
 from gdviz.scene.parts.slice_view import loss_scale
+from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.scales import Scale
 
 _TRIES, _TRY_RADIUS, _FOOTPRINT_RADIUS, _GHOST = 9, 4, 3.2, 0.3
+_REACH = 6
+"""How far off a bottom is looked for, in typical sizes of the parameter."""
+_FLAT = 1e-3
+"""A tangent's gradient on the page."""
+_FINE_POINTS = 401
 _NUDGE = 0.1
 """As a fraction of the way across the curve."""
+
+
+def _bottom(cut: Slice) -> float:
+    """Of a parabola exactly; of any other curve, its lowest point nearby."""
+    if (bottom := cut.bottom()) is not None:
+        return bottom
+    if curvature := cut.curvature():
+        return cut.position - cut.derivative / curvature
+    bottom, reach = cut.position, _REACH * float(cut.problem.typical_sizes()[cut.parameter])
+    for fraction in (1, 1 / 60, 1 / 3600):
+        tries = bottom + fraction * reach * np.linspace(-1, 1, 121)
+        bottom = float(tries[cut.heights(tries).argmin()])
+    return bottom
 
 
 class WithCurve(WithSamples):
@@ -23,22 +45,27 @@ class WithCurve(WithSamples):
     def __init__(self, slide: Slide, context: PanelContext) -> None:
         super().__init__(slide, context)
         visual, self.cell = self.visual, self.contexts[1].cell
-        self.cut = cut = Slice(self.trace.problem, visual.begin, visual.parameter)
+        self.cut = cut = Slice(self.trace.problem, visual.begin, visual.parameter, visual.batch)
         reach = float(self.trace.problem.typical_sizes()[visual.parameter])
-        if (bottom := cut.bottom()) is None:
-            tries = cut.position + 6 * reach * np.linspace(-1, 1, 121)
-            bottom = float(tries[cut.heights(tries).argmin()])
+        bottom = _bottom(cut)
         stops = visual.stops or (cut.position, self.trace.values[visual.row + 1, visual.parameter])
+        if self.trace.problem.penalty and not visual.stops:
+            # Room for where the bottom would be with no penalty.
+            alone = _bottom(replace(cut, problem=self.trace.problem.unpenalised))
+            stops = (*stops, bottom + 1.15 * (alone - bottom))
         half = max(abs(stop - bottom) for stop in stops) or reach
         self.bottom, self.ends = bottom, (bottom - half, bottom + half)
         if cut.position > bottom:
             self.ends = self.ends[::-1]
         self.plot_samples([visual.end, *(cut.moved_to(each).values for each in self.visited())])
         heights = cut.heights(np.linspace(*self.ends, 21))
-        low = 0 if heights.min() < 0.5 * heights.max() else heights.min()
+        low = 0 if heights.min() < 0.5 * heights.max() or visual.kind == "pull" else heights.min()
         y = Scale.around([low, heights.max() + 0.06 * (heights.max() - low)], 0.15)
         self.axes = self.cell.axes(Scale.around(self.ends, 0.15), loss_scale(low, y.low, y.high))
         name, loss = self.trace.problem.label(visual.parameter, self.words), self.fit.loss_name
+        if visual.batch is not None:
+            loss = self.words("parabola.batch-loss", loss=loss)
+        self.loss_name = loss
         x_name = self.fit.axis_name(visual.parameter, self.axes.box.width)
         self.static += self.cell.heading(self.words("parabola.heading", loss=loss, parameter=name))
         self.static += self.cell.rulers(self.axes, (x_name, loss))
@@ -57,7 +84,7 @@ class WithCurve(WithSamples):
 
     def loss_note(self, here: SliceMarks) -> list[Mark]:
         loss = self.words.amount(here.cut.height)
-        text = self.words("slide.loss-note", loss=self.fit.loss_name, value=loss)
+        text = self.words("slide.loss-note", loss=self.loss_name, value=loss)
         return self.cell.note(text, colour=self.theme.error, role="loss")
 
 
@@ -87,7 +114,8 @@ class Tangent(WithCurve):
         # It pauses at the bottom, where it is flat.
         fraction = sum(self.fractions(progress)) / 2
         here = self.drawn(self.ends[0] + fraction * (self.ends[1] - self.ends[0]))
-        derivative = 0 if fraction == 0.5 and self.cut.bottom() is not None else here.cut.derivative
+        is_flat = fraction == 0.5 and abs(here.gradient_on_page(here.cut.derivative)) < _FLAT
+        derivative = 0 if is_flat else here.cut.derivative
         marks = self.on_curve(here, *here.tangent(derivative))
         return [*self.model(here.cut.values), *marks, *here.numbers(derivative, None)]
 
@@ -119,6 +147,54 @@ class Terms(WithCurve):
         return [*self.lit_model(self.visual.begin, progress), *marks, *numbers]
 
 
+class FitTerms(WithCurve):
+    """The same with no tangent, because the penalty's term is still to come."""
+
+    def marks(self, progress: float) -> list[Mark]:
+        here = self.drawn(self.cut.position)
+        return [*self.lit_model(self.visual.begin, progress), *self.on_curve(here)]
+
+
+class Pull(WithCurve):
+    """The penalty is added to the curve bit by bit, and the bottom slides towards 0."""
+
+    seconds = 6.0
+    moves = ((0.25, 0.75),)
+
+    def __init__(self, slide: Slide, context: PanelContext) -> None:
+        super().__init__(slide, context)
+        self._alone = replace(self.cut, problem=self.trace.problem.unpenalised)
+        self._along = self.axes.x.spread(_FINE_POINTS)
+        self._fit = self._alone.heights(self._along)
+        self._penalty = self.cut.heights(self._along) - self._fit
+
+    def marks(self, progress: float) -> list[Mark]:
+        (fraction,), theme, box = self.fractions(progress), self.theme, self.axes.box
+        heights = self._fit + fraction * self._penalty
+        points, lowest = self.axes.at(self._along, heights), int(heights.argmin())
+        alone, penalty = (self.axes.at(self._along, each) for each in (self._fit, self._penalty))
+        lines: list[Mark] = [
+            Line(
+                alone,
+                theme.muted,
+                sizes.GHOST_WIDTH,
+                sizes.GUIDE_DASH,
+                role="unpenalised",
+                clip=box,
+            ),
+            Line(penalty, theme.ink, sizes.GHOST_WIDTH, (1.6, 2.6), role="penalty", clip=box),
+            Line(points, theme.error, sizes.CURVE_WIDTH, role="curve", clip=box),
+            unpenalised_ring(alone[self._fit.argmin()], theme, box),
+            Dots(points[lowest], theme.model, sizes.DOT_RADIUS, theme.background, role="dot"),
+        ]
+        key = self.words("slide.pull.key", loss=self._alone.problem.loss_name)
+        return [
+            *self.model(self.cut.moved_to(self._along[lowest]).values),
+            *lines,
+            *self.cell.note(key),
+        ]
+
+
 class Step(WithCurve):
     seconds = 5.0
     moves = ((0.25, 0.38), (0.75, 0.95))
@@ -129,8 +205,28 @@ class Step(WithCurve):
         arrow, moved = self.fractions(progress)
         then, now = self.drawn(self.cut.position), self.drawn(self.cut.position + moved * move)
         marks = self.on_curve(now, *then.tangent(derivative), *then.step(move, arrow))
-        model = self.model(now.cut.values)
-        return [*model, *marks, *then.numbers(derivative, move, 1, arrow)]
+        model, numbers = self.model(now.cut.values), then.numbers(derivative, move, 1, arrow)
+        return [*model, *marks, *numbers, *(self._plain_landing(numbers) if arrow == 1 else [])]
+
+    def _plain_landing(self, taken: list[Label]) -> list[Mark]:
+        """Where the derivative alone would have led, if momentum takes it visibly elsewhere."""
+        row, parameter, rates = (
+            self.visual.row,
+            self.visual.parameter,
+            self.trace.rates_at(self.visual.row),
+        )
+        if rates is None or not self.trace.settings.has_velocity:
+            return []
+        plain = self.drawn(
+            self.cut.position - rates[parameter] * self.trace.derivatives[row, parameter]
+        )
+        end = self.drawn(self.visual.end[parameter])
+        if abs(plain.point[0] - end.point[0]) < 2 * sizes.DOT_RADIUS or not plain.is_in_view:
+            return []
+        tag = self.cell.tag(self.words("tag.no-momentum"), plain.point, self.theme.muted)
+        ink = ink_of(plain.curve(self.theme.error).points, within=self.axes.box)
+        ring = Dots(plain.point, self.theme.background, 2.5, self.theme.muted, role="plain step")
+        return [ring, *clearest(beside(tag, 8), self.axes.box, ink, [each.box for each in taken])]
 
 
 class Shrinking(WithCurve):

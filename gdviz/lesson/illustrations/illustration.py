@@ -12,11 +12,11 @@ from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import ease
 from gdviz.scene.marks import Dots, Drawing, Label, Line, Mark, segments
-from gdviz.scene.panels.fit import FitPanel
-from gdviz.scene.panels.predictions import PredictionsPanel
+from gdviz.scene.panels.boundary import BoundaryPanel
+from gdviz.scene.panels.registry import fit_panel_for
 from gdviz.scene.placement import beside, clearest, ink_of
 
-_LIT_WIDTH, _DIMMED = 5, 0.3
+_LIT_WIDTH, _DIMMED, _HALO, _HALO_OPACITY = 5, 0.3, 6, 0.4
 _ALONG_A_BAR, _DOT_WEIGHT = (0.5, 0.75, 0.25), 20
 """Where a number may stand; and how much worse it is to cover a sample than a bit of a line."""
 
@@ -78,16 +78,18 @@ class Illustration(ABC):
 class WithSamples(Illustration):
     """Its first plot has the samples and the model."""
 
+    has_numbers = True
+    """Whether a residual that is lit also has its number."""
+
     def plot_samples(self, in_view: Sequence[Floats]) -> None:
         """The model stays in the plot at each of these values, and at any between them."""
-        assert self.trace.data is not None
-        panel = FitPanel if len(self.trace.data.features) == 1 else PredictionsPanel
-        self.fit = panel(self.contexts[0], in_view)
-        # The lesson has not found the best line yet.
-        self.static += [mark for mark in self.fit.static if mark.role != "best fit"]
+        self.fit = fit_panel_for(self.trace)(self.contexts[0], in_view)
+        self.static += self.fit.static
+        if self.trace.has_batches and self.visual.batch is None:
+            self.static = [mark for mark in self.static if mark.role != "aside"]
 
     def model(self, values: Floats) -> list[Mark]:
-        marks = self.fit.annotated(self.run, values, None, self.fit.axes)
+        marks = self.fit.annotated(self.run, values, self.visual.batch, self.fit.axes)
         trace, words = self.trace, self.words
         if not (trace.settings.is_scaled and trace.problem.is_straight and len(values) == 2):
             return marks + self.fit.equation(values)
@@ -110,8 +112,13 @@ class WithSamples(Illustration):
             if mark.role == "residuals" and isinstance(mark, Line):
                 mark.colour = theme.faint(theme.error, _DIMMED)
         width = _LIT_WIDTH if is_in_hand else sizes.CURVE_WIDTH
-        marks.append(Line(segments(*lit), theme.error, width, role="lit residual", clip=box))
-        marks.append(Dots(lit[0], theme.ink, self.fit.radius + 1, theme.background))
+        if isinstance(self.fit, BoundaryPanel):
+            marks.append(Dots(lit[0], theme.error, self.fit.radius + _HALO, opacity=_HALO_OPACITY))
+        else:
+            marks.append(Line(segments(*lit), theme.error, width, role="lit residual", clip=box))
+            marks.append(Dots(lit[0], theme.ink, self.fit.radius + 1, theme.background))
+        if not self.has_numbers:
+            return marks
         return [*marks, *self._numbers(values, rows, ends, marks)]
 
     def _numbers(

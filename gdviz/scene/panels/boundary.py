@@ -1,19 +1,26 @@
 """Two features and two labels: the samples, on a plane shaded by the model's probability."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from contourpy import contour_generator
 
 from gdviz.arrays import Floats, Indices, Mask
+from gdviz.data import Dataset
+from gdviz.problems.fit import UNDECIDED
 from gdviz.scene import sizes
+from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import Dots, Label, Line, Mark, Shape
+from gdviz.scene.marks import Dots, Label, Line, Mark
 from gdviz.scene.panels.samples import SamplesPanel
+from gdviz.scene.parts.guides import Guide, guides_for
+from gdviz.scene.parts.shading import Shading, feature_view, grid_over
+from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.run import Run
-from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
+from gdviz.trace import Trace
 
 _MOST_ROWS, _LONGEST_LABEL = 600, 14
 _CHANCES = np.array([0.02, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.98])
@@ -21,88 +28,148 @@ _CHANCES = np.array([0.02, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.98])
 _LINES = (0.5, 0.1, 0.9)
 _DEEPEST_SHADE, _SIDE_LINE = 0.3, 0.6
 """How much of the model's colour each has."""
-_ALONG_THE_LINE, _PROBES = (0.03, 0.97, 0.97), 9
+_ALONG_THE_LINE, _PROBES, _PLACES, _CURVED_GRID = (0.03, 0.97, 0.97), 9, 16, 64
+
+
+Lines = dict[float, list[Floats]]
+"""For each chance, the parts of the line along which it is predicted."""
+
+
+def has_boundary(trace: Trace) -> bool:
+    """A network that is fitted to 0 and 1 by squares is asked to classify all the same."""
+    data, problem = trace.data, trace.problem
+    if data is None or len(data.features) != 2:
+        return False
+    return problem.predicts_probability or bool(problem.wiring and np.isin(data.y, (0, 1)).all())
 
 
 class BoundaryPanel(SamplesPanel):
-    def __init__(self, context: PanelContext) -> None:
+    def __init__(self, context: PanelContext, also: Sequence[Floats] = ()) -> None:
+        """Any model is in view, so `also` changes nothing."""
         super().__init__(context, _MOST_ROWS)
-        data = self.data
-        self.axes = self.make_axes(*(Scale.around(column) for column in data.x.T))
-        self._points = self.axes.at(*data.x[self.shown].T)
-        self._is_one = data.y[self.shown] == 1
+        data, problems = self.data, [run.trace.problem for run in self.runs]
+        self.axes = self.make_axes(*feature_view(data))
+        self._is_curved = any(each.has_powers or each.wiring for each in problems)
+        # Between the corners, a straight boundary's scores are linear.
+        self._grid = grid_over((self.axes.x, self.axes.y), _CURVED_GRID if self._is_curved else 2)
+        self._drawn = data.only(self.shown)
         self.static = [
             *self._titles(),
             *self.cell.rulers(self.axes, (data.features[0], data.features[1])),
         ]
-        self._samples = self._labelled(np.ones(len(self.shown), bool), self.theme.ink)
+        self._samples = self._labelled(None, self.theme.ink)
+        self._guides = [e for e in guides_for(context) if e.role != "best fit"]
+        self._guide_marks = [(each.first, self._guide(each)) for each in self._guides[:1]]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        under, over = list[Mark](), list[Mark]()
+        marks: list[Mark] = []
         for run in self.runs:
-            values = run.position(moment)
-            if run not in self.context.annotated:
-                under += self._lines(run, values, [0.5])[0.5]
-                continue
-            lines = self._lines(run, values, list(_LINES))
-            under += self._shades(run, values) + [line for each in lines.values() for line in each]
-            if (batch := self.batch(run, moment)) is not None:
-                under.append(self.rings(self.axes.at(*self.data.x[batch].T), self.axes.box))
-            scores = run.trace.problem.scores(values, self.data.x[self.shown])
-            over += self._labelled(np.where(self._is_one, scores < 0, scores > 0), self.theme.error)
-            over += self._chances(lines)
-            if not np.ptp(scores):
-                percent = f"{100 * run.predict(values, self.data.x[:1])[0]:.0f}"
-                words = [self.words("boundary.none", percent=percent)]
-                over += self.cell.banner(words, self.axes.box, run.colour)
-        return [*under, self.cell.spines(self.axes), *self._samples, *over]
+            now = run.own(moment)
+            values = run.position(now)
+            if run in self.context.annotated:
+                marks += self.annotated(run, values, self.batch(run, now), self.axes)
+            else:
+                marks += self.model(run, values, self.axes)
+        if not self.context.annotated:
+            marks += [self.cell.spines(self.axes), *self._samples]
+        time = self.runs[0].own(moment).time
+        for guide in (each for first, each in self._guide_marks if time >= first):
+            marks += [e for e in guide if not isinstance(e, Label) or clear_of(marks, [e])]
+        return marks
+
+    def annotated(self, run: Run, values: Floats, batch: Indices | None, axes: Axes) -> list[Mark]:
+        """The model at any values, with its mistakes."""
+        marks, lines = self._plane(run, values, _LINES[:1] if self._is_curved else _LINES)
+        # On a boundary that bends and splits, a number would only hop about.
+        tags = [] if self._is_curved else self._chances(lines)
+        if batch is not None:
+            marks.append(self.rings(axes.at(*self.data.x[batch].T), axes.box))
+        marks += [self.cell.spines(axes), *self._samples]
+        marks += [*self._labelled(partial(self._is_wrong, run, values), self.theme.error), *tags]
+        if not np.ptp(self._heights(run, values, self._drawn.x)):
+            percent = f"{100 * run.predict(values, self.data.x[:1])[0]:.0f}"
+            words = [self.words("boundary.none", percent=percent)]
+            marks += self.cell.banner(words, axes.box, run.colour)
+        return marks
+
+    def residual_ends(self, run: Run, values: Floats, rows: Indices, axes: Axes) -> Floats:
+        """Seen from above, a residual is only its sample."""
+        return np.array([axes.at(*self.data.x[rows].T)] * 2)
+
+    def equation(self, values: Floats) -> list[Mark]:
+        return []
+
+    def model(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
+        return self._plane(run, values, _LINES[:1])[0]
 
     def places(self, run: Run, rows: Indices) -> Floats:
         """A change of shade from one end of the range to the other counts as crossing the plot."""
-        grid = self._grid(_PROBES).reshape(-1, 2)
-        chances = np.array([run.predict(values, grid) for values in run.trace.values[rows]])
+        grid = grid_over((self.axes.x, self.axes.y), _PROBES)
+        chances = np.array([run.predict(values, grid) for values in run.trace.values[rows]]).clip(
+            0, 1
+        )
         return np.stack([self.axes.box.width * chances, np.zeros_like(chances)], axis=-1)
 
-    def _grid(self, count: int) -> Floats:
-        return np.stack(np.meshgrid(self.axes.x.spread(count), self.axes.y.spread(count)), axis=-1)
+    def _heights(self, run: Run, values: Floats, x: Floats) -> Floats:
+        return run.trace.problem.scores(values, x)
 
-    def _scores(self, run: Run, values: Floats) -> tuple[Floats, Floats, Floats]:
-        """Across, down and the log-odds, at the corners: in between, they are linear."""
-        grid = self._grid(2)
-        scores = run.trace.problem.scores(values, grid.reshape(-1, 2)).reshape(2, 2)
-        points = self.axes.at(grid[..., 0], grid[..., 1])
-        return points[..., 0], points[..., 1], scores
+    def _level(self, chance: float) -> float:
+        """The score that predicts it."""
+        is_log_odds = self.trace.problem.predicts_probability
+        return float(np.log(chance / (1 - chance))) if is_log_odds else chance
 
-    def _shades(self, run: Run, values: Floats) -> list[Mark]:
-        """From the palest up, each painted over the last."""
-        tracer = contour_generator(*self._scores(run, values), fill_type="OuterCode")
-        middles = (_CHANCES + np.append(_CHANCES[1:], 1)) / 2
-        marks: list[Mark] = []
-        for chance, middle in zip(_CHANCES, middles, strict=True):
-            fill = self.theme.faint(run.colour, _DEEPEST_SHADE * middle)
-            for points, codes in zip(*tracer.filled(_log_odds(chance), np.inf), strict=True):
-                marks.append(Shape(np.asarray(points), fill, codes=np.asarray(codes), role="shade"))
-        return marks
+    def _is_wrong(self, run: Run, values: Floats, data: Dataset) -> Mask:
+        above = self._heights(run, values, data.x) - self._level(0.5)
+        return np.where(data.y == 1, above < -UNDECIDED, above > UNDECIDED)
 
-    def _lines(self, run: Run, values: Floats, chances: list[float]) -> dict[float, list[Line]]:
-        """The boundary, and the lines that close in on it as the model grows sure."""
-        tracer, lines = contour_generator(*self._scores(run, values), line_type="Separate"), {}
-        for chance in chances:
-            style = run.colour, run.style.model_width
+    def _plane(
+        self, run: Run, values: Floats, chances: Sequence[float]
+    ) -> tuple[list[Mark], Lines]:
+        """The shades of a run that is alone, the boundary, and any lines that close in on it."""
+        shading, marks = (
+            Shading(self.axes.box, self._heights(run, values, self._grid)),
+            list[Mark](),
+        )
+        if len(self.runs) == 1:
+            middles = (_CHANCES + np.append(_CHANCES[1:], 1)) / 2
+            fills = (self.theme.faint(run.colour, _DEEPEST_SHADE * each) for each in middles)
+            marks += shading.bands(map(self._level, _CHANCES), fills, "shade")
+        lines = {chance: shading.lines(self._level(chance)) for chance in chances}
+        for chance, parts in lines.items():
+            style, role = (run.colour, run.style.model_width), "model"
             if chance != 0.5:
-                style = self.theme.faint(run.colour, _SIDE_LINE), sizes.GHOST_WIDTH
-            role = "model" if chance == 0.5 else "chance"
-            lines[chance] = [
-                Line(np.asarray(points), *style, role=role, clip=self.axes.box)
-                for points in tracer.lines(_log_odds(chance))
-            ]
-        return lines
+                style, role = (
+                    (self.theme.faint(run.colour, _SIDE_LINE), sizes.GHOST_WIDTH),
+                    "chance",
+                )
+            marks += [Line(points, *style, role=role, clip=self.axes.box) for points in parts]
+        return marks, lines
 
-    def _chances(self, lines: dict[float, list[Line]]) -> list[Label]:
+    def _guide(self, guide: Guide) -> list[Mark]:
+        """Another model's boundary, and its name."""
+        box, heights = self.axes.box, self._heights(self.runs[0], guide.values, self._grid)
+        if not (parts := Shading(box, heights).lines(self._level(0.5))):
+            return []
+        style = self.theme.ink, guide.width, guide.dash
+        lines: list[Mark] = [Line(points, *style, role=guide.role, clip=box) for points in parts]
+        along = ink_of(*parts, within=box)
+        tags = (
+            self.cell.tag(self.words.of(guide.name), at, self.theme.ink)
+            for at in along[:: len(along) // _PLACES + 1]
+        )
+        places = (replace(each, halo=None) for tag in tags for each in beside(tag, 5))
+        return [
+            *lines,
+            *clearest(
+                places, box, np.vstack([along, self.axes.at(*self._drawn.x.T).repeat(3, axis=0)])
+            ),
+        ]
+
+    def _chances(self, lines: Lines) -> list[Label]:
         tags = []
         for (chance, parts), along in zip(lines.items(), _ALONG_THE_LINE, strict=True):
-            for line in parts:
-                start, end = sorted(line.points[[0, -1]], key=lambda point: point[1])
+            for points in parts:
+                start, end = sorted(points[[0, -1]], key=lambda point: point[1])
                 text = self.words("boundary.chance", percent=f"{100 * chance:.0f}")
                 tag = self.cell.tag(text, start + along * (end - start), self.theme.model)
                 tags.append(replace(tag, role="chance").inside(self.axes.box.grown(-4)))
@@ -114,26 +181,38 @@ class BoundaryPanel(SamplesPanel):
         zero, one = (label[:_LONGEST_LABEL] for label in self.data.classes or "01")
         named = (words("boundary.label", target=target, label=each) for each in (one, zero))
         keys = [words("boundary.key", one=a, zero=b) for a, b in (tuple(named), (one, zero))]
+        if self.held_out:
+            keys = [words("boundary.held-out", key=key) for key in keys]
         if self.rows_left_out:
             keys = [f"{key}    {self.rows_left_out}" for key in keys]
         if not self.context.annotated:
             return self.cell.heading(title) + self.cell.note(*keys)
         asides = words("boundary.wrong"), words("boundary.wrong.short")
         heading = self.cell.heading(title, *asides, colour=self.theme.error)
-        shades = [words("boundary.shade", key=key) for key in keys]
+        shade = (
+            "boundary.shade" if self.trace.problem.predicts_probability else "boundary.predicted"
+        )
+        shades = [words(shade, key=key) for key in keys]
         return heading + self.cell.note(
             *(words("boundary.sure", shade=e) for e in shades), *shades, keys[1]
         )
 
-    def _labelled(self, which: Mask, colour: str) -> list[Mark]:
+    def _labelled(self, which: Callable[[Dataset], Mask] | None, colour: str) -> list[Mark]:
         """Discs for one label, and rings of about the same size for the other."""
-        ones, zeros = self._points[which & self._is_one], self._points[which & ~self._is_one]
-        radius = self.radius + 0.9
-        return [
+
+        def by_label(data: Dataset) -> list[Floats]:
+            points, chosen = self.axes.at(*data.x.T), which(data) if which else True
+            return [points[chosen & (data.y == label)] for label in (1, 0)]
+
+        (ones, zeros), radius, box = by_label(self._drawn), self.radius + 0.9, self.axes.box
+        marks: list[Mark] = [
             Dots(ones, colour, radius, role="ones"),
             Dots(zeros, self.theme.background, radius - 1.2, colour, role="zeros"),
         ]
-
-
-def _log_odds(chance: float) -> float:
-    return float(np.log(chance / (1 - chance)))
+        if self.held_out:
+            ones, zeros = by_label(self.held_out)
+            marks += [
+                self.diamonds(ones, colour, box, is_filled=True),
+                self.diamonds(zeros, colour, box),
+            ]
+        return marks

@@ -28,7 +28,8 @@ class ContourPanel(Panel):
     def __init__(self, context: PanelContext, *, with_close_up: bool = True) -> None:
         super().__init__(context)
         self._plane = plane = Plane(context)
-        self.axes, self._close_up = self._plan(with_close_up and bool(context.annotated))
+        is_worth_one = bool(context.annotated or (context.peers and self.trace.has_batches))
+        self.axes, self._close_up = self._plan(with_close_up and is_worth_one)
         self.map, box = Map(plane, self.axes), self.axes.box
         self.has_arrows = any(arrows.marks(Moment(0)) for arrows in self.map.arrows)
         covered = [self._close_up.inset.card, self._close_up.inset.box] if self._close_up else []
@@ -90,12 +91,14 @@ class ContourPanel(Panel):
         plane, (x, y) = self._plane, self._plane.scales(0.1)
         more, plans = _ROOM_FOR_INSET * y.span, []
         plain = self._fitted_axes(x, y)
-        if not (with_close_up and (close := close_up(self.runs[0], plane.pair, plain))):
+        # Runs that stand apart share the widest, so that their jitter can be compared.
+        found = (close_up(run, plane.pair, plain) for run in self.context.framed if with_close_up)
+        if not (close := max(filter(None, found), key=lambda e: e.view[0].span, default=None)):
             return plain, None
         for taller in (y, replace(y, high=y.high + more), replace(y, low=y.low - more)):
             axes = self._fitted_axes(x, taller)
-            path, minima = axes.at(*self.runs[0].path(*plane.pair)[0].T), axes.at(*plane.minima.T)
-            ink = ink_of(path, minima, within=axes.box)
+            paths = (axes.at(*run.path(*plane.pair)[0].T) for run in self.context.framed)
+            ink = ink_of(*paths, axes.at(*plane.minima.T), within=axes.box)
             inset = Inset.placed(
                 self.cell, axes, close.view, ink, _INSET_FRACTIONS, keep_shape=True
             )

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from gdviz.options import RATES
+from gdviz.options import PENALTIES, RATES
 from gdviz.options.picture import PanelChoice
+from gdviz.scene.panels.boundary import has_boundary
 from gdviz.trace import Trace
 from gdviz.trace.labels import differing_settings
 
@@ -14,42 +15,87 @@ def default_panels(traces: Sequence[Trace]) -> list[list[PanelChoice]]:
     if len(traces) == 1:
         lists = _for_one(traces[0])
     else:
-        lists = _for_each(traces[0]) if are_shown_apart(traces) else _for_several(traces)
+        lists = _for_each(traces) if are_shown_apart(traces) else _for_several(traces)
     return [[PanelChoice(name) for name in names.split()] for names in lists.split(",")]
 
 
 def are_shown_apart(traces: Sequence[Trace]) -> bool:
-    """Runs that differ only in their rates follow one track, and would hide each other."""
-    differing = set(differing_settings(traces))
-    has_rates = all(trace.rates is not None for trace in traces)
-    return len(traces) <= _MOST_APART and has_rates and bool(differing) and differing <= set(RATES)
+    """Whether the runs would hide each other, or each has more to show than one line."""
+    first, differing = traces[0], set(differing_settings(traces))
+    if not (1 < len(traces) <= _MOST_APART and all(trace.rates is not None for trace in traces)):
+        return False
+    if differing and differing <= {*RATES, "schedule", "max_iterations"} - _unless_scheduled(
+        differing
+    ):
+        return True
+    if len({trace.iterations_per_epoch for trace in traces}) > 1:
+        return False  # They race on one axis of epochs.
+    is_curved = all(map(has_boundary, traces)) and any(_bends(each) for each in traces)
+    return bool(first.learning_curves or is_curved or differing & set(PENALTIES))
+
+
+def _unless_scheduled(differing: set[str]) -> set[str]:
+    """A schedule may bring a length of its own."""
+    return set() if "schedule" in differing else {"max_iterations"}
+
+
+def _bends(trace: Trace) -> bool:
+    return bool(trace.problem.has_powers or trace.problem.wiring)
 
 
 def _for_one(trace: Trace) -> str:
     problem, count = trace.problem, len(trace.parameters)
     if trace.data is None:
+        if trace.has_schedule:
+            first = "parabola" if count == 1 else "contour"
+            return f"{first} loss rate, {first} rate, {first}"
         if count == 1:
             return "parabola loss, parabola"
         return "surface contour loss, contour loss, contour"
-    if problem.hidden_layer:
+    if trace.has_schedule:
+        second = "contour" if count == 2 and not trace.learning_curves else "loss"
+        if second == "contour" and trace.iterations_per_epoch > 1:
+            return "contour loss rate, contour loss, contour"
+        return f"fit {second} rate, {second} rate, {second}"
+    if problem.wiring:
         return "fit network loss, fit loss, fit"
-    if count <= 2 and trace.free.sum() == 1:
+    if trace.learning_curves and not problem.penalty:
+        return (
+            "fit loss accuracy, fit loss, fit" if problem.predicts_probability else "fit loss, fit"
+        )
+    if count <= 2 and trace.free.sum() == 1 and not trace.learning_curves:
         return "fit parabola loss, fit parabola, fit"
-    if count == 2 and problem.is_straight and trace.settings.is_plain and not trace.has_batches:
-        return "fit parabola contour, fit parabola, fit"
+    is_plain = trace.settings.is_plain and not (trace.has_batches or trace.learning_curves)
+    if count == 2 and problem.is_straight and is_plain:
+        return (
+            "fit parabola contour, fit contour, fit"
+            if problem.penalty
+            else "fit parabola contour, fit parabola, fit"
+        )
     if count == 2:
         return "fit contour loss, fit contour, fit"
     # With one or two features, the fit panel shows the model's whole shape.
-    if not problem.is_straight and len(trace.data.features) <= 2:
-        return "fit loss, fit"
+    if not (problem.is_straight or problem.penalty) and len(trace.data.features) <= 2:
+        is_curved = problem.predicts_probability and problem.has_powers
+        return "fit loss accuracy, fit loss, fit" if is_curved else "fit loss, fit"
     return "fit weights loss, fit weights, fit"
 
 
-def _for_each(trace: Trace) -> str:
-    count = len(trace.parameters)
-    first = "loss" if trace.data is None else "fit"
-    second = {1: "parabola", 2: "contour"}.get(count, "loss")
-    return f"{second} {first}, {second}" if trace.data is None else f"{first} {second}, {second}"
+def _for_each(traces: Sequence[Trace]) -> str:
+    first, count = traces[0], len(traces[0].parameters)
+    is_one_space = len({(each.parameters, each.settings.scale) for each in traces}) == 1
+    second = {1: "parabola", 2: "contour"}.get(count, "loss") if is_one_space else "loss"
+    if first.learning_curves:
+        return "fit loss, fit"
+    if any(trace.has_schedule for trace in traces):
+        is_jittery = first.iterations_per_epoch > 1 and second != "loss"
+        return f"{second} {'loss' if is_jittery else 'rate'}, {second}"
+    if first.data is None:
+        return f"{second} loss, {second}"
+    is_penalised = any(trace.problem.penalty for trace in traces)
+    if is_penalised and is_one_space and count > 2 and not first.problem.wiring:
+        second = "weights"
+    return f"fit {second}, {'fit' if has_boundary(first) and _bends(traces[-1]) else second}"
 
 
 def _for_several(traces: Sequence[Trace]) -> str:

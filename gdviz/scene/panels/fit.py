@@ -9,16 +9,20 @@ from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import Dots, Line, Mark, Shape
+from gdviz.scene.marks import Dots, Line, Mark, Shape, segments
 from gdviz.scene.panels.fit_names import FitNames
 from gdviz.scene.panels.model import ModelPanel
 from gdviz.scene.parts.ghosts import Ghosts
+from gdviz.scene.parts.guides import Guide, guides_for
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.ticks import PROBABILITIES
 from gdviz.scene.timeline import Moment
 
 _MOST_ROWS, _ALL_RESIDUALS, _CURVE_POINTS, _PROBES = 1500, 150, 90, 12
+_CLOSER_PROBES = 40
+"""A curve that overfits may bulge between two samples."""
+_ALL_MISSES, _HELD_OUT_BAR = 40, 0.45
 _GHOST, _OTHER_EXTREME, _SWEPT, _UNIT, _CROWDED_INK = 0.25, 0.45, 0.08, 0.5, 0.62
 """How much of its colour each keeps."""
 _SWING_NAMED_AT, _SWING_NAMED_FROM = 0.55, 24
@@ -36,11 +40,12 @@ class FitPanel(ModelPanel):
         self.bars = self.rows_with_bars(self.x, _ALL_RESIDUALS)
         is_crowded = len(self.bars) < len(self.shown)
         self._ink = theme.faint(theme.ink, _CROWDED_INK) if is_crowded else theme.ink
-        x, layer = self._x_scale(), problem.hidden_layer
-        self._has_units = bool(context.annotated and layer and layer.units <= _MOST_UNITS)
+        x, layer = self._x_scale(), problem.wiring
+        is_a_sum_of_few = layer and layer.sizes[-1] <= _MOST_UNITS and problem.has_squared_residuals
+        self._has_units = bool(context.annotated and is_a_sum_of_few)
         # A curve may shoot off beyond the samples, so it is kept in view only among them.
         seen = x if problem.is_straight else Scale.around(self.x, 0)
-        self.probes = seen.spread(_PROBES)[:, None]
+        self.probes = seen.spread(_CLOSER_PROBES if self.held_out else _PROBES)[:, None]
         y = self.y_scale(also)
         margin = _ROOM_FOR_UNITS if self._has_units else 0
         self.axes = self.make_axes(x, Scale.around([y.low, y.high], margin))
@@ -50,23 +55,28 @@ class FitPanel(ModelPanel):
         self._ghosts = [
             Ghosts(run, lambda row: self._faint(row, _GHOST), self.axes.box)
             for run in self.runs
-            if len(self.runs) == 1 and not (layer or run.swings)
+            if len(self.runs) == 1 and not (layer or run.swings or self.held_out or problem.penalty)
         ]
+        self._guides = guides_for(context)
+        self._later_guides = [(e.first, self._guide(e, self.axes)) for e in self._guides if e.first]
         self.static = [*self._titles(), *self._rulers(), *self.backdrop(self.axes)]
         if not also:
             self.plan_close_up()
         has_ghost = any(ghosts.before(Moment(1)) for ghosts in self._ghosts)
-        self._names = FitNames(self, self._minimum, has_ghost)
+        self._names = FitNames(self, self._guides, has_ghost)
 
     def cached(self, moment: Moment) -> list[Mark]:
-        return [line for ghosts in self._ghosts for line in ghosts.before(moment)]
+        now = self.runs[0].own(moment)
+        ghosts = [line for ghosts in self._ghosts for line in ghosts.before(now)]
+        return ghosts + [line for row, line in self._later_guides if now.time >= row]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
         run, marks = self.runs[0], list[Mark]()
-        if len(self.runs) == 1 and (row := run.other_extreme(moment)) is not None:
-            marks += self._swing(row, run.position(moment))
+        now = run.own(moment)
+        if len(self.runs) == 1 and (row := run.other_extreme(now)) is not None:
+            marks += self._swing(row, run.position(now))
         marks += super().dynamic(moment)
-        return [*marks, *self._names.at(moment, marks), *self.equation(run.position(moment))]
+        return [*marks, *self._names.at(now, marks), *self.equation(run.position(now))]
 
     def equation(self, values: Floats) -> list[Mark]:
         if not self._has_equation:
@@ -76,13 +86,14 @@ class FitPanel(ModelPanel):
 
     def backdrop(self, axes: Axes) -> list[Mark]:
         samples = Dots(self._samples(self.shown, axes), self._ink, self.radius, role="samples")
-        if (minimum := self._minimum) is None:
-            return [samples]
-        best = self._curve(self.runs[0], minimum, axes).points
-        return [self.guide(best, "best fit", axes.box), samples]
+        marks: list[Mark] = [self._guide(each, axes) for each in self._guides if not each.first]
+        if self.held_out:
+            points = axes.at(self.held_out.x[:, 0], self.held_out.y)
+            marks.append(self.diamonds(points, self._ink, axes.box))
+        return [*marks, samples]
 
     def model(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
-        return [self._curve(run, values, axes)]
+        return [*self._misses(run, values, axes), self._curve(run, values, axes)]
 
     def residual_ends(self, run: Run, values: Floats, rows: Indices, axes: Axes) -> Floats:
         return axes.at(self.x[rows], [self.data.y[rows], run.predict(values, self.data.x[rows])])
@@ -92,15 +103,27 @@ class FitPanel(ModelPanel):
         samples, predictions = self.residual_ends(run, values, rows, axes)
         return [
             *self._hidden_units(run, values, axes),
+            *self._misses(run, values, axes),
             self.residuals(samples, predictions, box),
             *([] if batch is None else [self.rings(samples, box)]),
             Dots(samples, self._ink, self.radius, clip=box),
             self._curve(run, values, axes),
         ]
 
-    @property
-    def _minimum(self) -> Floats | None:
-        return self.trace.minimum if len({run.goal for run in self.runs}) == 1 else None
+    def _misses(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
+        """The residuals of the held-out samples, if they are few. They stop at each one's rim."""
+        if not (held := self.held_out) or len(self.runs) > 1 or len(held) > _ALL_MISSES:
+            return []
+        samples, curve = axes.at(held.x[:, 0], [held.y, run.predict(values, held.x)])
+        samples[:, 1] += np.clip(curve[:, 1] - samples[:, 1], -self.radius - 1, self.radius + 1)
+        colour = self.theme.faint(self.theme.ink, _HELD_OUT_BAR)
+        return [Line(segments(samples, curve), colour, 1.2, role="misses", clip=axes.box)]
+
+    def _guide(self, guide: Guide, axes: Axes) -> Line:
+        line = self.guide(
+            self._curve(self.runs[0], guide.values, axes).points, guide.role, axes.box
+        )
+        return replace(line, dash=guide.dash, width=guide.width)
 
     def _samples(self, rows: Indices, axes: Axes) -> Floats:
         return axes.at(self.x[rows], self.data.y[rows])
@@ -144,7 +167,8 @@ class FitPanel(ModelPanel):
         return [Line(axes.at(x, y), *style, role="unit", clip=axes.box) for y in curves]
 
     def _x_scale(self) -> Scale:
-        low, high = self.x.min(), self.x.max()
+        every = self.with_held_out(lambda data: data.x[:, 0])
+        low, high = every.min(), every.max()
         # The intercept is where the line meets x = 0, so that is shown if it is close.
         if 0 < low < 0.3 * high and not self.data.dates and len(self.trace.parameters) == 2:
             return Scale(0, high * 1.08)

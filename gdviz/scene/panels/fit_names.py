@@ -8,9 +8,11 @@ from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.marks import LEFT, RIGHT, Dots, Label, Mark, segments
 from gdviz.scene.panels.model import ModelPanel
+from gdviz.scene.parts.guides import Guide
 from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
+from gdviz.text import Phrase, phrase
 
 _ROUND_A_DOT = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
 _PLACES, _CURVE_POINTS, _FOR_BANNERS = 14, 40, 24
@@ -19,14 +21,28 @@ _PIVOT_RADIUS, _PIVOT_TAG = 3, np.array([13, 13])
 
 
 class FitNames:
-    def __init__(self, panel: ModelPanel, minimum: Floats | None, has_ghost: bool) -> None:
+    def __init__(self, panel: ModelPanel, guides: list[Guide], has_ghost: bool) -> None:
         """`has_ghost` is whether the first guess stays behind."""
         self._panel, self._run, self._axes = panel, panel.runs[0], panel.axes
         trace, context = panel.trace, panel.context
         samples = panel.residual_ends(self._run, trace.values[0], panel.shown[:300], panel.axes)[0]
         self._rims = (samples[:, None] + panel.radius * _ROUND_A_DOT).reshape(-1, 2)
-        is_first = self._run is context.framed[0]
-        self._best = self._best_fit(minimum) if minimum is not None and is_first else []
+        if held_out := panel.held_out:
+            points = panel.axes.at(held_out.x[:300, 0], held_out.y[:300])
+            self._rims = np.vstack([self._rims, *(points[:, None] + panel.radius * _ROUND_A_DOT)])
+        ends = [guide.values for guide in guides] + [
+            run.values_in_view[-1] for run in panel.runs[:1]
+        ]
+        self._lines = [self._along(values, _CURVE_POINTS) for values in ends]
+        ink = np.vstack([ink_of(*self._lines, within=panel.axes.box), self._rims])
+        self._names = [(0, key) for key in panel.held_out_key(panel.axes.box, ink, panel.covered)]
+        """Each with the row from which it is shown."""
+        # Of runs that stand apart, one name will do for a guide that they all have.
+        is_repeated = any(
+            run.goal == self._run.goal for run in context.framed[: context.framed.index(self._run)]
+        )
+        for guide in () if is_repeated else guides:
+            self._names += [(guide.first, each) for each in self._name_of(guide, guides)]
         has_guess = has_ghost and context.annotated and trace.status != "diverged"
         self._guess = self._first_guess() if has_guess else []
         is_at_mean = trace.settings.is_scaled and trace.problem.scaled_as(1) == "at-mean"
@@ -34,7 +50,8 @@ class FitNames:
         self._mean_x = float(panel.data.x.mean()) if has_pivot else None
 
     def at(self, moment: Moment, taken: list[Mark]) -> list[Mark]:
-        names = clear_of(taken, self._best + self._guess if moment.time > 1 else self._best)
+        shown = [label for first, label in self._names if moment.time >= first]
+        names = clear_of(taken, shown + self._guess if moment.time > 1 else shown)
         return [*names, *self._pivot(self._run.position(moment), [*taken, *names])]
 
     def _along(self, values: Floats, count: int) -> Floats:
@@ -43,30 +60,38 @@ class FitNames:
         return self._axes.at(x, self._run.predict(values, x[:, None]))
 
     def _places(
-        self, key: str, values: Floats, colour: str, gap: float, *sides: str
+        self, name: Phrase, values: Floats, colour: str, gap: float, *sides: str
     ) -> list[Label]:
         cell, points = self._panel.cell, self._along(values, _PLACES)[1:-1]
-        tags = (cell.tag(cell.words(f"tag.{key}"), point, colour) for point in points)
+        tags = (cell.tag(cell.words.of(name), point, colour) for point in points)
         return [each for tag in tags for each in beside(tag, gap, sides)]
 
-    def _best_fit(self, minimum: Floats) -> list[Label]:
-        """Clear of the samples, and of the side that the model comes from."""
-        panel, box = self._panel, self._axes.box
+    def _name_of(self, guide: Guide, guides: list[Guide]) -> list[Label]:
+        """Clear of the samples and the other guides, and of the side that the model comes from."""
+        panel, box, minimum = self._panel, self._axes.box, guide.values
         best, first = (self._along(e, _CURVE_POINTS) for e in (minimum, panel.trace.values[0]))
         bars = segments(*panel.residual_ends(self._run, minimum, panel.bars, self._axes))
         away = "above" if first[:, 1].mean() > best[:, 1].mean() else "below"
-        sides = f"{away} left", f"{away} right", away
-        places = self._places("best-fit", minimum, panel.theme.muted, 6, *sides)
+        sides: tuple[str, ...] = f"{away} left", f"{away} right", away
+        if has_company := len(guides) > 1 or guide.role != "best fit":
+            sides += ("below right", "below left", "below", "above right", "above left", "above")
+        places = self._places(guide.name, minimum, panel.theme.muted, 6, *sides)
+        lines = self._lines if has_company else [best]
         room = box._replace(top=box.top + _FOR_BANNERS, bottom=box.bottom - _FOR_BANNERS)
-        return clearest(places, room, np.vstack([ink_of(best, bars, within=box), self._rims]))
+        ink = np.vstack([ink_of(*lines, bars, within=box), self._rims])
+        if has_company:
+            places = [each for each in places if _is_nearest(each, best, lines)]
+        return clearest(places, room, ink, [label.box for _, label in self._names])
 
     def _first_guess(self) -> list[Label]:
         """It says what the ghosts are."""
         run, box = self._run, self._axes.box
         colour = self._panel.theme.faint(run.colour, _FIRST_GUESS_STRENGTH)
         lines = [self._along(values, _CURVE_POINTS) for values in run.values_in_view[[0, -1]]]
-        places = self._places("first-guess", run.trace.values[0], colour, 4, "below", "above")
-        taken = [label.box for label in self._best] + self._panel.covered
+        places = self._places(
+            phrase("tag.first-guess"), run.trace.values[0], colour, 4, "below", "above"
+        )
+        taken = [label.box for _, label in self._names] + self._panel.covered
         return clearest(places, box, np.vstack([ink_of(*lines, within=box), self._rims]), taken)
 
     def _pivot(self, values: Floats, taken: list[Mark]) -> list[Mark]:
@@ -83,3 +108,13 @@ class FitNames:
         tags = [tag for tag in clear_of(taken, lines) if box.holds(tag.box.corners).all()]
         ring = Dots(point, cell.theme.background, _PIVOT_RADIUS, colour, role="pivot", clip=box)
         return [ring, *tags] if len(tags) == 2 and not self._panel.covered else [ring]
+
+
+def _is_nearest(label: Label, own: Floats, lines: list[Floats]) -> bool:
+    """Whether no other line comes clearly nearer to it than its own."""
+    x, y = label.box.centre
+
+    def gap(line: Floats) -> float:
+        return float(abs(np.interp(x, *line[::-1].T) - y))
+
+    return gap(own) <= min(map(gap, lines)) + 1

@@ -79,7 +79,7 @@ class ModelPanel(SamplesPanel):
         runs = self.context.framed
         guesses = [run.predict(run.trace.values[0], self.probes) for run in runs]
         guesses += [runs[0].predict(values, self.probes) for values in also]
-        first = Scale.around(np.concatenate([self.data.y, *guesses]), 0)
+        first = Scale.around(np.concatenate([self.with_held_out(lambda data: data.y), *guesses]), 0)
         later = [self._heights(run, rows_to_measure(0, run.rows_in_view - 1)[::3]) for run in runs]
         later += [self._heights(run, np.arange(min(4, run.rows_in_view))) for run in runs]
         # An overshoot may leave the plot; it must not squash everything else.
@@ -122,8 +122,9 @@ class ModelPanel(SamplesPanel):
     def _on(self, axes: Axes, moment: Moment) -> list[Mark]:
         marks: list[Mark] = []
         for run in self.runs:
-            values = run.position(moment)
-            has_left = run.trace.status == "diverged" and moment.time > run.rows_in_view + _LINGERS
+            now = run.own(moment)
+            values = run.position(now)
+            has_left = run.trace.status == "diverged" and now.time > run.rows_in_view + _LINGERS
             if run in self.context.annotated:
                 marks += self.annotated(run, values, self.batch(run, moment), axes)
             elif len(self.runs) == 1 or not has_left:

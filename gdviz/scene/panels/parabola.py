@@ -52,7 +52,8 @@ class ParabolaPanel(Panel):
     def dynamic(self, moment: Moment) -> list[Mark]:
         marks = self._what_is_held(moment)
         if not self.context.annotated:
-            return marks + [m for story in self._stories for m in story.marks(moment, named=False)]
+            stories = (each.marks(each.run.own(moment), named=False) for each in self._stories)
+            return marks + [mark for story in stories for mark in story]
         (story,), box = self._stories, self.axes.box
         is_close = self._close_up is not None and moment.time >= self._close_up.first
         marks += story.marks(moment, with_step=not is_close)
@@ -106,6 +107,7 @@ class ParabolaPanel(Panel):
         if len(self.runs) > 1:
             other = trace.problem.label(others[0], words)
             return self.cell.note(words("parabola.held.current", other=other))
+        moment = self.runs[0].own(moment)
         shown = self._stories[0].moment_of_curve(moment)
         if shown != moment:
             return self.cell.note(

@@ -27,12 +27,14 @@ class PredictionsPanel(ModelPanel):
         super().__init__(context, _MOST_ROWS)
         y, words, ticks = self.data.y, self.words, None
         self.probes = self.data.x[self.shown]
-        self._across, x = y, Scale.around(y)
+        every = self.with_held_out(lambda data: data.y)
+        x = Scale.around(every)
         if self.trace.problem.predicts_probability:
             # Spread sideways, or all the rows with one label would stand in a line.
-            self._across = y + np.random.RandomState(0).uniform(-_JITTER, _JITTER, len(y))
+            every = every + np.random.RandomState(0).uniform(-_JITTER, _JITTER, len(every))
             labels = [each[:_LONGEST_LABEL] for each in self.data.classes or "01"]
             x, ticks = Scale(-0.5, 1.5), (Ticks([0, 1], labels), PROBABILITIES)
+        self._across, self._held_across = np.split(every, [len(y)])
         self.axes = self.make_axes(x, self.y_scale(also))
         self.bars = self.rows_with_bars(self._across, _ALL_RESIDUALS)
         keys = "predictions.observed", "predictions.predicted"
@@ -55,7 +57,15 @@ class PredictionsPanel(ModelPanel):
 
     def model(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
         points = self._points(run, values, self.shown, axes)
-        return [Dots(points, run.colour, self.radius, role="model", clip=axes.box)]
+        marks: list[Mark] = [Dots(points, run.colour, self.radius, role="model", clip=axes.box)]
+        if self.held_out:
+            points = axes.at(self._held_across, run.predict(values, self.held_out.x))
+            marks.append(
+                self.diamonds(
+                    points, self.theme.ink if len(self.runs) == 1 else run.colour, axes.box
+                )
+            )
+        return marks
 
     def residual_ends(self, run: Run, values: Floats, rows: Indices, axes: Axes) -> Floats:
         observed = axes.at(self._across[rows], self.data.y[rows])
@@ -94,8 +104,9 @@ class PredictionsPanel(ModelPanel):
         places = line[-1] + np.outer(np.linspace(0.02, 0.9, 12), line[-2] - line[-1])
         # Where the samples are squashed, any fit at all would seem to be perfect.
         text = self.words("tag.observed" if self._close_up else "tag.exact")
-        tags = (self.cell.tag(text, at, self.theme.muted) for at in places)
+        names = (self.cell.tag(text, at, self.theme.muted) for at in places)
         sides = "above left", "above", "below right"
-        candidates = [each for tag in tags for each in beside(tag, 5, sides)]
+        candidates = [each for tag in names for each in beside(tag, 5, sides)]
         ink = np.vstack([ink_of(line, within=axes.box), dots])
-        return clearest(candidates, axes.box, ink, self.covered)
+        tags = self.held_out_key(axes.box, ink, self.covered)
+        return tags + clearest(candidates, axes.box, ink, self.covered + [e.box for e in tags])

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from gdviz.errors import GdvizError
 from gdviz.options.picture import PANELS
 from gdviz.scene.context import PanelContext
-from gdviz.scene.panels.boundary import BoundaryPanel
+from gdviz.scene.panels.accuracy import AccuracyPanel
+from gdviz.scene.panels.boundary import BoundaryPanel, has_boundary
 from gdviz.scene.panels.contour import ContourPanel
 from gdviz.scene.panels.fit import FitPanel
 from gdviz.scene.panels.loss import LossPanel
@@ -14,9 +15,11 @@ from gdviz.scene.panels.network import NetworkPanel
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.panels.parabola import ParabolaPanel
 from gdviz.scene.panels.predictions import PredictionsPanel
+from gdviz.scene.panels.rate import RatePanel
 from gdviz.scene.panels.surface import SurfacePanel
 from gdviz.scene.panels.weights import WeightsPanel
 from gdviz.scene.run import Run
+from gdviz.trace import Trace
 
 
 class PanelSpec(NamedTuple):
@@ -49,15 +52,17 @@ def _same_heights(run: Run) -> Hashable:
     return _same_contours(run), run.trace.problem.convention
 
 
-def _fit_panel(context: PanelContext) -> Panel:
-    data, problem = context.trace.data, context.trace.problem
-    if data is None:
+def fit_panel_for(trace: Trace) -> type[FitPanel | BoundaryPanel | PredictionsPanel]:
+    if trace.data is None:
         raise GdvizError("The fit panel needs data, and a --function has none.")
-    if len(data.features) == 1:
-        return FitPanel(context)
-    if len(data.features) == 2 and problem.predicts_probability and problem.is_weighted_sum:
-        return BoundaryPanel(context)
-    return PredictionsPanel(context)
+    if len(trace.data.features) == 1:
+        return FitPanel
+    return BoundaryPanel if has_boundary(trace) else PredictionsPanel
+
+
+def _fit_panel(context: PanelContext) -> Panel:
+    kinds = {fit_panel_for(run.trace) for run in context.framed}
+    return (kinds.pop() if len(kinds) == 1 else PredictionsPanel)(context)
 
 
 PANEL_SPECS = {
@@ -68,6 +73,8 @@ PANEL_SPECS = {
     "weights": PanelSpec(WeightsPanel, _same_heights),
     "surface": PanelSpec(SurfacePanel, _same_heights),
     "network": PanelSpec(NetworkPanel, _each_alone),
+    "accuracy": PanelSpec(AccuracyPanel, _all_together),
+    "rate": PanelSpec(RatePanel, _all_together),
 }
 
 

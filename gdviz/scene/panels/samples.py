@@ -1,16 +1,20 @@
 """What the panels that show the data have in common: which rows they draw, and how."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 
 from gdviz.arrays import Floats, Indices, sample_rows
+from gdviz.data import Dataset
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import Dots
+from gdviz.scene.marks import Dots, Label
 from gdviz.scene.panels.panel import Panel
+from gdviz.scene.placement import clearest
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 
-_MOST_OF_A_BATCH, _RING_GAP = 100, 2
+_MOST_OF_A_BATCH, _RING_GAP, _RIM, _KEY_MARGIN = 100, 2, 1, 5
 _RADIUS_BY_ROWS = {0.7: 4.5, 1.7: 3, 3: 1.5}
 """By the logarithm of their number: about 5, 50 and 1,000."""
 
@@ -21,8 +25,12 @@ class SamplesPanel(Panel):
         assert self.trace.data is not None
         self.data = self.trace.data
         self.shown = sample_rows(len(self.data), most_rows)
+        self.held_out = self.data.held_out and self._some_of(self.data.held_out, most_rows // 2)
+        """Those of the held-out samples that are drawn."""
         knots, radii = list(_RADIUS_BY_ROWS), list(_RADIUS_BY_ROWS.values())
-        self.radius = float(np.interp(np.log10(len(self.shown)), knots, radii))
+        self.radius = float(
+            np.interp(np.log10(len(self.shown) + len(self.held_out or ())), knots, radii)
+        )
 
     @property
     def rows_left_out(self) -> str:
@@ -38,3 +46,29 @@ class SamplesPanel(Panel):
     def rings(self, points: Floats, clip: Box) -> Dots:
         theme, radius = self.theme, self.radius + _RING_GAP
         return Dots(points, theme.background, radius, theme.error, role="batch", clip=clip)
+
+    def with_held_out(self, column: Callable[[Dataset], Floats]) -> Floats:
+        """That of all the rows, and then of the held-out ones that are drawn."""
+        return np.concatenate([column(each) for each in (self.data, self.held_out) if each])
+
+    def diamonds(self, points: Floats, colour: str, clip: Box, *, is_filled: bool = False) -> Dots:
+        """Held-out samples."""
+        style = self.theme.background, max(self.radius - _RIM, 0.5), colour
+        if is_filled:
+            style = colour, style[1], colour
+        return Dots(points, *style, is_diamond=True, role="held out", clip=clip)
+
+    def held_out_key(self, plot: Box, ink: Floats, taken: Sequence[Box] = ()) -> list[Label]:
+        """In the clearest corner or edge. Beside other runs, only the first has it."""
+        if self.held_out is None or self.runs[0] is not self.context.framed[0]:
+            return []
+        room, text = plot.grown(-_KEY_MARGIN), self.words("samples.key")
+        places = [
+            (x, y) for y in (room.top, room.bottom) for x in (room.left, room.centre[0], room.right)
+        ]
+        tags = (self.cell.tag(text, place, self.theme.ink, role="key") for place in places)
+        return clearest((tag.inside(room) for tag in tags), room, ink, taken)
+
+    @staticmethod
+    def _some_of(data: Dataset, most: int) -> Dataset:
+        return data.only(sample_rows(len(data), most))

@@ -69,11 +69,12 @@ class SurfacePanel(Panel):
     def dynamic(self, moment: Moment) -> list[Mark]:
         marks: list[Mark] = []
         for run, (trail, shadow) in self._trails.items():
-            point = self.relief.at(run.position(moment)[self._plane.pair])
+            now = run.own(moment)
+            point = self.relief.at(run.position(now)[self._plane.pair])
             ends = head, foot = np.array([self.camera.at(point), self.camera.on_floor(point)])
-            is_shown = moment.time < run.rows_in_view + 1 and self.cell.body.holds(head)
-            line = trail.line(moment.time, head if is_shown else None)
-            below = replace(shadow.line(moment.time, foot if is_shown else None), role="shadow")
+            is_shown = now.time < run.rows_in_view + 1 and self.cell.body.holds(head)
+            line = trail.line(now.time, head if is_shown else None)
+            below = replace(shadow.line(now.time, foot if is_shown else None), role="shadow")
             # Drawn over the walls, with a rim, so that no hill ever hides it.
             rim = Line(line.points, self.theme.background, _RIM_WIDTH, clip=line.clip)
             marks += [below, rim, line]

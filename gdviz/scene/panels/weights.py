@@ -1,5 +1,7 @@
 """A signed bar for each weight."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
@@ -9,7 +11,9 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import LEFT, RIGHT, Arrow, Label, Line, Mark, Rules, Shape, segments
 from gdviz.scene.panels.panel import Panel
+from gdviz.scene.parts.map import unpenalised_ring
 from gdviz.scene.parts.slice_marks import SHORTEST_ARROW
+from gdviz.scene.placement import beside
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.ticks import Ticks
@@ -20,6 +24,8 @@ _WIDEST_NAMES = 0.45
 _LEAST_ROW, _NAME_HEIGHT, _NAME_GAP, _THICKEST, _FILLED = 17, 16, 8, 26, 0.62
 _LEVEL = 0.01
 """A loss that changes by less than this fraction of itself counts as level."""
+_FURTHEST_PULL, _OFF_SCALE_ARROW = 5, 12
+"""In lengths of the longest bar; and in design pixels."""
 _TOWERING = 4
 """An intercept this many times the largest weight, as near the mean of y, would flatten them."""
 
@@ -45,7 +51,7 @@ class WeightsPanel(Panel):
         is_far = np.abs(best).max(initial=0) > _TOWERING * np.abs(reached).max()
         self._is_best_far = bool(has_learnt and is_far)
         best = best[:0] if self._is_best_far else best
-        x = Scale.around(np.concatenate([reached.ravel(), best, [0]]), 0.08)
+        x = self._with_room_for_pull(np.concatenate([reached.ravel(), best, [0]]))
         view = context.view or (x, Scale(len(self.drawn), 0))
         self.axes = Axes(plot._replace(left=left), *view)
         pitch = plot.height / len(self.drawn)
@@ -54,6 +60,7 @@ class WeightsPanel(Panel):
             plot.top + pitch * (np.arange(len(self.drawn)) + 0.5) + self._name_height / 2
         )
         self._best = self._best_marks(best) if len(best) else []
+        self._pull, self._rings = self._pull_marks()
         self.has_arrows = any(self._steps(run, Moment(0)) for run in context.annotated)
         self.static = [
             *self.cell.heading(self.words("weights.heading")),
@@ -67,11 +74,12 @@ class WeightsPanel(Panel):
         zero, each = self._across(0), self._thickness / len(self.runs)
         for order, run in enumerate(self.runs):
             tops = self._middles - self._thickness / 2 + order * each
-            for top, end in zip(tops, self._across(run.position(moment)[self.drawn]), strict=True):
+            weights = run.position(run.own(moment))[self.drawn]
+            for top, end in zip(tops, self._across(weights), strict=True):
                 corners = Box(float(zero), top, end, top + each).corners
                 marks.append(Shape(corners, run.colour, role="bar", clip=self.axes.box))
         steps = [arrow for run in self.context.annotated for arrow in self._steps(run, moment)]
-        return [*marks, *self._best, *steps]
+        return [*self._pull, *marks, *self._best, *self._rings, *steps, *self._zeros(moment)]
 
     def places(self, run: Run, rows: Indices) -> Floats:
         ends = self.axes.at(run.trace.values[rows][:, self.drawn], 0)
@@ -92,6 +100,49 @@ class WeightsPanel(Panel):
         return (
             weights if is_apart or magnitudes.max() > _TOWERING * magnitudes[weights[0]] else order
         )
+
+    def _with_room_for_pull(self, values: Floats) -> Scale:
+        """Holds the weights as they would be with no penalty, unless that flattens the bars."""
+        others = (run.trace.unpenalised_minimum for run in self.context.framed)
+        reach = _FURTHEST_PULL * (np.abs(values).max() or np.inf)
+        pulled_from = [each[self.drawn] for each in others if each is not None]
+        near = [each[np.abs(each) <= reach] for each in pulled_from]
+        return Scale.around(np.concatenate([values, *near]), 0.08)
+
+    def _pull_marks(self) -> tuple[list[Mark], list[Mark]]:
+        """A ring where each would be with no penalty, or an arrow if that is off the scale."""
+        values, box = self.trace.unpenalised_minimum, self.axes.box
+        if values is None or len({run.goal for run in self.runs}) > 1:
+            return [], []
+        rings = np.column_stack([self._across(values[self.drawn]), self._middles])
+        roots = np.column_stack([np.full(len(rings), self._across(0)), self._middles])
+        colour, is_off = self.theme.faint(self.theme.muted, 0.6), ~box.holds(rings)
+        marks: list[Mark] = [
+            Line(segments(roots, box.clamp(rings)), colour, 1, (2, 3), role="pull")
+        ]
+        for root, tip in zip(roots[is_off], box.clamp(rings[is_off]), strict=True):
+            tail = tip + np.sign(root - tip) * _OFF_SCALE_ARROW
+            marks.append(Arrow(np.array([tail, tip]), self.theme.ink, 2, role="far pull"))
+        return marks, [unpenalised_ring(rings, self.theme, box)]
+
+    def _zeros(self, moment: Moment) -> list[Mark]:
+        """Words for each weight that an L1 penalty holds at 0, since it has no bar."""
+        run, box = self.runs[0], self.axes.box
+        if len(self.runs) > 1 or not run.trace.problem.has_l1 or (now := run.own(moment)).time < 1:
+            return []
+        zero, weights = float(self._across(0)), run.position(now)[self.drawn]
+        side, text = "right" if zero <= box.centre[0] else "left", self.words("weights.zero")
+        is_held = (weights == 0) & (run.trace.problem.corner_slopes() > 0)[self.drawn]
+        tags = []
+        for parameter, y in zip(np.array(self.drawn)[is_held], self._middles[is_held], strict=True):
+            tag = replace(self.cell.tag(text, (zero, y), run.colour, role="zero"), size=sizes.TICK)
+            # Away from its ring, if there is room.
+            far = run.trace.unpenalised_minimum
+            sides = [side] if far is None else ["left", "right"][:: 1 if far[parameter] > 0 else -1]
+            tags += [
+                e for e in beside(tag, 6, sides) if box.holds(e.box.corners[[0, 1]] + [0, 7]).all()
+            ][:1]
+        return [*tags]
 
     def _steps(self, run: Run, moment: Moment) -> list[Mark]:
         """From the end of each bar, what is left of its step."""
@@ -122,6 +173,8 @@ class WeightsPanel(Panel):
     def _note(self, count: int) -> str:
         if len(self.drawn) < count:
             return self.words("weights.largest", count=len(self.drawn), total=count)
+        if self._rings:
+            return self.words("weights.pull")
         if self._is_best_far:
             return self.words("weights.best-far")
         return self.words("weights.best") if self._best else ""

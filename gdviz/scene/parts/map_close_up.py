@@ -13,6 +13,8 @@ _SPECK, _UNSEEN = 0.08, 1e-3
 """Fractions of the plot between which a part of the path is worth a closer look."""
 _WANDERING = 6
 """The end of a path matters if it is this many times as long as it is wide, as with batches."""
+_BEFORE_THE_CALM, _DECAYING_SPECK = 8, 0.25
+"""Under a decay, the wandering to show is from this early on, and may be this wide."""
 _LEAD_IN = 1.8
 """The close-up is this many times as wide as that end, to show the path coming in."""
 
@@ -28,12 +30,14 @@ def close_up(run: Run, pair: list[int], axes: Axes) -> CloseUp | None:
     values = run.values_in_view[:, pair]
     fractions = values / [axes.x.span, axes.y.span]
     extents = ranges_to_end(fractions).max(axis=1)
-    first, half = 0, len(values) // 2
+    first, late, speck = 0, len(values) // 2, _SPECK
+    if run.trace.has_schedule and run.trace.has_batches:
+        late, speck = len(values) // _BEFORE_THE_CALM, _DECAYING_SPECK
     if extents[0] > _SPECK:
-        length = np.hypot(*np.diff(fractions[half:], axis=0).T).sum()
-        if not (_UNSEEN < extents[half] < _SPECK and length > _WANDERING * extents[half]):
+        length = np.hypot(*np.diff(fractions[late:], axis=0).T).sum()
+        if not (_UNSEEN < extents[late] < speck and length > _WANDERING * extents[late]):
             return None
-        first = int((extents <= _LEAD_IN * extents[half]).argmax())
+        first = int((extents <= _LEAD_IN * extents[late]).argmax())
     elif extents[0] < _UNSEEN:
         return None
     x, y = (

@@ -33,8 +33,10 @@ class MapNames:
         self.way_to_go = self._way_to_go()
         """From the end of a run that stops well short, to the minimum."""
         lines += [] if self.way_to_go is None else [self.way_to_go]
+        lines += [] if plot.pull is None else [plot.pull]
         self._ink = ink_of(*lines, within=plot.axes.box)
         self._key, minimum = self._arrows_key(), self._minimum()
+        minimum += self._pull()
         start = self._name("tag.start", plot.starts[0]) if len(plot.starts) == 1 else []
         self._to_go = (
             [] if self.way_to_go is None else self._name("tag.to-go", self.way_to_go.mean(axis=0))
@@ -74,6 +76,13 @@ class MapNames:
         nearest = minima[np.argsort(np.hypot(*(minima - end).T))[:1]]
         return [label for point in nearest for label in self._name("tag.minimum", point)]
 
+    def _pull(self) -> list[Label]:
+        if (pull := self._map.pull) is None:
+            return []
+        names = self._name("tag.unpenalised", pull[0])
+        is_long = np.hypot(*(pull[1] - pull[0])) > _WELL_SHORT and not self._cell.is_bare
+        return names + self._name("tag.pull", pull.mean(axis=0)) if is_long else names
+
     def _levels(self, minimum: list[Label]) -> list[Label]:
         if self._cell.is_bare:
             return []
@@ -112,7 +121,10 @@ class MapNames:
         anchors = points[apart[np.argsort(-gaps[apart], kind="stable")][:_MOST_ANCHORS]]
         tags = (self._cell.tag(name_of(run, self._cell.words), at, run.colour) for at in anchors)
         found = self._place(each for tag in tags for each in beside(tag, _PATH_GAP))
-        return [(float(rows[np.hypot(*(points - e.box.centre).T).argmin()]), e) for e in found]
+        return [
+            (float(rows[np.hypot(*(points - e.box.centre).T).argmin()] / run.pace), e)
+            for e in found
+        ]
 
 
 def _bare(label: Label) -> Label:

@@ -55,6 +55,12 @@ class Plane:
         trace = self.context.trace
         return trace.problem.isolated_minima(trace.minimum, trace.free)[:, self.pair]
 
+    @cached_property
+    def unpenalised(self) -> Floats | None:
+        """Where the minimum would be with no penalty."""
+        minimum = self.context.trace.unpenalised_minimum
+        return None if minimum is None else minimum[self.pair]
+
     def scales(self, margin: float) -> View:
         problem, runs = self.context.trace.problem, self.context.framed
         # One of a whole valley of minima could lie anywhere, so it is not worth showing.
@@ -66,7 +72,11 @@ class Plane:
             points, margin = np.vstack([points, problem.region[:, self.pair]]), min(margin, 0.06)
         else:
             goals = self.minima if len(self.minima) else self.held[self.pair]
+            if self.context.peers and len({run.goal for run in runs}) > 1:
+                goals = np.array([run.landmarks[-1, self.pair] for run in runs])
             points = np.vstack([points, goals + _BEYOND_THE_GOAL * (goals - points[0])])
+        pulled_from = (run.trace.unpenalised_minimum for run in runs)
+        points = np.vstack([points, *(each[self.pair] for each in pulled_from if each is not None)])
         typical = problem.typical_sizes()[self.pair]
         moved = (np.ptp(points, axis=0) / typical).max()
         least = typical * (moved if moved > 1e-6 else 1) * _LEAST_SPAN

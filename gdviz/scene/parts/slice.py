@@ -67,3 +67,10 @@ class Slice:
         if hessian is None or self.batch is not None or not hessian[self.parameter, self.parameter]:
             return None
         return self.position - self.derivative / float(hessian[self.parameter, self.parameter])
+
+    def curvature(self) -> float | None:
+        """Its second derivative, if it is a parabola, as a batch's and a network's may be too."""
+        reach = float(self.problem.typical_sizes()[self.parameter])
+        left, right = (self.moved_to(self.position + way).derivative for way in (-reach, reach))
+        is_parabola = abs(left + right - 2 * self.derivative) <= 1e-6 * (right - left)
+        return (right - left) / (2 * reach) if is_parabola and right > left else None

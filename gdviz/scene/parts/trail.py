@@ -37,9 +37,13 @@ class Trail:
         self._stops, self._stop_times = stops[apart], self._stop_times[apart]
 
     def line(self, time: float, head: Floats | None) -> Line:
-        so_far = self._points[: np.searchsorted(self._times, time, side="right")]
+        so_far = self._points[: self.count_until(time)]
         points = so_far if head is None else np.vstack([so_far, head])
         return Line(points, self._colour, self._width, role="path", clip=self._box)
+
+    def count_until(self, time: float) -> int:
+        """How many of its points are reached by then."""
+        return int(np.searchsorted(self._times, time, side="right"))
 
     @property
     def points(self) -> Floats:

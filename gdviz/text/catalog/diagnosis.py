@@ -20,6 +20,20 @@ WORDS = {
     ),
     "finding.cycle": "Each step lands just as high on the other side, so the loss never changes.",
     "finding.stalled": "The steps are too small to change the loss.",
+    "finding.decayed": (
+        "The rate has decayed to {fraction}, so the steps died away before they reached a minimum."
+    ),
+    "finding.slowed": "The loss is still falling, but the rate has decayed to {fraction}.",
+    "finding.calmed": (
+        "The rate has decayed to {fraction}. That calmed the batches' jitter, and leaves the path "
+        "near the minimum but not at it."
+    ),
+    "fraction.percent": "{percent}% of the first",
+    "fraction.nothing": "next to nothing",
+    "finding.overfits": (
+        "It overfits: the held-out loss was lowest at iteration {iteration}, and the later steps "
+        "helped only the training rows."
+    ),
     "finding.rounding": "Rounding keeps the steps from getting any closer.",
     "finding.falling": "The loss is still falling.",
     "finding.rising": "The last steps have overshot, so the loss is rising.",
@@ -65,6 +79,10 @@ WORDS = {
     "finding.spike": "On the way, the loss blew up to {peak}.",
     "finding.separable": _NO_MINIMUM,
     "finding.separated": _NO_MINIMUM + " This run's boundary is usable; its steepness is not.",
+    "finding.classified": (
+        "Every training sample is on its right side, so there is no minimum: the loss can fall for "
+        "ever as the network grows more sure."
+    ),
     "finding.too-few-rows": _NO_UNIQUE_ANSWER + "{rows} cannot settle {parameters} parameters.",
     "finding.constant-feature": _NO_UNIQUE_ANSWER + "{feature} never changes.",
     "finding.dependent-powers": _NO_UNIQUE_ANSWER
@@ -87,6 +105,9 @@ WORDS = {
     "option.lr_slope": "a rate of {value} for the slope",
     "option.lr_intercept": "a rate of {value} for the intercept",
     "option.iterations": "{value} iterations",
+    "option.epochs": "{value} epochs",
+    "option.schedule": "the schedule {value}",
+    "option.unscaled_penalty": "the penalty still on the raw weights",
     "option.max_iterations": "up to {value} iterations",
     "option.tolerance": "a tolerance of {value}",
     "option.stop": "stopping all parameters together",

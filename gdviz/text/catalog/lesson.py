@@ -7,6 +7,9 @@ WORDS = {
     "lesson.result": "The result",
     "chapter.guess": "The first guess",
     "chapter.residuals": "Residuals",
+    "chapter.log-loss": "The log loss",
+    "chapter.penalty": "The penalty",
+    "chapter.batch": "A batch",
     "chapter.slopes": "Trying slopes",
     "chapter.values": "Trying values",
     "chapter.tangent": "The tangent",
@@ -27,6 +30,91 @@ WORDS = {
     "slide.guess": (
         "From {samples}, we want a {model} that predicts {target} from {features}. Gradient "
         "descent starts from any guess, even a poor one, and improves it step by step."
+    ),
+    "slide.guess.chance": (
+        "From {samples}, we want the chance that {target} is {label}, given {features}. A {model} "
+        "gives a score, and the sigmoid squeezes that between 0 and 1. We start from any guess."
+    ),
+    "slide.held-out": "The diamonds are held out: they play no part in the descent.",
+    "slide.residuals.chance": (
+        "How poor is it? Each label counts as 0 or 1, and the residual is how far the predicted "
+        "chance falls short of that."
+    ),
+    "slide.log-loss": (
+        "A chance is judged by what it gave to the right label. Being sure and right costs "
+        "nothing, and being sure and wrong costs without limit. The mean cost is the log loss."
+    ),
+    "log-loss.heading": "One sample's loss",
+    "log-loss.wrong": "sure and wrong",
+    "log-loss.right": "sure and right",
+    "slide.penalty": (
+        "Large weights let a model chase noise, so we charge for them. The L2 penalty is their "
+        "squares times a strength that we choose, {strength}. Intercepts go free."
+    ),
+    "slide.raw-penalty": "It is on the weights in the data's units, not in z.",
+    "slide.pull": (
+        "Alone, the {loss} would be lowest at the ring. The penalty is lowest at 0. Adding them "
+        "pulls the bottom towards 0, so {name} ends smaller, at the price of a looser fit."
+    ),
+    "slide.pull.key": "dashed: {loss} alone; dotted: penalty",
+    "slide.l2-term": (
+        "The penalty adds a term of its own. It has the sign of {name} and grows with it, so "
+        "subtracting it always pulls {name} towards 0. That is why it is called weight decay."
+    ),
+    "slide.l2-term.zero": (
+        "The penalty adds a term of its own, which grows with {name}. That is still 0, so in this "
+        "iteration the term is nothing. Watch it in the next."
+    ),
+    "slide.l2-term.batch": "A batch carries its share of it.",
+    "slide.terms.but-penalty": "The penalty's term is still to come.",
+    "slide.terms.no-penalty": "It has no penalty.",
+    "slide.batch": (
+        "Using every sample for every step is slow on large data. So each iteration uses only a "
+        "batch: {size}, {order}. One pass over them all, {epoch}, is an epoch."
+    ),
+    "slide.batch.shuffled": "taken from a shuffled list",
+    "slide.batch.in-order": "taken in the file's order",
+    "slide.next-batch": (
+        "Now the next batch. Other samples make another curve, so each batch pulls its own way. On "
+        "average they pull the way that all the samples would."
+    ),
+    "slide.chain-rule.chance": (
+        "A change in {name} changes each score, so each predicted chance, and so each sample's "
+        "loss. The chain rule multiplies the three. Two nearly cancel, leaving minus the residual."
+    ),
+    "slide.intercept.chance": (
+        "Now the intercept, which has a curve of its own. It lifts every score by just as much as "
+        "it grows, so that rate of change is 1."
+    ),
+    "slide.first-step.momentum": (
+        "With momentum, we step by a velocity: part of the old velocity, plus the derivative. It "
+        "starts at 0, so this first step is a plain one. The learning rate makes it a step size."
+    ),
+    "slide.step.own-velocity": (
+        "Each parameter has a velocity of its own. This step moves {name} to {after}."
+    ),
+    "slide.step.momentum": (
+        "Now the old velocity counts. Derivatives that agree add up and those that disagree "
+        "cancel, as for a rolling ball. This step moves {name} from {before} to "
+        "{after}."
+    ),
+    "tag.no-momentum": "with no momentum",
+    "slide.lower-rate": "The schedule has lowered the rate to {rate}.",
+    "slide.gradient.momentum": (
+        "Together they are a vector, the gradient, which is added to the velocity. The parameters "
+        "step against that, {order}, and the {loss} goes from {before} to {after}."
+    ),
+    "slide.path.momentum": "On the map, the two steps make one arrow, which keeps part of the last.",
+    "slide.path.batches": (
+        "On the map of all the samples, each step goes only roughly downhill, led by its batch."
+    ),
+    "slide.running.batches": (
+        "Each iteration takes a batch, and steps the way that it calls downhill. Batches disagree, "
+        "so the path jitters for as long as the rate stays up."
+    ),
+    "slide.running.momentum": (
+        "The velocity builds up along the valley. It can carry the path past the bottom, and then "
+        "the derivatives bring it back."
     ),
     "slide.x": "We call {feature} x.",
     "slide.powers": "The formula's inputs are the powers of {feature}.",
@@ -144,6 +232,18 @@ WORDS = {
     "map.heading": "The map",
     "term.slope": "slope",
     "term.intercept": "intercept",
+    "term.score": "score",
+    "term.inputs": "inputs",
+    "term.loss": "loss",
+    "term.row-loss": "sample loss",
+    "term.right-chance": "chance of the right label",
+    "term.batch": "batch",
+    "term.penalty": "penalty",
+    "term.strength": "strength",
+    "term.weight": "weight",
+    "term.scale": "scale",
+    "term.momentum": "momentum",
+    "term.velocity": "velocity",
     "term.observed": "observed",
     "term.predicted": "predicted",
     "term.residual": "residual",

@@ -72,4 +72,7 @@ WORDS = {
     "diff.dates": "Date columns",
     "diff.shape": "Data shape",
     "diff.cell": "Data row {row}, column {column}",
+    "diff.held-out": "Held-out rows",
+    "diff.held-out.shape": "Held-out data shape",
+    "diff.held-out.cell": "Held-out row {row}, column {column}",
 }

@@ -1,0 +1,156 @@
+"""What the panels that plot something against the iteration, or the epoch, have in common."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from gdviz.arrays import Floats, Indices
+from gdviz.scene import sizes
+from gdviz.scene.marks import LEFT, Dots, Label, Line, Mark
+from gdviz.scene.naming import name_of
+from gdviz.scene.panels.panel import Panel
+from gdviz.scene.parts.trail import Trail
+from gdviz.scene.run import Run
+from gdviz.scene.scales import Scale
+from gdviz.scene.timeline import Moment
+from gdviz.scene.typesetting import stacked
+
+SLIVER = 0.02
+"""Of a linear axis. If the story lies in less, a logarithmic one takes its place."""
+_MOST_OF_THE_DROP = 0.9
+_MARGIN = 0.035
+"""So that a first sheer drop is not lost in the axis."""
+_WORTH_OF_GOING_ALONG = 0.7
+"""For pacing: a pixel across counts as this much of a pixel down."""
+_MOST_NAMED = 5
+"""More names would hide the curves; the legend has them all."""
+_PREVIEW, _DOT_RADIUS, _DIAMOND_RADIUS, _TAG_OFFSET = 0.22, 4.5, 2.8, np.array([7, -10])
+_HELD_OUT_DASH, _NAME_GAP, _MOST_FOR_NAMES = (5, 3), 9, 0.35
+
+
+class Series(NamedTuple):
+    """One curve of a run."""
+
+    heights: Floats
+    """One for each row."""
+    colour: str
+    name: str = ""
+    """For a run that has several."""
+    role: str = "path"
+
+
+class HistoryPanel(Panel):
+    @abstractmethod
+    def series(self, run: Run) -> list[Series]: ...
+
+    def plot(self, y: Scale, name: str, *, may_stretch: bool = True) -> list[Mark]:
+        """Make the axes and the curves, and give the static marks.
+
+        With `may_stretch`, the early iterations get more room if all that happens is in them.
+        """
+        words, in_epochs = self.words, self.context.counts_epochs
+        x = self._time_scale(may_stretch=may_stretch and not in_epochs)
+        self._series = {run: self.series(run) for run in self.runs}
+        if len(self.runs) == 1 and len(own := self._series[self.runs[0]]) > 1:
+            # Their names ride to the right of the dots.
+            room = max(self.cell.typesetter.width(each.name, sizes.TAG) for each in own) + _NAME_GAP
+            share = min(room / self.cell.axes(x, y).box.width, _MOST_FOR_NAMES)
+            x = replace(x, high=float(x.value(1 / (1 - share))))
+        self.axes = axes = self.make_axes(x, y)
+        self.trails = [
+            (run, each, self._trail(run, each)) for run, own in self._series.items() for each in own
+        ]
+        names = words("axis.epoch" if in_epochs else "axis.iteration"), name
+        x_name, y_name = (
+            words("axis.log", name=name) if scale.is_log else name
+            for name, scale in zip(names, (axes.x, axes.y), strict=True)
+        )
+        previews = (self._preview(run, series) for run, series, _ in self.trails)
+        return [*self.cell.rulers(axes, (x_name, y_name)), *previews]
+
+    def both_series(self, run: Run, training: Floats, held_out: Floats) -> list[Series]:
+        """Alone, the held-out curve is in the ink of its samples. Among others, it is dashed."""
+        colour = self.theme.ink if len(self.runs) == 1 else run.colour
+        return [
+            Series(training, run.style.loss_colour, self.words("series.training")),
+            Series(held_out, colour, self.words("series.held-out"), "held out"),
+        ]
+
+    def dynamic(self, moment: Moment) -> list[Mark]:
+        box, rim = self.axes.box, self.theme.background
+        marks, tags = list[Mark](), list[Label]()
+        for run, series, trail in self.trails:
+            now = run.own(moment)
+            row = run.row(now)
+            here, there = self.at(run, series, np.array([row, min(row + 1, run.trace.iterations)]))
+            head = here + now.time % 1 * (there - here)
+            line = replace(trail.line(now.time, head), role=series.role)
+            dot = Dots(head, line.colour, _DOT_RADIUS, rim, role="dot", clip=box)
+            if series.role == "held out":
+                line.dash = _HELD_OUT_DASH if len(self.runs) > 1 else None
+                dot = Dots(
+                    head, rim, _DIAMOND_RADIUS, line.colour, True, role="held-out dot", clip=box
+                )
+            marks += [line, dot]
+            if len(self.runs) == 1 and series.name:
+                tags.append(
+                    self.cell.tag(series.name, (head[0] + _NAME_GAP, head[1]), line.colour, LEFT)
+                )
+            elif 1 < len(self.runs) <= _MOST_NAMED and series.role == "path":
+                tags.append(self._name_on(line, name_of(run, self.words)))
+        return [*marks, *stacked(tags, box)]
+
+    def places(self, run: Run, rows: Indices) -> Floats:
+        curves = [self.axes.box.clamp(self.at(run, each, rows)) for each in self._series[run]]
+        points = np.stack(curves, axis=1)
+        # A line that only grows longer says less than one that falls, and a level one nothing.
+        points[..., 0] *= _WORTH_OF_GOING_ALONG
+        is_level = np.ptp(points[..., 1], axis=0).max() < sizes.VISIBLE
+        return np.zeros_like(points) if is_level else points
+
+    def at(self, run: Run, series: Series, rows: Indices) -> Floats:
+        # What is below a logarithmic axis, such as a perfect fit, is drawn along the floor.
+        floor = self.axes.y.low if self.axes.y.is_log else -np.inf
+        return self.axes.at(rows * self._time_a_row(run), np.maximum(series.heights[rows], floor))
+
+    def _time_a_row(self, run: Run) -> float:
+        return run.trace.stride / (
+            run.trace.iterations_per_epoch if self.context.counts_epochs else 1
+        )
+
+    def _trail(self, run: Run, series: Series, width: float = sizes.LINE_WIDTH) -> Trail:
+        rows = run.kept_rows
+        points = self.at(run, series, rows)
+        return Trail(points, rows.astype(float), series.colour, self.axes.box, width)
+
+    def _preview(self, run: Run, series: Series) -> Line:
+        """The whole curve, faintly, so that even the first frame says something."""
+        faint = series._replace(colour=self.theme.faint(series.colour, _PREVIEW))
+        return replace(
+            self._trail(run, faint, sizes.GUIDE_WIDTH).line(np.inf, None), role="preview"
+        )
+
+    def _name_on(self, line: Line, name: str) -> Label:
+        """It rides with the dot, but stops short of the crowd along the floor."""
+        box = self.axes.box
+        above_the_crowd = box._replace(bottom=box.bottom - 0.2 * box.height).grown(1)
+        roomy = line.points[above_the_crowd.holds(line.points)]
+        place = (roomy if len(roomy) else line.points)[-1] + _TAG_OFFSET
+        tag = self.cell.tag(name, place, line.colour, LEFT)
+        return self.cell.typesetter.fit(tag, box.width * 0.8)
+
+    def _time_scale(self, *, may_stretch: bool) -> Scale:
+        """Logarithmic only if every drop would otherwise be squeezed against the axis."""
+        runs = self.context.framed
+        last = max(1, *(run.trace.iterations * self._time_a_row(run) for run in runs))
+
+        def is_squeezed(run: Run) -> bool:
+            loss = run.trace.loss
+            early = loss[min(int(SLIVER * last / run.trace.stride), len(loss) - 1)]
+            return bool(loss[0] - early > _MOST_OF_THE_DROP * (loss[0] - loss.min()) > 0)
+
+        if may_stretch and all(map(is_squeezed, runs)):
+            return Scale((last + 1) ** -_MARGIN - 1, last * 1.25, "log-count")
+        return Scale(-_MARGIN * last, (1 + _MARGIN) * last, "count")

@@ -1,0 +1,121 @@
+"""In words, what a run's loss leaves unsaid: its accuracy, held-out loss and penalty."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gdviz.text import Number, Phrase, Words, phrase, plural
+from gdviz.trace.record import LearningCurves, Record
+
+_CLEARLY_WORSE = 1.5
+"""Times the lowest held-out loss."""
+
+
+def sentences(trace: Record, words: Words) -> list[str]:
+    if trace.status == "diverged":
+        return []
+    found = (*accuracy(trace), *held_out(trace), *zeros(trace, words), *_pull(trace, words))
+    return [words.of(each) for each in found]
+
+
+def fitness(traces: Sequence[Record]) -> list[str | None]:
+    """Among models of different freedom: "best", "overfits", "underfits", or None if close."""
+    problems = [trace.problem for trace in traces]
+    curves = [found for trace in traces if (found := trace.learning_curves)]
+    is_one_model = len({(each.parameters, each.penalty_key) for each in problems}) == 1
+    is_one_loss = len({(each.loss_key, each.convention) for each in problems}) == 1
+    if not curves or is_one_model or not is_one_loss:
+        return [None] * len(traces)
+    best = min(curves, key=lambda each: each.held_out[-1])
+
+    def judged(own: LearningCurves, trace: Record) -> str | None:
+        if own is best:
+            return "best"
+        if trace.status == "diverged" or own.held_out[-1] < _CLEARLY_WORSE * best.held_out[-1]:
+            return None
+        if own.training[-1] < best.training[-1]:
+            return "overfits"
+        return "underfits" if own.training[-1] > _CLEARLY_WORSE * best.training[-1] else None
+
+    return list(map(judged, curves, traces))
+
+
+def percent(fraction: float) -> str:
+    """Never 100 unless it is all."""
+    return f"{min(100 * fraction, 100 if fraction == 1 else 99):.0f}"
+
+
+def curves_name(trace: Record) -> Phrase | str:
+    """What the learning curves are of."""
+    problem = trace.problem.unpenalised
+    return (
+        phrase("loss.name.per-row", loss=problem.loss_name)
+        if problem.convention == "ssr"
+        else problem.loss_name
+    )
+
+
+def accuracy(trace: Record) -> Iterator[Phrase]:
+    data, metrics = trace.data, trace.metrics
+    if data and "accuracy" in metrics:
+        right = {"right": f"{metrics['accuracy'][-1] * len(data):,.0f}", "rows": f"{len(data):,}"}
+        own = phrase("measure.accuracy", percent=percent(metrics["accuracy"][-1]), **right)
+        if data.held_out:
+            held = percent(metrics["validation_accuracy"][-1])
+            yield phrase("measure.both-accuracies", training=own, percent=held)
+        else:
+            yield phrase("measure.sentence", words=own)
+
+
+def held_out(trace: Record) -> Iterator[Phrase]:
+    if (curves := trace.learning_curves) and trace.data:
+        is_last = curves.held_out[curves.best] == curves.held_out[-1]
+        yield phrase(
+            "measure.held-out" if is_last else "measure.held-out-and-best",
+            loss=curves_name(trace),
+            rows=plural("count.held-out-row", len(trace.data.held_out or ())),
+            held_out=Number(curves.held_out[-1]),
+            training=Number(curves.training[-1]),
+            lowest=Number(curves.held_out[curves.best]),
+            iteration=f"{curves.best * trace.stride:,}",
+        )
+
+
+def zeros(trace: Record, words: Words) -> Iterator[Phrase]:
+    problem = trace.problem
+    weights = np.flatnonzero((problem.corner_slopes() > 0) & trace.free).tolist()
+    if names := [problem.label(n, words) for n in weights if not trace.values[-1, n]]:
+        listed = words.listed(names, most=5)
+        yield plural("measure.zeros", len(names), total=len(weights), names=listed)
+
+
+def shrinkage(trace: Record, words: Words) -> Iterator[Phrase]:
+    """How far the penalty pulls the minimum."""
+    penalty, free, minimum = trace.problem.penalty, trace.unpenalised_minimum, trace.minimum
+    if penalty is None or free is None or minimum is None:
+        return
+    weights = np.flatnonzero(~trace.problem.is_intercept & trace.free).tolist()
+    if len(weights) == 1:
+        before, after = (
+            Number(trace.problem.to_data_units(e)[weights[0]]) for e in (free, minimum)
+        )
+        name = trace.problem.label(weights[0], words)
+        yield phrase("measure.pull", name=name, before=before, after=after)
+    elif length := np.linalg.norm(penalty.weights(free)):
+        kept = np.linalg.norm(penalty.weights(minimum)) / length
+        yield phrase("measure.shrinks", percent=Number(100 * kept, 3 if kept > 0.9 else 2))
+
+
+def _pull(trace: Record, words: Words) -> Iterator[Phrase]:
+    problem = trace.problem
+    if problem.penalty is None:
+        return
+    parts = (
+        Number(float(problem.unpenalised.loss(trace.values[-1]))),
+        Number(trace.metrics["penalty"][-1]),
+    )
+    yield phrase(
+        "measure.parts", loss=problem.unpenalised.loss_name, fit=parts[0], penalty=parts[1]
+    )
+    if (free := trace.unpenalised_minimum) is not None:
+        yield phrase("measure.unpenalised", equation=problem.unpenalised.equation(free, words))
