@@ -5,15 +5,17 @@ from gdviz.trace import Trace
 
 _CLEAR_GAP = 1.5
 """The last held-out loss over the last training loss, row for row."""
-_ROWS_A_PARAMETER, _FEWEST_HELD_OUT = 10, 3
-"""With more training rows, or fewer held-out ones, such a rise is only the luck of the split."""
+_ROWS_A_PARAMETER, _FEWEST_HELD_OUT, _PLENTY_HELD_OUT = 10, 3, 50
+"""A rise can be the luck of the split. It counts for a model with few rows to a parameter, and for
+any model if there are plenty of held-out rows."""
 
 
 def overfitting(trace: Trace) -> Finding | None:
     data, curves = trace.data, trace.learning_curves
     if not (data and data.held_out and curves) or trace.status == "diverged":
         return None
-    if len(data) >= _ROWS_A_PARAMETER * trace.free.sum() or len(data.held_out) < _FEWEST_HELD_OUT:
+    is_free = len(data) < _ROWS_A_PARAMETER * trace.free.sum()
+    if len(data.held_out) < (_FEWEST_HELD_OUT if is_free else _PLENTY_HELD_OUT):
         return None
     training, held_out, best = curves
     has_parted = held_out[-1] > _CLEAR_GAP * training[-1] and training[-1] < training[best]

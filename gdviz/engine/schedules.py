@@ -13,6 +13,8 @@ from gdviz.options.schedule import Schedule
 
 _DIED_OUT = 1e-4
 """The fraction of a geometric decay's whole way that is not worth waiting for."""
+_CRAWLING = 100
+"""An inverse decay never ends, so it gets until the rate is divided by this."""
 
 
 def step(size: float, gamma: float, t: int) -> float:
@@ -45,7 +47,7 @@ class _ScheduleSpec(NamedTuple):
     """From a factor and the arguments, those of a decay that many times as slow. None for one that
     spans the run, and takes its length as its argument."""
     life: Callable[..., float] = lambda *_: math.inf
-    """From the arguments, the iterations after which nothing moves any more."""
+    """From the arguments, the iterations after which it is not worth going on."""
 
 
 _SPECS = {
@@ -56,7 +58,7 @@ _SPECS = {
         exponential, lambda by, gamma: (1 - float(f"{(1 - gamma) / by:.1g}"),), _geometric_life
     ),
     "cosine": _ScheduleSpec(cosine),
-    "inverse": _ScheduleSpec(inverse, lambda by, k: (k / by,)),
+    "inverse": _ScheduleSpec(inverse, lambda by, k: (k / by,), lambda k: _CRAWLING / k),
 }
 
 

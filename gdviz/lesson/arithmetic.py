@@ -20,10 +20,14 @@ def _worked_samples(data: Dataset, rows: Indices) -> Indices:
     """All of the rows, if they are few, or else some that stand well apart in the picture."""
     if len(rows) <= _MOST_TERMS:
         return np.sort(rows)
-    by_feature = len(data.features) == 1 or data.classes is not None
-    across = (data.x[:, 0] if by_feature else data.y)[rows]
+    across = (data.x[:, 0] if len(data.features) == 1 or data.classes else data.y)[rows]
+    ordered = rows[np.argsort(across, kind="stable")]
     ranks = np.linspace(0, len(rows) - 1, 2 * _MOST_TERMS - 1)[1::2].round().astype(int)
-    return np.asarray(rows[np.argsort(across, kind="stable")[ranks]])
+    if data.classes and not np.ptp(data.y[ordered[ranks]]):
+        # One with the other label, as near as can be to the first.
+        others = np.flatnonzero(data.y[ordered] != data.y[ordered[ranks[0]]])
+        ranks[0] = min(others, key=lambda rank: abs(rank - ranks[0]), default=ranks[0])
+    return np.asarray(ordered[ranks])
 
 
 class Arithmetic:
@@ -73,7 +77,8 @@ class Arithmetic:
         else:
             rules = [Formula(rf"{self._score} = \mathbf{{w}} \cdot \mathbf{{{self._x}}} + b")]
         if self._classifies:
-            sigmoid = rf"{self.predicted} = \dfrac{{1}}{{(1 + e^{{{{-}}{self._score}}})}}"
+            fraction = rf"\dfrac{{1}}{{1 + e^{{{{-}}{self._score}}}}}"
+            sigmoid = rf"{self.predicted} = \sigma({self._score}) = {fraction}"
             rules.append(Formula(sigmoid, is_tall=True))
         values = self.trace.values[0, :_MOST_STARTS]
         starts = [f"{self.symbol(n)} = {number(value)}" for n, value in enumerate(values)]
@@ -84,7 +89,10 @@ class Arithmetic:
         """With each prediction worked out too, if the model is a line."""
         rows, rule = self.samples, self.predicted
         predictions = list(map(operand, self.problem.predict(values, self.data.x[rows])))
-        if self.is_line and not self._classifies:
+        if self._classifies:
+            scores = self.problem.scores(values, self.data.x[rows])
+            predictions = [rf"\sigma({number(each)})" for each in scores]
+        elif self.is_line:
             (inputs,) = (factor.values for factor in self.problem.chain_factors(values, 0, rows))
             assert inputs is not None
             predictions = [f"({product([values[0], x])} + {operand(values[1])})" for x in inputs]
@@ -107,7 +115,7 @@ class Arithmetic:
         links = [by_prediction]
         if self._classifies:
             doubt = rf"{predicted} \times (1 - {predicted})"
-            by_chance = rf"\dfrac{{{{-}}{residual}}}{{({doubt})}}"
+            by_chance = rf"\dfrac{{{{-}}{residual}}}{{{doubt}}}"
             links = [
                 f"{derivative(self.term('row-loss'), predicted)} = {by_chance}",
                 f"{derivative(predicted, self._score)} = {doubt}",

@@ -21,18 +21,25 @@ def the_penalty(arithmetic: Arithmetic) -> Iterator[Slide]:
     squares = [f"{operand(each)}^2" for each in weights[:_MOST_WEIGHTS]]
     total = " + ".join([*squares, r"\cdots"] if len(weights) > _MOST_WEIGHTS else squares)
     one_over = ONE_OVER["half-mse" if problem.predicts_probability else problem.convention]
-    figures = arithmetic.divided(rf"{number(strength)} \times ({total})", _divisor(arithmetic))
+    total = total if len(weights) == 1 else f"({total})"
+    figures = arithmetic.divided(rf"{number(strength)} \times {total}", _divisor(arithmetic))
     fit, penalty = float(problem.unpenalised.loss(start)), trace.metrics["penalty"][0]
+    each = arithmetic.symbol(0) if arithmetic.is_line else r"\sum\,w"
     formulas = [
         Formula(
-            rf"{term('penalty')} = {one_over}{term('strength')} \times \sum\,{term('weight')}^2",
+            rf"{term('penalty')} = {one_over}{term('strength')} \times {each}^2",
             is_tall=True,
         ),
         Formula(f"= {figures} = {number(penalty)}", "error"),
         Formula(f"{arithmetic.loss} = {arithmetic.fit_loss} + {term('penalty')}"),
         Formula(f"= {number(fit)} + {number(penalty)} = {number(trace.loss[0])}", "error"),
     ]
-    caption = [phrase("slide.penalty", strength=Number(strength, 6))]
+    caption = [
+        phrase(
+            "slide.penalty.line" if arithmetic.is_line else "slide.penalty",
+            strength=Number(strength, 6),
+        )
+    ]
     if trace.settings.is_scaled and problem.penalty.is_on_raw_weights:
         caption.append(phrase("slide.raw-penalty"))
     yield Slide(phrase("chapter.penalty"), caption, Visual("residuals", start, start), formulas)

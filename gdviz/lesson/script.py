@@ -22,9 +22,11 @@ _SHRINKING_STEPS, _OVERSHOOTS = 4, 3
 
 
 def usual_steps(trace: Trace) -> int:
-    """In the first iteration there is no velocity yet, and a penalty on zeros is nothing."""
+    """At first there is no velocity, a penalty on zeros is nothing, and every chance is a half."""
+    problem = trace.problem
     has_more = trace.settings.has_velocity or trace.has_batches or trace.has_schedule
-    return 2 if has_more or trace.problem.penalty else 1
+    is_logistic = problem.predicts_probability and problem.is_weighted_sum
+    return 2 if has_more or is_logistic or problem.penalty else 1
 
 
 def script(trace: Trace, steps: int, words: Words) -> list[Slide]:

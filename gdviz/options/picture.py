@@ -165,5 +165,5 @@ class LessonOptions(Options):
         whole(1, 10),
         "Lesson",
         "Work through N iterations in full. Default: 1, and 2 where the second has more to show: "
-        "with momentum, batches, a penalty or a schedule.",
+        "for logistic regression, momentum, batches, a penalty or a schedule.",
     )

@@ -42,5 +42,9 @@ class PanelContext:
         return self.peers or self.runs
 
     @property
+    def is_about_calming(self) -> bool:
+        return any(run.is_calming for run in self.framed)
+
+    @property
     def iterations(self) -> int:
         return max(run.end for run in self.framed)

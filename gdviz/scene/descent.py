@@ -71,6 +71,8 @@ class DescentScene(Scene):
     def _panel(self, slot: Slot, view: View | None) -> Panel:
         layout, runs = self._layout, self.runs
         slices = (each.choice for each in layout.slots if each.choice.name == "parabola")
+        is_one_surface = len({(r.trace.problem.surface_key, r.fixed) for r in runs}) == 1
+        is_one_surface &= slot.choice.name == "contour"
         context = PanelContext(
             replace(self.page.cell(slot.box), theme=self._theme, is_bare=layout.is_apart),
             slot.runs,
@@ -79,7 +81,7 @@ class DescentScene(Scene):
             slot.choice.parameters,
             has_every_run=len(slot.runs) == len(runs),
             view=view,
-            peers=runs if layout.is_apart else (),
+            peers=runs if layout.is_apart or is_one_surface else (),
             cuts=[sliced_parameter(runs[0].trace, each.parameters) for each in slices],
             counts_epochs=counts_epochs(runs),
         )

@@ -76,6 +76,11 @@ class Run:
         return self.style.colour
 
     @property
+    def is_calming(self) -> bool:
+        """Whether its batches' jitter shrinks with a decaying rate."""
+        return self.trace.has_schedule and self.trace.iterations_per_epoch > 1
+
+    @property
     def goal(self) -> tuple[object, ...]:
         """Equal for runs that have the same best fit."""
         problem = self.trace.problem

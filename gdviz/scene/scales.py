@@ -17,6 +17,8 @@ class Scale:
     """Counts are whole numbers; "log-count" adds 1 to them, to leave room for 0."""
     first_tick: float = -np.inf
     """No tick is lower. An axis may run on below a loss of 0, to make room for words."""
+    last_tick: float = np.inf
+    """Likewise past the last iteration."""
 
     @classmethod
     def around(cls, values: ArrayLike, margin: float = 0.08, least: float = 0) -> "Scale":

@@ -38,7 +38,7 @@ def ticks_for(scale: Scale, most: int, words: Words, *, in_full: bool = False) -
         unit = 10.0 ** math.ceil(math.log10(scale.span))
         offset = float(f"{math.floor(scale.low / unit) * unit:.15g}")
         note = f" {'−' if offset > 0 else '+'} {typeset(abs(offset), 15)}"
-    low, high = max(scale.low, scale.first_tick) - offset, scale.high - offset
+    low, high = max(scale.low, scale.first_tick) - offset, min(scale.high, scale.last_tick) - offset
     step = _round_step(low, high, most)
     if scale.kind == "count":
         step = max(step, 1)
@@ -69,7 +69,7 @@ def _multiples(step: float, low: float, high: float) -> Floats:
 def _powers_of_ten(scale: Scale, most: int) -> Ticks:
     is_count = scale.kind == "log-count"
     low = math.log10(max(scale.low, 1) if is_count else scale.low)
-    powers = range(math.ceil(low), math.floor(math.log10(scale.high)) + 1)
+    powers = range(math.ceil(low), math.floor(math.log10(min(scale.high, scale.last_tick))) + 1)
     every = math.ceil(len(powers) / (most + 1)) or 1
     values = [10.0**power for power in powers if power % every == 0]
     if is_count:

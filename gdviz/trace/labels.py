@@ -15,6 +15,8 @@ _FOLLOW_THE_OPTIMIZER = ("momentum", "decay", "epsilon")
 
 def setting_label(name: str, value: Any, words: Words) -> str:
     """As an option is typed or, on a picture, in plain words."""
+    if words.is_typeset and name == "schedule" and value:
+        return words.of(describe.schedule_name(value))
     if words.is_typeset and (key := _key_for(name, value)) in words.templates:
         return words(key, value=Number(value, 6) if isinstance(value, float) else value)
     if isinstance(value, dict):
@@ -39,6 +41,8 @@ def differing_settings(traces: Sequence[Trace]) -> list[str]:
     first, *others = (asdict(trace.settings) for trace in traces)
     names = [name for name in first if any(each[name] != first[name] for each in others)]
     followers = [*(_FOLLOW_THE_OPTIMIZER if "optimizer" in names else ())]
+    if "schedule" in names and any("max_iterations" in trace.chosen for trace in traces):
+        followers.append("max_iterations")
     if set(names) & {"scale", *PENALTIES}:
         followers.append("unscaled_penalty")
     return [name for name in names if name not in followers]

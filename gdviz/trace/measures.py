@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gdviz.text import Number, Phrase, Words, phrase, plural
+from gdviz.text import Number, Phrase, Words, format_number, phrase, plural
 from gdviz.trace.record import LearningCurves, Record
 
 _CLEARLY_WORSE = 1.5
@@ -69,7 +69,7 @@ def accuracy(trace: Record) -> Iterator[Phrase]:
 
 def held_out(trace: Record) -> Iterator[Phrase]:
     if (curves := trace.learning_curves) and trace.data:
-        is_last = curves.held_out[curves.best] == curves.held_out[-1]
+        is_last = len({format_number(each) for each in curves.held_out[[curves.best, -1]]}) == 1
         yield phrase(
             "measure.held-out" if is_last else "measure.held-out-and-best",
             loss=curves_name(trace),

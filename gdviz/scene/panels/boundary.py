@@ -58,7 +58,8 @@ class BoundaryPanel(SamplesPanel):
             *self.cell.rulers(self.axes, (data.features[0], data.features[1])),
         ]
         self._samples = self._labelled(None, self.theme.ink)
-        self._guides = [e for e in guides_for(context) if e.role != "best fit"]
+        # A straight boundary is much the same for any of them; only its sureness differs.
+        self._guides = [e for e in guides_for(context) if e.role != "best fit" and self._is_curved]
         self._guide_marks = [(each.first, self._guide(each)) for each in self._guides[:1]]
 
     def dynamic(self, moment: Moment) -> list[Mark]:

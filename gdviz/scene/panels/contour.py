@@ -19,8 +19,8 @@ from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
 
-_INSET_FRACTIONS, _ROOM_FOR_INSET = (0.72, 0.44), 0.45
-"""Of the plot; and by how much the view grows if the inset would otherwise hide the path."""
+_INSET, _LARGE_INSET = ((0.72, 0.44), 0.45), ((1, 0.6), 1.2)
+"""Its fractions of the plot; and by how much the view grows if it would otherwise hide the path."""
 _START_RADIUS = 2.5
 
 
@@ -28,7 +28,7 @@ class ContourPanel(Panel):
     def __init__(self, context: PanelContext, *, with_close_up: bool = True) -> None:
         super().__init__(context)
         self._plane = plane = Plane(context)
-        is_worth_one = bool(context.annotated or (context.peers and self.trace.has_batches))
+        is_worth_one = bool(context.annotated or (len(self.runs) == 1 and context.is_about_calming))
         self.axes, self._close_up = self._plan(with_close_up and is_worth_one)
         self.map, box = Map(plane, self.axes), self.axes.box
         self.has_arrows = any(arrows.marks(Moment(0)) for arrows in self.map.arrows)
@@ -65,6 +65,7 @@ class ContourPanel(Panel):
         """With one scale for both, if that was asked for or will show a round bowl as round."""
         axes, traces = self.make_axes(x, y), [r.trace for r in self.runs]
         is_round = all(each.settings.is_scaled and each.problem.is_weighted_sum for each in traces)
+        is_round &= not any(run.trace.problem.penalty for run in self.context.framed)
         if self.context.view or not (self.context.options.equal_axes or is_round):
             return axes
         # Twice, because new ticks can change the room that is left.
@@ -89,22 +90,26 @@ class ContourPanel(Panel):
     def _plan(self, with_close_up: bool) -> tuple[Axes, PlannedInset[Map] | None]:
         """The axes, which may grow to make room for an inset, and the inset."""
         plane, (x, y) = self._plane, self._plane.scales(0.1)
-        more, plans = _ROOM_FOR_INSET * y.span, []
+        is_large = self.context.is_about_calming
+        fractions, room = _LARGE_INSET if is_large else _INSET
+        more, plans = room * y.span, []
         plain = self._fitted_axes(x, y)
         # Runs that stand apart share the widest, so that their jitter can be compared.
-        found = (close_up(run, plane.pair, plain) for run in self.context.framed if with_close_up)
+        found = (
+            close_up(run, plane.pair, plain, is_about_calming=is_large)
+            for run in self.context.framed
+            if with_close_up
+        )
         if not (close := max(filter(None, found), key=lambda e: e.view[0].span, default=None)):
             return plain, None
         for taller in (y, replace(y, high=y.high + more), replace(y, low=y.low - more)):
             axes = self._fitted_axes(x, taller)
             paths = (axes.at(*run.path(*plane.pair)[0].T) for run in self.context.framed)
             ink = ink_of(*paths, axes.at(*plane.minima.T), within=axes.box)
-            inset = Inset.placed(
-                self.cell, axes, close.view, ink, _INSET_FRACTIONS, keep_shape=True
-            )
+            inset = Inset.placed(self.cell, axes, close.view, ink, fractions, keep_shape=True)
             if inset:
                 plans.append((np.count_nonzero(inset.card.holds(ink)), axes, inset))
         if not plans:
             return plain, None
         _, axes, inset = min(plans, key=lambda plan: plan[0])
-        return axes, PlannedInset(close.first, inset, Map(plane, inset.axes))
+        return axes, PlannedInset(close.first, inset, Map(plane, inset.axes, is_close_up=True))

@@ -8,7 +8,7 @@ from gdviz.scene.panels.boundary import has_boundary
 from gdviz.trace import Trace
 from gdviz.trace.labels import differing_settings
 
-_MOST_APART = 6
+_MOST_APART, _MOST_CLOUDS = 6, 3
 
 
 def default_panels(traces: Sequence[Trace]) -> list[list[PanelChoice]]:
@@ -24,19 +24,14 @@ def are_shown_apart(traces: Sequence[Trace]) -> bool:
     first, differing = traces[0], set(differing_settings(traces))
     if not (1 < len(traces) <= _MOST_APART and all(trace.rates is not None for trace in traces)):
         return False
-    if differing and differing <= {*RATES, "schedule", "max_iterations"} - _unless_scheduled(
-        differing
-    ):
+    if differing and differing <= set(RATES):
         return True
     if len({trace.iterations_per_epoch for trace in traces}) > 1:
         return False  # They race on one axis of epochs.
     is_curved = all(map(has_boundary, traces)) and any(_bends(each) for each in traces)
+    if "schedule" in differing and not first.learning_curves:
+        return False
     return bool(first.learning_curves or is_curved or differing & set(PENALTIES))
-
-
-def _unless_scheduled(differing: set[str]) -> set[str]:
-    """A schedule may bring a length of its own."""
-    return set() if "schedule" in differing else {"max_iterations"}
 
 
 def _bends(trace: Trace) -> bool:
@@ -87,9 +82,6 @@ def _for_each(traces: Sequence[Trace]) -> str:
     second = {1: "parabola", 2: "contour"}.get(count, "loss") if is_one_space else "loss"
     if first.learning_curves:
         return "fit loss, fit"
-    if any(trace.has_schedule for trace in traces):
-        is_jittery = first.iterations_per_epoch > 1 and second != "loss"
-        return f"{second} {'loss' if is_jittery else 'rate'}, {second}"
     if first.data is None:
         return f"{second} loss, {second}"
     is_penalised = any(trace.problem.penalty for trace in traces)
@@ -100,6 +92,11 @@ def _for_each(traces: Sequence[Trace]) -> str:
 
 def _for_several(traces: Sequence[Trace]) -> str:
     first, count = traces[0], len(traces[0].parameters)
+    if any(trace.has_schedule for trace in traces):
+        is_jittery = first.iterations_per_epoch > 1
+        if count != 2 or (is_jittery and len(traces) > _MOST_CLOUDS):
+            return "loss rate, loss"
+        return "contour loss, loss" if is_jittery else "contour loss rate, contour loss, loss"
     if first.data is None:
         return "parabola loss, parabola" if count == 1 else "contour loss, contour"
     if count == 2 and all(trace.parameters == first.parameters for trace in traces):

@@ -52,10 +52,11 @@ class FitPanel(ModelPanel):
         has_room = problem.is_straight or (not layer and self._equation_fits(brief=True))
         self._has_equation = bool(context.annotated) and has_room
         self._is_brief = self._has_equation and not self._equation_fits(brief=False)
+        has_guides = self.held_out or any(run.trace.problem.penalty for run in context.framed)
         self._ghosts = [
             Ghosts(run, lambda row: self._faint(row, _GHOST), self.axes.box)
             for run in self.runs
-            if len(self.runs) == 1 and not (layer or run.swings or self.held_out or problem.penalty)
+            if len(self.runs) == 1 and not (layer or run.swings or has_guides)
         ]
         self._guides = guides_for(context)
         self._later_guides = [(e.first, self._guide(e, self.axes)) for e in self._guides if e.first]

@@ -16,7 +16,7 @@ from gdviz.text import Phrase, phrase
 
 _ROUND_A_DOT = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
 _PLACES, _CURVE_POINTS, _FOR_BANNERS = 14, 40, 24
-_FIRST_GUESS_STRENGTH = 0.7
+_FIRST_GUESS_STRENGTH, _CLEARLY_NEARER = 0.7, 14
 _PIVOT_RADIUS, _PIVOT_TAG = 3, np.array([13, 13])
 
 
@@ -80,7 +80,11 @@ class FitNames:
         room = box._replace(top=box.top + _FOR_BANNERS, bottom=box.bottom - _FOR_BANNERS)
         ink = np.vstack([ink_of(*lines, bars, within=box), self._rims])
         if has_company:
-            places = [each for each in places if _is_nearest(each, best, lines)]
+            # Where two lines run together, a name would seem to be the other's.
+            places = [each for each in places if room.holds(np.array(each.box.centre))] or places
+            leads = [_lead(each, best, lines) for each in places]
+            wanted = max(min(_CLEARLY_NEARER, 0.7 * max(leads)), -1)
+            places = [each for each, lead in zip(places, leads, strict=True) if lead >= wanted]
         return clearest(places, room, ink, [label.box for _, label in self._names])
 
     def _first_guess(self) -> list[Label]:
@@ -110,11 +114,9 @@ class FitNames:
         return [ring, *tags] if len(tags) == 2 and not self._panel.covered else [ring]
 
 
-def _is_nearest(label: Label, own: Floats, lines: list[Floats]) -> bool:
-    """Whether no other line comes clearly nearer to it than its own."""
+def _lead(label: Label, own: Floats, lines: list[Floats]) -> float:
+    """By how much its own line is nearer to it than any other is."""
     x, y = label.box.centre
-
-    def gap(line: Floats) -> float:
-        return float(abs(np.interp(x, *line[::-1].T) - y))
-
-    return gap(own) <= min(map(gap, lines)) + 1
+    mine, *gaps = (float(abs(np.interp(x, *line[::-1].T) - y)) for line in (own, *lines))
+    others = (gap for gap, line in zip(gaps, lines, strict=True) if np.abs(line - own).max() > 1)
+    return min(others, default=np.inf) - mine

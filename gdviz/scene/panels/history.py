@@ -28,6 +28,7 @@ _MOST_NAMED = 5
 """More names would hide the curves; the legend has them all."""
 _PREVIEW, _DOT_RADIUS, _DIAMOND_RADIUS, _TAG_OFFSET = 0.22, 4.5, 2.8, np.array([7, -10])
 _HELD_OUT_DASH, _NAME_GAP, _MOST_FOR_NAMES = (5, 3), 9, 0.35
+_BUSY_WIDTH = 1.7
 
 
 class Series(NamedTuple):
@@ -45,22 +46,35 @@ class HistoryPanel(Panel):
     @abstractmethod
     def series(self, run: Run) -> list[Series]: ...
 
-    def plot(self, y: Scale, name: str, *, may_stretch: bool = True) -> list[Mark]:
+    def plot(
+        self, y: Scale, name: str, *, may_stretch: bool = True, is_busy: bool = False
+    ) -> list[Mark]:
         """Make the axes and the curves, and give the static marks.
 
-        With `may_stretch`, the early iterations get more room if all that happens is in them.
+        With `may_stretch`, the early iterations get more room if all that happens is in them. With
+        `is_busy`, the curves are thin, and no name stands on them.
         """
         words, in_epochs = self.words, self.context.counts_epochs
         x = self._time_scale(may_stretch=may_stretch and not in_epochs)
         self._series = {run: self.series(run) for run in self.runs}
-        if len(self.runs) == 1 and len(own := self._series[self.runs[0]]) > 1:
-            # Their names ride to the right of the dots.
-            room = max(self.cell.typesetter.width(each.name, sizes.TAG) for each in own) + _NAME_GAP
+        self._names = {
+            (r, e.role): self._name_of(r, e) for r, own in self._series.items() for e in own
+        }
+        self._is_beside = len(self.runs) == 1 or is_busy
+        """Whether the names ride level with the dots, in room that is kept for them."""
+        if self._is_beside and any(self._names.values()):
+            room = (
+                max(self.cell.typesetter.width(e, sizes.TAG) for e in self._names.values())
+                + _NAME_GAP
+            )
             share = min(room / self.cell.axes(x, y).box.width, _MOST_FOR_NAMES)
-            x = replace(x, high=float(x.value(1 / (1 - share))))
+            x = replace(x, high=float(x.value(1 / (1 - share))), last_tick=x.high)
         self.axes = axes = self.make_axes(x, y)
+        width = _BUSY_WIDTH if is_busy else sizes.LINE_WIDTH
         self.trails = [
-            (run, each, self._trail(run, each)) for run, own in self._series.items() for each in own
+            (run, each, self._trail(run, each, width))
+            for run, own in self._series.items()
+            for each in own
         ]
         names = words("axis.epoch" if in_epochs else "axis.iteration"), name
         x_name, y_name = (
@@ -94,12 +108,11 @@ class HistoryPanel(Panel):
                     head, rim, _DIAMOND_RADIUS, line.colour, True, role="held-out dot", clip=box
                 )
             marks += [line, dot]
-            if len(self.runs) == 1 and series.name:
-                tags.append(
-                    self.cell.tag(series.name, (head[0] + _NAME_GAP, head[1]), line.colour, LEFT)
-                )
-            elif 1 < len(self.runs) <= _MOST_NAMED and series.role == "path":
-                tags.append(self._name_on(line, name_of(run, self.words)))
+            if (name := self._names[run, series.role]) and self._is_beside:
+                tag = self.cell.tag(name, (head[0] + _NAME_GAP, head[1]), line.colour, LEFT)
+                tags.append(self.cell.typesetter.fit(tag, _MOST_FOR_NAMES * box.width))
+            elif name:
+                tags.append(self._name_on(line, name))
         return [*marks, *stacked(tags, box)]
 
     def places(self, run: Run, rows: Indices) -> Floats:
@@ -115,12 +128,18 @@ class HistoryPanel(Panel):
         floor = self.axes.y.low if self.axes.y.is_log else -np.inf
         return self.axes.at(rows * self._time_a_row(run), np.maximum(series.heights[rows], floor))
 
+    def _name_of(self, run: Run, series: Series) -> str:
+        if len(self.runs) == 1:
+            return series.name
+        is_named = len(self.runs) <= _MOST_NAMED and series.role == "path"
+        return name_of(run, self.words) if is_named else ""
+
     def _time_a_row(self, run: Run) -> float:
         return run.trace.stride / (
             run.trace.iterations_per_epoch if self.context.counts_epochs else 1
         )
 
-    def _trail(self, run: Run, series: Series, width: float = sizes.LINE_WIDTH) -> Trail:
+    def _trail(self, run: Run, series: Series, width: float) -> Trail:
         rows = run.kept_rows
         points = self.at(run, series, rows)
         return Trail(points, rows.astype(float), series.colour, self.axes.box, width)

@@ -15,7 +15,7 @@ from gdviz.trace.measures import curves_name
 _LEAST_LOG_RATIO, _MOST_DECADES = 10, 16
 _BELOW_HELD_OUT = 300
 """A training loss that falls on past this fraction of the lowest held-out one leaves the plot."""
-_LOWEST_DIPS, _BELOW_JITTER = 0.01, 5
+_LOWEST_DIPS, _BELOW_JITTER = 0.02, 2
 _BEST_RADIUS = 2.8
 
 
@@ -32,8 +32,7 @@ class LossPanel(HistoryPanel):
         if self._has_held_out:
             name = words.of(curves_name(self.trace))
         # What batches cost, and what a decay wins back, is too small to see beside the whole loss.
-        is_about_jitter = any(run.trace.has_schedule or run.pace != 1 for run in context.framed)
-        is_about_jitter &= any(run.trace.iterations_per_epoch > 1 for run in context.framed)
+        is_about_jitter = context.is_about_calming or any(run.pace != 1 for run in context.framed)
         self._is_excess = bool(is_about_jitter and self._least and not context.options.loss_axis)
         if self._is_excess:
             name = words("losses.excess", loss=name)
@@ -43,7 +42,12 @@ class LossPanel(HistoryPanel):
         self.static = [
             *self.cell.heading(words("losses.heading")),
             *self.cell.note(*self._notes()),
-            *self.plot(y, name if is_one_loss else words("losses.mixed"), may_stretch=may_stretch),
+            *self.plot(
+                y,
+                name if is_one_loss else words("losses.mixed"),
+                may_stretch=may_stretch,
+                is_busy=self._is_excess,
+            ),
             *self._lowest(),
         ]
         self._best = {run: self._best_marks(run) for run in self.runs if self._has_held_out}
@@ -114,7 +118,7 @@ class LossPanel(HistoryPanel):
         return [line, *clearest((e for tag in tags for e in beside(tag, 7, sides)), axes.box, ink)]
 
     def _excess_scale(self) -> Scale:
-        """Down to the calmest of the runs that jitter. One without batches falls out of the plot."""
+        """Down to the calmest of the runs that jitter. One without batches may reach the floor."""
         runs = self.context.framed
         curves = {run: self.series(run)[0].heights[: run.rows_in_view] for run in runs}
         high = float(max(map(np.max, curves.values()))) or self._least or 1

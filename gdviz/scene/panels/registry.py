@@ -47,6 +47,11 @@ def _same_contours(run: Run) -> Hashable:
     return run.trace.problem.surface_key, run.fixed if len(run.trace.parameters) > 2 else ()
 
 
+def _same_map(run: Run) -> Hashable:
+    # One cloud of jitter would hide another.
+    return _same_contours(run), run.is_calming and run.trace.settings.schedule
+
+
 def _same_heights(run: Run) -> Hashable:
     # Dividing a loss by m leaves its contours where they are, but not its heights.
     return _same_contours(run), run.trace.problem.convention
@@ -68,7 +73,7 @@ def _fit_panel(context: PanelContext) -> Panel:
 PANEL_SPECS = {
     "fit": PanelSpec(_fit_panel, _all_together),
     "parabola": PanelSpec(ParabolaPanel, _same_heights),
-    "contour": PanelSpec(ContourPanel, _same_contours),
+    "contour": PanelSpec(ContourPanel, _same_map),
     "loss": PanelSpec(LossPanel, _all_together),
     "weights": PanelSpec(WeightsPanel, _same_heights),
     "surface": PanelSpec(SurfacePanel, _same_heights),

@@ -14,7 +14,7 @@ from gdviz.scene.placement import clearest
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 
-_MOST_OF_A_BATCH, _RING_GAP, _RIM, _KEY_MARGIN = 100, 2, 1, 5
+_MOST_OF_A_BATCH, _RING_GAP, _RIM, _KEY_MARGIN, _FEW = 100, 2, 1, 5, 40
 _RADIUS_BY_ROWS = {0.7: 4.5, 1.7: 3, 3: 1.5}
 """By the logarithm of their number: about 5, 50 and 1,000."""
 
@@ -25,7 +25,7 @@ class SamplesPanel(Panel):
         assert self.trace.data is not None
         self.data = self.trace.data
         self.shown = sample_rows(len(self.data), most_rows)
-        self.held_out = self.data.held_out and self._some_of(self.data.held_out, most_rows // 2)
+        self.held_out = self._some_held_out(most_rows)
         """Those of the held-out samples that are drawn."""
         knots, radii = list(_RADIUS_BY_ROWS), list(_RADIUS_BY_ROWS.values())
         self.radius = float(
@@ -69,6 +69,9 @@ class SamplesPanel(Panel):
         tags = (self.cell.tag(text, place, self.theme.ink, role="key") for place in places)
         return clearest((tag.inside(room) for tag in tags), room, ink, taken)
 
-    @staticmethod
-    def _some_of(data: Dataset, most: int) -> Dataset:
-        return data.only(sample_rows(len(data), most))
+    def _some_held_out(self, most_rows: int) -> Dataset | None:
+        """The same share of them as of the others, so that neither kind swamps the other."""
+        if (held_out := self.data.held_out) is None:
+            return None
+        count = round(len(held_out) * len(self.shown) / len(self.data))
+        return held_out.only(sample_rows(len(held_out), int(np.clip(count, _FEW, most_rows))))

@@ -34,7 +34,10 @@ def guides_for(context: PanelContext) -> list[Guide]:
     elif context.annotated and curves and curves.has_turned:
         name = phrase("tag.best-then", iteration=f"{curves.best * trace.stride:,}")
         guides.append(Guide("best held out", name, trace.values[curves.best], curves.best))
-    if (values := trace.unpenalised_minimum) is not None:
+    is_beside_it = any(run.trace.problem.penalty is None for run in context.framed)
+    if (values := trace.unpenalised_minimum) is not None and (
+        problem.is_straight or not is_beside_it
+    ):
         guides.append(
             Guide("unpenalised", phrase("tag.best-unpenalised"), values, 0, _DOTTED, _DOTTED_WIDTH)
         )

@@ -18,8 +18,9 @@ from gdviz.scene.theme import Theme
 from gdviz.scene.timeline import Moment
 
 _CROSS = np.array([[-6, 0], [6, 0], [np.nan, np.nan], [0, -6], [0, 6]])
-_RECENT, _RECENT_WIDTH, _OLD_PATH = 0.08, 1.6, 0.4
+_RECENT, _RECENT_WIDTH, _OLD_PATH = 0.08, 1.8, 0.3
 """A fraction of the run; and how much of its colour the path before that keeps."""
+_FINE_DOT_RADIUS = 3
 _CROSS_WIDTH, _RING_RADIUS, _PULL_WIDTH, _PULL_GAP = 1.6, 3, 1.8, 8
 
 
@@ -32,7 +33,9 @@ def unpenalised_ring(points: Floats, theme: Theme, clip: Box) -> Dots:
 
 
 class Map:
-    def __init__(self, plane: Plane, axes: Axes) -> None:
+    def __init__(self, plane: Plane, axes: Axes, *, is_close_up: bool = False) -> None:
+        self._is_fine = is_close_up and plane.context.is_about_calming
+        """If so, nothing may hide how small the jitter gets."""
         self._context, self._pair, self.axes = plane.context, plane.pair, axes
         self._theme, self.contours = plane.context.cell.theme, Contours(plane, axes)
         minima = axes.at(*plane.minima.T)
@@ -64,9 +67,10 @@ class Map:
                 now.time, None if has_left and run.trace.status == "diverged" else head
             )
             paths += self._with_recent_part(run, trail, line, now.time)
-            if len(self.trails) == 1:
+            if len(self.trails) == 1 and not self._is_fine:
                 paths.append(trail.footprints(now.time, line.width + 0.7))
-            style = run.colour, run.style.dot_radius, self._theme.background
+            radius = _FINE_DOT_RADIUS if self._is_fine else run.style.dot_radius
+            style = run.colour, radius, self._theme.background
             if (row := run.other_extreme(now)) is not None:
                 other = self.at(run.trace.values[row])
                 hollow = self._theme.background, run.style.dot_radius - 1.5, run.colour
@@ -77,7 +81,7 @@ class Map:
 
     def _with_recent_part(self, run: Run, trail: Trail, line: Line, time: float) -> list[Mark]:
         """Where a rate decays, the old path pales, so that the jitter is seen to shrink."""
-        if not (run.trace.has_batches and any(e.trace.has_schedule for e in self._context.framed)):
+        if not self._context.is_about_calming:
             return [line]
         begin = trail.count_until(time - _RECENT * run.trace.iterations)
         recent = replace(

@@ -25,19 +25,20 @@ class CloseUp(NamedTuple):
     view: View
 
 
-def close_up(run: Run, pair: list[int], axes: Axes) -> CloseUp | None:
+def close_up(run: Run, pair: list[int], axes: Axes, *, is_about_calming: bool) -> CloseUp | None:
     """Of a whole path that is only a speck, or of an end that wanders about in one."""
     values = run.values_in_view[:, pair]
     fractions = values / [axes.x.span, axes.y.span]
     extents = ranges_to_end(fractions).max(axis=1)
     first, late, speck = 0, len(values) // 2, _SPECK
-    if run.trace.has_schedule and run.trace.has_batches:
-        late, speck = len(values) // _BEFORE_THE_CALM, _DECAYING_SPECK
+    lead_in = _LEAD_IN
+    if is_about_calming:
+        late, speck, lead_in = len(values) // _BEFORE_THE_CALM, _DECAYING_SPECK, 1
     if extents[0] > _SPECK:
         length = np.hypot(*np.diff(fractions[late:], axis=0).T).sum()
         if not (_UNSEEN < extents[late] < speck and length > _WANDERING * extents[late]):
             return None
-        first = int((extents <= _LEAD_IN * extents[late]).argmax())
+        first = int((extents <= lead_in * extents[late]).argmax())
     elif extents[0] < _UNSEEN:
         return None
     x, y = (

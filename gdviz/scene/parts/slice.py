@@ -7,6 +7,7 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.problems import Problem
+from gdviz.problems.penalty import shrunk
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 
@@ -62,15 +63,18 @@ class Slice:
         )
 
     def bottom(self) -> float | None:
-        """Where the curve is lowest, if it is a parabola."""
-        hessian = self.problem.hessian
-        if hessian is None or self.batch is not None or not hessian[self.parameter, self.parameter]:
+        """Where the curve is lowest, if it is a parabola, which may have an L1 corner."""
+        smooth, n = self.problem.without_l1(), self.parameter
+        if (hessian := smooth.hessian) is None or self.batch is not None or not hessian[n, n]:
             return None
-        return self.position - self.derivative / float(hessian[self.parameter, self.parameter])
+        bottom = self.position - smooth.gradient(self.values)[n] / hessian[n, n]
+        return float(shrunk(bottom, self.problem.corner_slopes()[n] / hessian[n, n]))
 
     def curvature(self) -> float | None:
         """Its second derivative, if it is a parabola, as a batch's and a network's may be too."""
         reach = float(self.problem.typical_sizes()[self.parameter])
-        left, right = (self.moved_to(self.position + way).derivative for way in (-reach, reach))
-        is_parabola = abs(left + right - 2 * self.derivative) <= 1e-6 * (right - left)
-        return (right - left) / (2 * reach) if is_parabola and right > left else None
+        # Not the same way to each side: a sigmoid would pass that test.
+        ways = np.array([1, -0.37]) * reach
+        rises = np.array([self.moved_to(self.position + way).derivative for way in ways])
+        first, second = (rises - self.derivative) / ways
+        return float(first) if abs(first - second) < 1e-6 * first else None

@@ -134,7 +134,8 @@ class SliceMarks:
         along = np.linspace(low, high, _CURVE_POINTS)
         if self.cut.problem.hessian is None:
             # A corner, as in |x|, could otherwise fall between two points and miss the dot.
-            along = np.union1d(along, [np.clip(self.cut.position, low, high)])
+            corners = [self.cut.position, 0] if self.cut.problem.has_l1 else [self.cut.position]
+            along = np.union1d(along, np.clip(corners, low, high))
         return self.axes.at(along, self.cut.quick_heights(along))
 
     def _downhill(self, derivative: float) -> Floats:

@@ -73,7 +73,7 @@ def loss_scale(least: float, low: float, high: float) -> Scale:
 
 def _deepened(x: Scale, depth: float, cut: Slice) -> Scale:
     """Wider, if the parabola would look flat, as when another parameter holds most of the loss."""
-    hessian, bottom = cut.problem.hessian, cut.bottom()
+    hessian, bottom = cut.problem.without_l1().hessian, cut.bottom()
     if hessian is None or bottom is None:
         return x
     half = np.sqrt(2 * depth / hessian[cut.parameter, cut.parameter])

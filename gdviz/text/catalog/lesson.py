@@ -51,6 +51,10 @@ WORDS = {
         "Large weights let a model chase noise, so we charge for them. The L2 penalty is their "
         "squares times a strength that we choose, {strength}. Intercepts go free."
     ),
+    "slide.penalty.line": (
+        "A steep slope may only be chasing noise, so we charge for it. The L2 penalty is its "
+        "square times a strength that we choose, {strength}. The intercept goes free."
+    ),
     "slide.raw-penalty": "It is on the weights in the data's units, not in z.",
     "slide.pull": (
         "Alone, the {loss} would be lowest at the ring. The penalty is lowest at 0. Adding them "
@@ -80,7 +84,7 @@ WORDS = {
     ),
     "slide.chain-rule.chance": (
         "A change in {name} changes each score, so each predicted chance, and so each sample's "
-        "loss. The chain rule multiplies the three. Two nearly cancel, leaving minus the residual."
+        "loss. The chain rule multiplies the three. The first two come to minus the residual."
     ),
     "slide.intercept.chance": (
         "Now the intercept, which has a curve of its own. It lifts every score by just as much as "
@@ -104,7 +108,7 @@ WORDS = {
         "Together they are a vector, the gradient, which is added to the velocity. The parameters "
         "step against that, {order}, and the {loss} goes from {before} to {after}."
     ),
-    "slide.path.momentum": "On the map, the two steps make one arrow, which keeps part of the last.",
+    "slide.path.momentum": "On the map, the two steps make one arrow, partly along the last one.",
     "slide.path.batches": (
         "On the map of all the samples, each step goes only roughly downhill, led by its batch."
     ),
@@ -240,7 +244,6 @@ WORDS = {
     "term.batch": "batch",
     "term.penalty": "penalty",
     "term.strength": "strength",
-    "term.weight": "weight",
     "term.scale": "scale",
     "term.momentum": "momentum",
     "term.velocity": "velocity",
