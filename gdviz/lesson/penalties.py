@@ -25,6 +25,9 @@ def the_penalty(arithmetic: Arithmetic) -> Iterator[Slide]:
     figures = arithmetic.divided(rf"{number(strength)} \times {total}", _divisor(arithmetic))
     fit, penalty = float(problem.unpenalised.loss(start)), trace.metrics["penalty"][0]
     each = arithmetic.symbol(0) if arithmetic.is_line else r"\sum\,w"
+    is_rescaled = trace.settings.is_scaled and problem.penalty.is_on_raw_weights
+    if is_rescaled and arithmetic.is_line:
+        each = rf"({each}\ /\ {term('scale')})"
     formulas = [
         Formula(
             rf"{term('penalty')} = {one_over}{term('strength')} \times {each}^2",
@@ -40,7 +43,7 @@ def the_penalty(arithmetic: Arithmetic) -> Iterator[Slide]:
             strength=Number(strength, 6),
         )
     ]
-    if trace.settings.is_scaled and problem.penalty.is_on_raw_weights:
+    if is_rescaled:
         caption.append(phrase("slide.raw-penalty"))
     yield Slide(phrase("chapter.penalty"), caption, Visual("residuals", start, start), formulas)
 
@@ -111,7 +114,7 @@ def _rule_and_figures(
         rule += rf"\ /\ {arithmetic.term('scale')}^2"
         figures += rf"\ /\ {operand(1 / unit)}^2"
     if not arithmetic.is_sum:
-        rule += r"\ /\ m" if _divisor(arithmetic) == len(arithmetic.data) else r"\ /\ 2m"
+        rule += r"\ /\ m" if _divisor(arithmetic) == len(arithmetic.data) else r"\ /\ (2m)"
         figures += rf"\ /\ {_divisor(arithmetic)}"
     elif arithmetic.batch is not None:
         part = rf" \times {len(arithmetic.rows)}\ /\ {len(arithmetic.data)}"

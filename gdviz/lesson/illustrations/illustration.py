@@ -91,11 +91,14 @@ class WithSamples(Illustration):
     def model(self, values: Floats) -> list[Mark]:
         marks = self.fit.annotated(self.run, values, self.visual.batch, self.fit.axes)
         trace, words = self.trace, self.words
-        if not (trace.settings.is_scaled and trace.problem.is_straight and len(values) == 2):
+        is_a_line = trace.problem.is_straight or trace.problem.predicts_probability
+        if not (trace.settings.is_scaled and is_a_line and len(values) == 2):
             return marks + self.fit.equation(values)
         # The arithmetic is in z, and a second slope in the data's units would contradict it.
         line = words.sum([f"{words.number(values[0])} × z", words.number(values[1])])
         text = words("slide.z-equation", target=self.fit.data.target, line=line)
+        if trace.problem.predicts_probability:
+            text = words("slide.z-equation", target=words("term.score"), line=line)
         return marks + self.fit.cell.note(text, colour=self.theme.model, role="equation")
 
     def lit_model(self, values: Floats, progress: float) -> list[Mark]:

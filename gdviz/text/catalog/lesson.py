@@ -55,7 +55,7 @@ WORDS = {
         "A steep slope may only be chasing noise, so we charge for it. The L2 penalty is its "
         "square times a strength that we choose, {strength}. The intercept goes free."
     ),
-    "slide.raw-penalty": "It is on the weights in the data's units, not in z.",
+    "slide.raw-penalty": "It counts in the data's units, so the scale that made z is taken out.",
     "slide.pull": (
         "Alone, the {loss} would be lowest at the ring. The penalty is lowest at 0. Adding them "
         "pulls the bottom towards 0, so {name} ends smaller, at the price of a looser fit."
