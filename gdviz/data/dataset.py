@@ -75,6 +75,12 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.y)
 
+    @property
+    def has_two_values(self) -> bool:
+        """Whether y has, as it does for two labels."""
+        low, high = self.y.min(), self.y.max()
+        return bool(low < high and ((self.y == low) | (self.y == high)).all())
+
     def has_same_samples(self, other: "Dataset") -> bool:
         return np.array_equal(self.x, other.x) and np.array_equal(self.y, other.y)
 

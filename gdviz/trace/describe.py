@@ -5,7 +5,6 @@ from typing import get_args
 
 import numpy as np
 
-from gdviz.arrays import Floats
 from gdviz.data.dataset import Reason
 from gdviz.options import PENALTIES, RATES
 from gdviz.options.descent import LOG_LOSS
@@ -15,6 +14,8 @@ from gdviz.trace import measures
 from gdviz.trace.record import Record
 
 _LOSS_DIGITS, _RATE_DIGITS = 7, 6
+_FEWEST_TO_CLASSIFY = 4
+"""Rows. Among fewer, two values of y are no sign of labels."""
 
 
 def outcome(trace: Record, words: Words) -> str:
@@ -204,17 +205,13 @@ def columns(trace: Record, words: Words) -> list[str]:
             words("columns.levels", name=repr(name), levels=words.listed(codes, len(codes)))
         )
     problem = trace.problem
-    if not (problem.predicts_probability or data.classes) and _is_zero_or_one(data.y):
-        if problem.is_weighted_sum:
+    if not problem.predicts_probability and data.has_two_values:
+        if problem.is_weighted_sum and (data.y.min(), data.y.max()) == (0, 1):
             lines.append(words("columns.binary", name=repr(data.target), logistic=logistic))
-        elif problem.wiring and len(data.features) > 1:
+        elif problem.wiring and len(data) >= _FEWEST_TO_CLASSIFY:
             log = Mention({"loss": LOG_LOSS})
-            lines.append(words("columns.binary", name=repr(data.target), logistic=log))
+            lines.append(words("columns.two-values", name=repr(data.target), log=log))
     return lines
-
-
-def _is_zero_or_one(values: Floats) -> bool:
-    return bool(values.min() == 0 and values.max() == 1 and not (values % 1).any())
 
 
 def alt_text(traces: Sequence[Record], labels: Sequence[str], words: Words) -> str:

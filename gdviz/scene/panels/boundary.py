@@ -36,11 +36,11 @@ Lines = dict[float, list[Floats]]
 
 
 def has_boundary(trace: Trace) -> bool:
-    """A network that is fitted to 0 and 1 by squares is asked to classify all the same."""
+    """A network that is fitted to two values by squares is asked to classify all the same."""
     data, problem = trace.data, trace.problem
     if data is None or len(data.features) != 2:
         return False
-    return problem.predicts_probability or bool(problem.wiring and np.isin(data.y, (0, 1)).all())
+    return problem.predicts_probability or bool(problem.wiring and data.has_two_values)
 
 
 class BoundaryPanel(SamplesPanel):
@@ -52,6 +52,9 @@ class BoundaryPanel(SamplesPanel):
         self._is_curved = any(each.has_powers or each.wiring for each in problems)
         # Between the corners, a straight boundary's scores are linear.
         self._grid = grid_over((self.axes.x, self.axes.y), _CURVED_GRID if self._is_curved else 2)
+        self._zero, self._one = (
+            (0, 1) if problems[0].predicts_probability else (data.y.min(), data.y.max())
+        )
         self._drawn = data.only(self.shown)
         self.static = [
             *self._titles(),
@@ -87,7 +90,8 @@ class BoundaryPanel(SamplesPanel):
             marks.append(self.rings(axes.at(*self.data.x[batch].T), axes.box))
         marks += [self.cell.spines(axes), *self._samples]
         marks += [*self._labelled(partial(self._is_wrong, run, values), self.theme.error), *tags]
-        if not np.ptp(self._heights(run, values, self._drawn.x)):
+        is_level = not np.ptp(run.trace.problem.scores(values, self._drawn.x))
+        if is_level and run.trace.problem.predicts_probability:
             percent = f"{100 * run.predict(values, self.data.x[:1])[0]:.0f}"
             words = [self.words("boundary.none", percent=percent)]
             marks += self.cell.banner(words, axes.box, run.colour)
@@ -106,29 +110,29 @@ class BoundaryPanel(SamplesPanel):
     def places(self, run: Run, rows: Indices) -> Floats:
         """A change of shade from one end of the range to the other counts as crossing the plot."""
         grid = grid_over((self.axes.x, self.axes.y), _PROBES)
-        chances = np.array([run.predict(values, grid) for values in run.trace.values[rows]]).clip(
-            0, 1
-        )
+        predicted = np.array([run.predict(values, grid) for values in run.trace.values[rows]])
+        chances = np.clip((predicted - self._zero) / (self._one - self._zero), 0, 1)
         return np.stack([self.axes.box.width * chances, np.zeros_like(chances)], axis=-1)
-
-    def _heights(self, run: Run, values: Floats, x: Floats) -> Floats:
-        return run.trace.problem.scores(values, x)
 
     def _level(self, chance: float) -> float:
         """The score that predicts it."""
         is_log_odds = self.trace.problem.predicts_probability
-        return float(np.log(chance / (1 - chance))) if is_log_odds else chance
+        return (
+            float(np.log(chance / (1 - chance)))
+            if is_log_odds
+            else self._zero + chance * (self._one - self._zero)
+        )
 
     def _is_wrong(self, run: Run, values: Floats, data: Dataset) -> Mask:
-        above = self._heights(run, values, data.x) - self._level(0.5)
-        return np.where(data.y == 1, above < -UNDECIDED, above > UNDECIDED)
+        above = run.trace.problem.scores(values, data.x) - self._level(0.5)
+        return np.where(data.y == self._one, above < -UNDECIDED, above > UNDECIDED)
 
     def _plane(
         self, run: Run, values: Floats, chances: Sequence[float]
     ) -> tuple[list[Mark], Lines]:
         """The shades of a run that is alone, the boundary, and any lines that close in on it."""
         shading, marks = (
-            Shading(self.axes.box, self._heights(run, values, self._grid)),
+            Shading(self.axes.box, run.trace.problem.scores(values, self._grid)),
             list[Mark](),
         )
         if len(self.runs) == 1:
@@ -148,7 +152,7 @@ class BoundaryPanel(SamplesPanel):
 
     def _guide(self, guide: Guide) -> list[Mark]:
         """Another model's boundary, and its name."""
-        box, heights = self.axes.box, self._heights(self.runs[0], guide.values, self._grid)
+        box, heights = self.axes.box, self.trace.problem.scores(guide.values, self._grid)
         if not (parts := Shading(box, heights).lines(self._level(0.5))):
             return []
         style = self.theme.ink, guide.width, guide.dash
@@ -179,7 +183,10 @@ class BoundaryPanel(SamplesPanel):
     def _titles(self) -> list[Mark]:
         words, target = self.words, self.data.target
         title = words.plural("boundary.heading", len(self.runs))
-        zero, one = (label[:_LONGEST_LABEL] for label in self.data.classes or "01")
+        zero, one = (
+            label[:_LONGEST_LABEL]
+            for label in self.data.classes or map(words.number, (self._zero, self._one))
+        )
         named = (words("boundary.label", target=target, label=each) for each in (one, zero))
         keys = [words("boundary.key", one=a, zero=b) for a, b in (tuple(named), (one, zero))]
         if self.held_out:
@@ -203,7 +210,7 @@ class BoundaryPanel(SamplesPanel):
 
         def by_label(data: Dataset) -> list[Floats]:
             points, chosen = self.axes.at(*data.x.T), which(data) if which else True
-            return [points[chosen & (data.y == label)] for label in (1, 0)]
+            return [points[chosen & (data.y == label)] for label in (self._one, self._zero)]
 
         (ones, zeros), radius, box = by_label(self._drawn), self.radius + 0.9, self.axes.box
         marks: list[Mark] = [

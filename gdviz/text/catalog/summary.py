@@ -131,6 +131,7 @@ WORDS = {
     "columns.levels": "Column {name} counts {levels}.",
     "columns.level": "{label} as {code}",
     "columns.binary": "Column {name} holds only 0 and 1; {logistic} predicts the chance of a 1.",
+    "columns.two-values": "Column {name} holds only two values; {log} makes this a classifier.",
     "alt-text": "Gradient descent. {title}. {results}.",
     "run.numbered": "run {number}",
     "run.recorded": "recorded",
