@@ -40,6 +40,8 @@ def compare(
       gdviz compare -o rates.gif
       gdviz compare data.csv --vary scale=none,standard
       gdviz compare --function beale --vary optimizer=gd,momentum,adam -o race.gif
+      gdviz compare --example overfit --vary degree=1,3,9 -o fits.gif
+      gdviz compare --function himmelblau --vary "start=x=0 y=0,x=-1 y=-2"
     """
     picture = picture_keywords(options, output)
     race = gdviz.compare(data, vary=vary, **descent_keywords(options))

@@ -23,6 +23,7 @@ def explain(data: str | None, output: tuple[str, ...], steps: int | None, **opti
       gdviz explain
       gdviz explain data.csv --steps 2 -o lesson.md
       gdviz explain --example dosage -o backpropagation.html
+      gdviz explain --optimizer momentum --l2 2
     """
     picture = picture_keywords(options, output, [".md"])
     trace = gdviz.descend(data, **descent_keywords(options))

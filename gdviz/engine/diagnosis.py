@@ -154,7 +154,9 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
         return Finding("cycle")
     if has_exact_forecast(plan):
         return _why_slow(plan, len(rows.steps), margin or 1, adviser)
-    if needed := adviser.iterations_to_finish():
+    last, schedule = max(len(rows.steps) - 1, 0), plan.schedule
+    fraction = float(schedule(last) if schedule else 1)
+    if fraction > _DECAYED and (needed := adviser.iterations_to_finish()):
         return Finding("on-its-way", {"needed": needed})
     if len(late) == 1:
         return None
@@ -166,7 +168,6 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
         return Finding("above-start")
     if peak := _spike(plan, rows):
         return Finding("spike", {"peak": peak})
-    fraction = float(schedule(len(rows.steps) - 1) if (schedule := plan.schedule) else 1)
     if fraction <= _DECAYED:
         is_calmed = plan.is_stochastic and is_near_least(plan, rows.loss[0], rows.loss[-1])
         return Finding("calmed" if is_calmed else "decayed", {"fraction": fraction})

@@ -119,7 +119,7 @@ class Settings(Options):
         None,
         Kind("NAME=VALUE, or random", "NAME=VALUE", _read_start, repeats=True),
         "Descent",
-        "A starting value in the data's units; repeat for several, or give 'random'. "
+        "A starting value in the data's units, or several as in 'x=1 y=2', or 'random'. "
         "Default: zeros, and random for a network.",
     )
     fix: dict[str, float] | None = option(

@@ -74,7 +74,7 @@ EXAMPLES = {
     "xor": Example(
         "Four clusters, with the same label in opposite corners.",
         generated.xor,
-        _CLASSIFIER | {"hidden": 4, "lr": 1, "iterations": 300},
+        _CLASSIFIER | {"hidden": 6, "lr": 1, "iterations": 300},
     ),
     "moons": Example(
         "Two half circles that reach into each other.",

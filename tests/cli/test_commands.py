@@ -208,3 +208,39 @@ def test_a_formula_is_no_wildcard_on_windows(monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["gdviz", "trace", "--function", "x*x"])
     main(standalone_mode=False)
     assert "f(x) = x*x" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("--function x^2 --l2 1", "--l2 needs data"),
+        ("--function x^2 --epochs 3", "--epochs needs data"),
+        ("--function x^2 --validation 0.2", "--validation needs data"),
+        ("--epochs 3 --iterations 3", "not both"),
+        ("--example xor --batch-size 1 --epochs 100000", "past the limit"),
+        ("--no-shuffle", "needs a --batch-size"),
+        ("--unscaled-penalty", "needs a penalty"),
+        ("--l1 1 --stop separately", "only rests at 0"),
+        ("--l2 -1", "a number from 0"),
+        ("--validation 25", "a fraction of the rows below 1"),
+        ("--validation 0.9", "leaves no row to train on"),
+        ("--validation missing.csv", "Cannot read missing.csv"),
+        ("--schedule step:10", "step:SIZE:GAMMA"),
+        ("--schedule exponential:1.1", "up to 1"),
+        ("--loss log", "scores a probability"),
+        ("--model network --loss log", "two labels"),
+        ("--model network --hidden 4x4x4x4", "3 layers"),
+        ("--example xor --model network --degree 2", "polynomial or logistic"),
+    ],
+)
+def test_a_combination_that_makes_no_sense_is_refused_with_the_reason(cli, line, reason):
+    assert reason in cli(f"trace {line}", 2).stderr
+
+
+@pytest.mark.parametrize(
+    "starts", ["x=1 y=2,x=-3 y=1e-1", "x=1:y=2,y=0.1:x=-3", "x=1;y=2, x=-3;y=.1"]
+)
+def test_compare_varies_a_start_of_several_coordinates(cli, starts):
+    line = ["compare", "--function", "ravine", "--iterations", "0", "--format", "json"]
+    rows = json.loads(cli([*line, "--vary", f"start={starts}"]).stdout)
+    assert [row["result"] for row in rows] == [{"x": 1, "y": 2}, {"x": -3, "y": 0.1}]

@@ -100,3 +100,59 @@ def test_markdown_has_its_figures_beside_it_and_names_as_text():
 def test_a_run_that_it_cannot_explain_is_refused(options):
     with pytest.raises(gdviz.GdvizError, match="The lesson"):
         lesson(**options)
+
+
+LABELS = [1, 2, 4], [0, 1, 0]
+
+
+def test_logistic_regression_is_worked_through():
+    text = lesson(*LABELS, model="logistic", lr=0.6, steps=2)
+    # From zeros the derivatives are 0.5 and 1/6, so the next scores are -0.3 x - 0.1.
+    figures = [
+        "-ln(0.5) = 0.69315",
+        "-1 * (-0.5) * 4 = 2",
+        "d log loss/d slope = (1.5) / 3 = 0.5",
+        "= 0 - 0.3 = -0.3",
+        "1 - sigmoid(-0.7) = 0.66819",
+    ]
+    assert re.search(".*".join(map(re.escape, figures)), text)
+    assert "square" not in text and "diverges" not in text
+
+
+def test_a_batch_uses_only_its_own_rows():
+    text = lesson(update="simultaneous", lr=0.01, batch_size=2, no_shuffle=True, steps=2)
+    first, _, second = text.partition("Iteration 2")
+    assert "batch SSR = 5.57" in first and "d SSR/d slope = -10.14" in first
+    assert "3.2 - (0.1014 * 2.9 + 0.066) = 2.8399" in second and "1.4 -" not in second
+
+
+def test_momentum_carries_the_old_velocity():
+    text = lesson(update="simultaneous", lr=0.01, optimizer="momentum", steps=None)
+    assert "= 0.9 * (-28.7) + (-19.211) = -45.041" in text
+    assert "= 0.287 - (-0.45041) = 0.73741" in text  # As PyTorch has it.
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"loss": "mse"},
+        {"loss": "half-mse", "scale": "standard"},
+        {"scale": "standard", "unscaled_penalty": True},
+        {"batch_size": 2},
+        {"model": "logistic", "batch_size": 2},
+        {"model": "network", "loss": "log", "hidden": "2x2"},
+    ],
+    ids=str,
+)
+def test_every_line_of_a_penalised_lesson_is_right_as_printed(options):
+    trace = gdviz.descend(*LABELS, l2=1.5, start="random", iterations=3, **options)
+    lines = [line.strip() for line in str(gdviz.explain(trace)).splitlines()]
+    sums = [
+        found for line in lines if (found := re.fullmatch(r"=? ?([-+*/^()\d. e]+) = (\S+)", line))
+    ]
+    sums = [found for found in sums if "..." not in found[0]]
+    assert len(sums) > 12 and any("d penalty/d" in line for line in lines)
+    for found in sums:
+        worked = float(gdviz.descend(function=f"{found[1]} + 0 * x", lr=1, iterations=0).loss[0])
+        assert worked == pytest.approx(float(found[2]), rel=3e-4, abs=2e-4), found[0]

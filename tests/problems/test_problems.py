@@ -17,8 +17,21 @@ FITS = {
     "logistic": (X, Y > -2, {"model": "logistic"}),
     **{
         name: (X, Y, {"model": "network", "activation": name})
-        for name in ("softplus", "tanh", "relu")
+        for name in ("softplus", "tanh", "relu", "sigmoid")
     },
+    "curved logistic": (X, Y > -2, {"model": "logistic", "degree": 3}),
+    "classifier": (X, Y > -2, {"model": "network", "loss": "log"}),
+    "two layers": (X, Y, {"model": "network", "hidden": "4x1", "loss": "mse"}),
+    "three layers": (X, Y > -2, {"model": "network", "loss": "log", "hidden": "3x4x2"}),
+}
+PENALISED = ["ssr", "mse", "power 4", "polynomial", "curved logistic", "tanh", "three layers"]
+FITS |= {
+    f"{name}, {', '.join(penalty)}": (
+        *FITS[name][:2],
+        FITS[name][2] | penalty | {"unscaled_penalty": True},
+    )
+    for name in PENALISED
+    for penalty in ({"l2": 3}, {"l1": 2, "l2": 0.5})
 }
 FORMULAS = [
     "rosenbrock",

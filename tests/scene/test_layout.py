@@ -53,6 +53,18 @@ RUNS = {
     "saddle": lambda: gdviz.descend(function="saddle"),
     "curve": lambda: gdviz.descend(function="log(x)"),
     "partly defined": lambda: gdviz.descend(function="x*log(x) + sqrt(y)"),
+    "overfit": lambda: gdviz.descend(example="overfit", iterations=3000),
+    "ridge": lambda: gdviz.descend(X[:30], Y[:30], l2=30),
+    "lasso": lambda: gdviz.descend(WIDE[:, :8], WIDE[:, :2].sum(axis=1), l1=20, validation=0.2),
+    "decay": lambda: gdviz.descend(X[:30], Y[:30], batch_size=2, schedule="cosine", epochs=10),
+    "spiral": lambda: gdviz.descend(example="spiral", validation=0.2, iterations=60),
+    "race of degrees": lambda: (
+        gdviz.compare(example="overfit", vary="degree=1,3,9", iterations=3000).traces
+    ),
+    "race of batches": lambda: gdviz.compare(X[:30], Y[:30], vary="batch-size=1,7,all").traces,
+    "race of decays": lambda: (
+        gdviz.compare(X[:30], Y[:30], vary="schedule=constant,cosine", batch_size=2).traces
+    ),
     "race": lambda: gdviz.compare().traces,
     "race of scales": lambda: (
         gdviz.compare(X[:20], Y[:20], vary="scale=none,standard", iterations=50).traces
@@ -108,7 +120,18 @@ def test_every_panel_at_once(name):
 
 @pytest.mark.parametrize(
     "name",
-    ["heights", "long names", "tiny and huge", "50 features", "dosage", "1 row", "divergence"],
+    [
+        "heights",
+        "long names",
+        "tiny and huge",
+        "50 features",
+        "dosage",
+        "1 row",
+        "divergence",
+        "boundary",
+        "ridge",
+        "decay",
+    ],
 )
 @pytest.mark.parametrize("size", ["960x540", "540x960"])
 def test_lessons(name, size):

@@ -1,5 +1,6 @@
 import csv
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gdviz
+from gdviz.engine import run
+from gdviz.options import Settings
 
 ARRAYS = ("values", "loss", "derivatives", "steps")
-RELEASED = sorted(Path(__file__).with_name("format1").glob("*.json"))
+RELEASED = sorted(Path(__file__).parent.glob("format*/*.json"))
 
 
 def strict(path):
@@ -30,6 +33,9 @@ def strict(path):
             {"batch_size": 2},
             {"model": "network"},
             {"power": 3},
+            {"l1": 1e-3, "l2": 1, "validation": 0.3},
+            {"schedule": "cosine", "batch_size": 2, "no_shuffle": True},
+            {"model": "network", "hidden": "2x2", "l1": 1e-4},
             {"scale": "standard", "fix": {"slope": 0.3}},
         ]
     ),
@@ -42,6 +48,9 @@ def test_json_round_trips_exactly(seed, lr, options):
     assert all(np.array_equal(getattr(trace, name), getattr(loaded, name)) for name in ARRAYS)
     assert (loaded.settings, loaded.summary()) == (trace.settings, trace.summary())
     assert strict("run.json")["result"] == trace.result
+    assert (
+        np.array_equal(loaded.rates, trace.rates) and gdviz.diff(loaded, trace, rtol=0, atol=0).same
+    )
 
 
 def test_the_file_has_one_row_a_line_and_nothing_else_from_the_source():
@@ -53,8 +62,8 @@ def test_the_file_has_one_row_a_line_and_nothing_else_from_the_source():
     assert not any(word in text for word in ("secret", "Ada", "name"))
 
 
-@pytest.mark.parametrize("path", RELEASED, ids=lambda path: path.stem)
-def test_format_1_files_open_whole_and_render(path):
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: f"{path.parent.name} {path.stem}")
+def test_saved_files_open_whole_and_render(path):
     """These files are as a release wrote them. Never regenerate them."""
     file, trace = strict(path), gdviz.load(path)
     assert all(getattr(trace, name).tolist() == file[name] for name in ARRAYS)
@@ -66,8 +75,41 @@ def test_format_1_files_open_whole_and_render(path):
     gdviz.animate(trace).save("still.png")
 
 
-def test_there_are_released_files():
-    assert len(RELEASED) >= 6
+@pytest.mark.parametrize("path", RELEASED, ids=lambda path: f"{path.parent.name} {path.stem}")
+def test_a_golden_file_equals_the_same_run_today(path):
+    golden = gdviz.load(path)
+    settings, data = strict(path)["settings"], golden.data
+    if golden.rates is None:
+        recorder = gdviz.record(data.x, data.y, **settings)
+        for slope, intercept in golden.values:
+            recorder.add(slope=slope, intercept=intercept)
+        today = replace(golden, **{name: getattr(recorder.trace, name) for name in ARRAYS})
+    else:
+        today = run(data, Settings(**settings))
+    assert gdviz.diff(path, today).same
+    assert all(np.allclose(each, today.metrics[name]) for name, each in golden.metrics.items())
+
+
+def test_there_are_files_of_each_format():
+    formats = [path.parent.name for path in RELEASED]
+    assert formats.count("format1") >= 6 and formats.count("format2") >= 5
+
+
+@pytest.mark.parametrize(
+    ("field", "change"),
+    [
+        ("rates", lambda old: [old[0], old[0], *old[2:]]),
+        ("rates", lambda _: ...),
+        ("metrics", lambda old: old | {"validation_loss": old["validation_loss"][::-1]}),
+        ("metrics", lambda old: {"penalty": old["penalty"]}),
+        ("validation_data", lambda old: [row[:1] for row in old]),
+    ],
+)
+def test_an_edit_to_what_format_2_added_names_the_field(field, change):
+    gdviz.descend(example="overfit", l2=1, schedule="cosine", iterations=5).save("run.json")
+    edit(field, change)
+    with pytest.raises(gdviz.GdvizError, match=f"run.json: .*'{field}'"):
+        gdviz.load("run.json")
 
 
 def edit(field, change):

@@ -52,9 +52,9 @@ class BoundaryPanel(SamplesPanel):
         self._is_curved = any(each.has_powers or each.wiring for each in problems)
         # Between the corners, a straight boundary's scores are linear.
         self._grid = grid_over((self.axes.x, self.axes.y), _CURVED_GRID if self._is_curved else 2)
-        self._zero, self._one = (
-            (0, 1) if problems[0].predicts_probability else (data.y.min(), data.y.max())
-        )
+        self._zero, self._one = 0.0, 1.0
+        if not problems[0].predicts_probability:
+            self._zero, self._one = float(data.y.min()), float(data.y.max())
         self._drawn = data.only(self.shown)
         self.static = [
             *self._titles(),

@@ -80,8 +80,12 @@ class MapNames:
         if (pull := self._map.pull) is None:
             return []
         names = self._name("tag.unpenalised", pull[0])
-        is_long = np.hypot(*(pull[1] - pull[0])) > _WELL_SHORT and not self._cell.is_bare
-        return names + self._name("tag.pull", pull.mean(axis=0)) if is_long else names
+        if np.hypot(*(pull[1] - pull[0])) < _WELL_SHORT or self._cell.is_bare:
+            return names
+        text, places = self._cell.words("tag.pull"), np.linspace(*pull, 7)[2:-2]
+        tags = (self._cell.tag(text, place, self._cell.theme.ink) for place in places)
+        candidates = (each for tag in tags for each in beside(tag, _PATH_GAP))
+        return names + self._place(e for e in candidates if not e.box.holds(self._ink).any())
 
     def _levels(self, minimum: list[Label]) -> list[Label]:
         if self._cell.is_bare:
