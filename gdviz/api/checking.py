@@ -9,10 +9,12 @@ from gdviz.api.recording import Recorder
 from gdviz.checker import Verdict, judge, read_log
 from gdviz.data import Table, read_table, table_of
 from gdviz.engine.planning import complete
+from gdviz.engine.schedules import spans_the_run
 from gdviz.errors import GdvizError
 from gdviz.files import Input, is_path
 from gdviz.options import RATES, DataOptions, Settings
 from gdviz.trace import Trace
+from gdviz.trace.batches import length_asked
 
 
 @spelled_out
@@ -41,6 +43,11 @@ def check(
             data, target = dict(zip(trace.data.features, trace.data.x.T, strict=True)), trace.data.y
     given = Settings.pick(options)
     dataset, settings = prepare(data, target, options)
+    if spans_the_run(settings) and length_asked(dataset, settings) is None:
+        raise GdvizError(
+            f"The rates of --schedule {settings.schedule} depend on the length of the whole run, "
+            "which a log need not reach. Give it as --iterations or --epochs."
+        )
     rates_known = bool(given.keys() & set(RATES))
     scale = "none" if settings.scale == "auto" else settings.scale
     plan = complete(dataset, replace(settings, scale=scale, tolerance=given.get("tolerance")))

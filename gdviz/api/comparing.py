@@ -1,5 +1,6 @@
 """Running several descents that differ in some settings."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
@@ -13,7 +14,7 @@ from gdviz.engine import run
 from gdviz.engine.classic import classic_four
 from gdviz.engine.planning import complete
 from gdviz.errors import GdvizError
-from gdviz.options import RATES, Settings, refuse_unknown
+from gdviz.options import RATES, DataOptions, Settings, flag, refuse_unknown
 from gdviz.text import PICTURE_WORDS, PYTHON_WORDS, Words, format_number
 from gdviz.trace import Trace
 from gdviz.trace.batches import iterations_per_epoch, length_asked
@@ -127,15 +128,28 @@ def read_vary(vary: Any) -> dict[str, list[Any]]:
         lists = {}
         for name, values in pairs:
             key = name.strip().lstrip("-").replace("-", "_")
-            lists[key] = values.split(",") if isinstance(values, str) else list(values)
+            lists[key] = _split(values) if isinstance(values, str) else list(values)
     except (ValueError, TypeError, AttributeError):
         raise GdvizError(
             f"--vary takes NAME=A,B,C, such as lr=0.01,0.05, not {vary!r:.80}."
         ) from None
     if len(lists) < len(pairs):
         raise GdvizError("--vary names an option twice. List all of its values once.")
+    for name in lists.keys() & DataOptions.declared().keys():
+        raise GdvizError(f"--vary cannot change {flag(name)}: compared runs share their data.")
     refuse_unknown(lists, Settings.declared(), "descent option")
     return lists
+
+
+def _split(text: str) -> list[str]:
+    """At commas, unless it is only between semicolons that every run names the same coordinates."""
+
+    def is_even(parts: list[str]) -> bool:
+        return len({frozenset(re.findall(r"(\w+) *=", part)) for part in parts}) == 1
+
+    by_commas, by_semicolons = text.split(","), text.split(";")
+    is_meant = len(by_semicolons) > 1 and is_even(by_semicolons) and not is_even(by_commas)
+    return by_semicolons if is_meant else by_commas
 
 
 def _changes(lists: dict[str, list[Any]]) -> list[dict[str, Any]]:

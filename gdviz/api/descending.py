@@ -9,6 +9,7 @@ from typing import Any, Unpack
 from gdviz.api.keywords import DescentKeywords, spelled_out
 from gdviz.data import Dataset, Table, read_table, select, table_of
 from gdviz.data.holding_out import with_fraction_held_out, with_table_held_out
+from gdviz.data.table import plain_names
 from gdviz.engine import run
 from gdviz.errors import GdvizError, ReadingNote
 from gdviz.files import is_path
@@ -77,19 +78,31 @@ def dataset_for(
 
 def _with_held_out(dataset: Dataset, options: DataOptions, seed: int) -> Dataset:
     given = options.validation
+    if options.validation_sheet is not None and not is_path(given):
+        raise GdvizError("--validation-sheet needs a workbook as --validation.")
     if given is None or isinstance(given, float):
         return with_fraction_held_out(dataset, given, seed) if given else dataset
     if is_path(given):
-        return with_table_held_out(dataset, read_table(given, options), options)
-    table = table_of(*given) if isinstance(given, tuple | list) else table_of(given)
-    names = (*dataset.features, dataset.target)
-    if isinstance(given, tuple | list) and not set(names) <= set(table.names):
-        if len(table.names) != len(names):
-            raise GdvizError(
-                f"validation has {len(table.names) - 1} features, and the data {len(names) - 1}."
-            )
-        table = replace(table, names=names)
-    return with_table_held_out(dataset, replace(table, source="the held-out data"), options)
+        table = read_table(given, replace(options, sheet=options.validation_sheet))
+    else:
+        table = (
+            _table_of_pair(dataset, *given) if isinstance(given, tuple | list) else table_of(given)
+        )
+        table = replace(table, source="the held-out data")
+    return with_table_held_out(dataset, table, options)
+
+
+def _table_of_pair(dataset: Dataset, x: Any, y: Any) -> Table:
+    """Features are matched by name if both sides have names, and otherwise by place."""
+    table, count = table_of(x, y), len(dataset.features)
+    features = table.names[:-1]
+    plain = [tuple(plain_names(len(each) + 1)[:-1]) for each in (features, dataset.features)]
+    is_unnamed = features == plain[0] or dataset.features == plain[1]
+    if is_unnamed and not set(dataset.features) <= set(features):
+        if len(features) != count:
+            raise GdvizError(f"validation has {len(features)} features, and the data has {count}.")
+        features = dataset.features
+    return replace(table, names=(*features, dataset.target))
 
 
 def _holds_values(options: Mapping[str, Any]) -> bool:

@@ -30,6 +30,7 @@ class DescentKeywords(TypedDict, total=False):
     date_order: Literal["dmy", "mdy", "ymd"] | None
     total_row: Literal["drop", "keep"] | None
     validation: Any
+    validation_sheet: str | int | None
     lr: float | None
     lr_slope: float | None
     lr_intercept: float | None

@@ -73,6 +73,8 @@ def _figure(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Fi
     refuse_unknown(entry, ("output", *KEYS[command]), "key")
     # A figure that names its own source replaces the default one, of whatever kind.
     inherited = set(KEYS[command]) - (_SOURCES if entry.keys() & _SOURCES else set())
+    if "function" in entry:
+        inherited -= DataOptions.declared().keys()
     options = {key: value for key, value in defaults.items() if key in inherited} | entry
     names = _names(options.pop("output", None), "output")
     outputs = {name: folder / expanded(name) for name in names}

@@ -84,8 +84,9 @@ class Race:
         diagnoses = (describe.diagnosis(trace, words) for trace in self.traces)
         pairs = zip(self.labels, fitness(self.traces), strict=True)
         verdicts = [words(f"comparison.{key}", run=label) for label, key in pairs if key]
+        shared = [words("comparison.same-split")] if self.traces[0].learning_curves else []
         return [
-            self.method(),
+            " ".join([self.method(), *shared]),
             *describe.columns(self.traces[0], words),
             *(
                 [words("comparison.verdicts", verdicts=words.listed(verdicts, 12))]

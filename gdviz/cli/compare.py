@@ -16,7 +16,8 @@ from gdviz.text import COMMAND_WORDS
     multiple=True,
     metavar="NAME=A,B,C",
     help=(
-        "A descent option and its value in each run. Several lists advance together. Default: "
+        "A descent option and its value in each run. Several lists advance together. A start "
+        "may have several coordinates, as in start=x=1:y=2,x=0:y=3. Default: "
         "four rates, from too small to diverging."
     ),
 )

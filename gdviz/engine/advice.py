@@ -19,7 +19,7 @@ from gdviz.engine.rates import (
     fewest_iterations,
     with_rates,
 )
-from gdviz.engine.schedules import slower_schedules, spans_the_run
+from gdviz.engine.schedules import life_of, slower_schedules, spans_the_run
 from gdviz.engine.stability import has_exact_forecast, iterations_needed, safe_margin
 from gdviz.engine.stopping import Rows, run_until_stop
 from gdviz.errors import GdvizError
@@ -225,6 +225,8 @@ class Adviser:
             if not self._given.is_counted:
                 wanted = min(wanted, longest)
             length = min(length, max(wanted, shortest))
+        # Past a decay's life nothing moves, so more iterations would be no part of a cure.
+        length = int(min(length, max(life_of(plan.settings), self._allowed(plan, changes))))
         return length // self._unit * self._unit
 
     def _of_length(self, iterations: int) -> Changes:

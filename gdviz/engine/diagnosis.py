@@ -84,6 +84,8 @@ def diagnose(plan: Plan, rows: Rows, given: Settings, overfit: Finding | None = 
 def _why_diverged(plan: Plan, rows: Rows) -> Finding:
     margin, rates = stability_margin(plan.with_settings(schedule=None)), plan.rates[plan.free]
     if margin is not None and margin < 1:
+        if plan.settings.schedule:
+            return Finding("unstable-at-first", {"factor": 1 / margin})
         if len(set(rates)) == 1:
             return Finding("unstable", {"limit": float(margin * rates[0])})
         return Finding("unstable-rates", {"factor": 1 / margin})
@@ -160,6 +162,9 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
         return Finding("on-its-way", {"needed": needed})
     if len(late) == 1:
         return None
+    if fraction <= _DECAYED and late[-1] <= rows.loss[0] and not _spike(plan, rows):
+        is_calmed = plan.is_stochastic and is_near_least(plan, rows.loss[0], rows.loss[-1])
+        return Finding("calmed" if is_calmed else "decayed", {"fraction": fraction})
     if _lost_its_gains(plan, rows):
         return Finding("overshot", {"best": float(rows.loss.min())})
     if _falls_for_ever(plan, points):
@@ -168,9 +173,6 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
         return Finding("above-start")
     if peak := _spike(plan, rows):
         return Finding("spike", {"peak": peak})
-    if fraction <= _DECAYED:
-        is_calmed = plan.is_stochastic and is_near_least(plan, rows.loss[0], rows.loss[-1])
-        return Finding("calmed" if is_calmed else "decayed", {"fraction": fraction})
     if not np.ptp(late):
         return Finding("stalled")
     rises = np.maximum(np.diff(late), 0).sum()

@@ -17,7 +17,7 @@ def overfitting(trace: Trace) -> Finding | None:
     is_free = len(data) < _ROWS_A_PARAMETER * trace.free.sum()
     if len(data.held_out) < (_FEWEST_HELD_OUT if is_free else _PLENTY_HELD_OUT):
         return None
-    training, held_out, best = curves
+    training, held_out, best, _ = curves
     has_parted = held_out[-1] > _CLEAR_GAP * training[-1] and training[-1] < training[best]
     if not (curves.has_turned and has_parted):
         return None

@@ -114,7 +114,10 @@ def _rule_and_figures(
         rule += rf"\ /\ {arithmetic.term('scale')}^2"
         figures += rf"\ /\ {operand(1 / unit)}^2"
     if not arithmetic.is_sum:
-        rule += r"\ /\ m" if _divisor(arithmetic) == len(arithmetic.data) else r"\ /\ (2m)"
+        # In a batch's own sums, m is its size.
+        rows = "m" if arithmetic.batch is None else arithmetic.term("all-rows")
+        is_doubled = _divisor(arithmetic) > len(arithmetic.data)
+        rule += rf"\ /\ (2 \times {rows})" if is_doubled else rf"\ /\ {rows}"
         figures += rf"\ /\ {_divisor(arithmetic)}"
     elif arithmetic.batch is not None:
         part = rf" \times {len(arithmetic.rows)}\ /\ {len(arithmetic.data)}"

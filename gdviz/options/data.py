@@ -122,3 +122,6 @@ class DataOptions(Options):
         "Hold out this fraction of the rows, such as 0.25, or another file's rows. They are only "
         "scored, never trained on.",
     )
+    validation_sheet: str | None = option(
+        None, text("NAME"), "Overfitting", "The sheet of that file, if it is a workbook."
+    )

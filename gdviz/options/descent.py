@@ -117,7 +117,12 @@ class Settings(Options):
     )
     start: dict[str, float] | str | None = option(
         None,
-        Kind("NAME=VALUE, or random", "NAME=VALUE", _read_start, repeats=True),
+        Kind(
+            "NAME=VALUE, several as in 'x=1 y=2', or random",
+            "NAME=VALUE",
+            _read_start,
+            repeats=True,
+        ),
         "Descent",
         "A starting value in the data's units, or several as in 'x=1 y=2', or 'random'. "
         "Default: zeros, and random for a network.",

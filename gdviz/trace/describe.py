@@ -106,6 +106,8 @@ def _method(trace: Record, words: Words) -> list[Phrase | str]:
 
 def schedule_name(text: str) -> Phrase:
     name, arguments = Schedule.of(text)
+    if arguments[:-1] == (1,):
+        name, arguments = "exponential", arguments[1:]  # Steps of one iteration are just that.
     return phrase(f"schedule.{name}", **{f"n{n}": Number(e, 8) for n, e in enumerate(arguments, 1)})
 
 

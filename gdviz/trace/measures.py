@@ -31,11 +31,16 @@ def fitness(traces: Sequence[Record]) -> list[str | None]:
     def judged(own: LearningCurves, trace: Record) -> str | None:
         if own is best:
             return "best"
-        if trace.status == "diverged" or own.held_out[-1] < _CLEARLY_WORSE * best.held_out[-1]:
+        is_worse = own.exceeds(own.held_out[-1], best.held_out[-1], _CLEARLY_WORSE)
+        if trace.status == "diverged" or not is_worse:
             return None
         if own.training[-1] < best.training[-1]:
             return "overfits"
-        return "underfits" if own.training[-1] > _CLEARLY_WORSE * best.training[-1] else None
+        return (
+            "underfits"
+            if own.exceeds(own.training[-1], best.training[-1], _CLEARLY_WORSE)
+            else None
+        )
 
     return list(map(judged, curves, traces))
 

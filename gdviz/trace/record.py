@@ -17,6 +17,8 @@ from gdviz.trace.batches import batch_rows, iterations_per_epoch
 
 Status = Literal["converged", "not-converged", "diverged", "frozen"]
 _CLEAR_RISE = 1.1
+_NEGLIGIBLE_LOG_LOSS, _NEGLIGIBLE_FRACTION = 0.02, 1e-10
+"""The first is about 2% of a probability. The second, of the first loss, is a perfect fit."""
 
 
 class LearningCurves(NamedTuple):
@@ -26,11 +28,18 @@ class LearningCurves(NamedTuple):
     held_out: Floats
     best: int
     """The row at which the held-out loss is lowest."""
+    negligible: float
+    """A difference in loss that tells nothing, however large it is as a ratio."""
+
+    def exceeds(self, loss: float, other: float, ratio: float) -> bool:
+        return bool(loss > ratio * other and loss - other > self.negligible)
 
     @property
     def has_turned(self) -> bool:
         """Whether the held-out loss fell, and then clearly rose again."""
-        return bool(self.best and self.held_out[-1] > _CLEAR_RISE * self.held_out[self.best])
+        return self.best > 0 and self.exceeds(
+            self.held_out[-1], self.held_out[self.best], _CLEAR_RISE
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,7 +133,9 @@ class Record:
         training = np.maximum(self.loss - self.metrics.get("penalty", 0), self.loss.clip(max=0))
         if self.problem.convention == "ssr":
             training, held_out = training / len(data), held_out / len(data.held_out)
-        return LearningCurves(training, held_out, int(held_out.argmin()))
+        is_log = self.problem.predicts_probability
+        negligible = _NEGLIGIBLE_LOG_LOSS if is_log else _NEGLIGIBLE_FRACTION * abs(training[0])
+        return LearningCurves(training, held_out, int(held_out.argmin()), float(negligible))
 
     @property
     def iterations_per_epoch(self) -> int:

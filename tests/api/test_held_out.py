@@ -114,3 +114,39 @@ def test_a_run_that_overfits_is_told_when_and_is_not_told_to_go_on():
 def test_an_unlucky_split_does_not_make_a_line_overfit():
     for seed in range(30):
         assert gdviz.descend(X, Y, validation=0.2, seed=seed).diagnosis == ""
+
+
+def test_a_pairs_named_features_are_matched_by_name_whatever_its_y_is():
+    frame = pd.DataFrame({"a": X, "b": X[::-1] / 7})
+    turned = frame[["b", "a"]][30:]
+    trace = gdviz.descend(frame[:30], Y[:30], validation=(turned, Y[30:]), iterations=0)
+    assert trace.data.held_out.x.tolist() == frame[30:].to_numpy().tolist()
+    with pytest.raises(gdviz.GdvizError, match="has no column 'a'"):
+        gdviz.descend(frame[["a"]], Y, validation=(frame[["b"]], Y))
+
+
+def test_each_workbook_has_its_own_sheet():
+    frame = pd.DataFrame({"area": X, "price": Y})
+    with pd.ExcelWriter("both.xlsx") as book:
+        frame[30:].to_excel(book, sheet_name="test", index=False)
+        frame[:30].to_excel(book, sheet_name="train", index=False)
+    frame[30:].to_csv("test.csv", index=False)
+    for given in (
+        {"validation": "both.xlsx", "validation_sheet": "test"},
+        {"validation": "test.csv"},
+    ):
+        trace = gdviz.descend("both.xlsx", sheet="train", iterations=0, **given)
+        assert (len(trace.data), trace.data.held_out.y.tolist()) == (30, Y[30:].tolist())
+
+
+def test_a_classifier_that_gets_everything_right_does_not_underfit():
+    race = gdviz.compare(example="moons", validation=0.3, vary="hidden=4,16x16")
+    assert [row["validation_accuracy"] for row in race.rows()] == [1, 1]
+    assert "fits" not in " ".join(race.remarks())
+
+
+def test_a_manifests_function_ignores_the_default_held_out_rows():
+    Path("gdviz.toml").write_text(
+        '[defaults]\nvalidation = 0.2\n[[figure]]\noutput = "a.png"\nfunction = "x^2"\n'
+    )
+    assert gdviz.build() == {"a.png": "built"}

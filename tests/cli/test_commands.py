@@ -238,7 +238,8 @@ def test_a_combination_that_makes_no_sense_is_refused_with_the_reason(cli, line,
 
 
 @pytest.mark.parametrize(
-    "starts", ["x=1 y=2,x=-3 y=1e-1", "x=1:y=2,y=0.1:x=-3", "x=1;y=2, x=-3;y=.1"]
+    "starts",
+    ["x=1 y=2,x=-3 y=1e-1", "x=1:y=2,y=0.1:x=-3", "x=1;y=2, x=-3;y=.1", "x=1,y=2;x=-3,y=0.1"],
 )
 def test_compare_varies_a_start_of_several_coordinates(cli, starts):
     line = ["compare", "--function", "ravine", "--iterations", "0", "--format", "json"]

@@ -54,6 +54,7 @@ def test_cosine_is_given_a_length_in_which_it_can_arrive():
         {"schedule": "exponential:0.8", "tolerance": 1e-3},
         {"schedule": "step:3:0.1", "iterations": 5000},
         {"schedule": "inverse:2"},
+        {"schedule": "exponential:0.5", "optimizer": "momentum", "iterations": 500},
         {"schedule": "cosine", "epochs": 20},
         {"schedule": "exponential:0.5", "optimizer": "adam"},
     ],
@@ -111,3 +112,15 @@ def test_compared_batch_sizes_see_the_data_equally_often():
         (60, 20),
         (20, 20),
     ]
+
+
+def test_a_blow_up_under_a_schedule_blames_the_first_rate():
+    trace = gdviz.descend(LINE, lr=1, schedule="cosine", iterations=100)
+    assert (trace.status, trace.findings.cause.code) == ("diverged", "unstable-at-first")
+
+
+def test_a_cosine_log_is_not_judged_by_a_guessed_length():
+    log = gdviz.descend(LINE, lr=0.01, schedule="cosine", iterations=30)
+    assert gdviz.check(log, LINE, lr=0.01, schedule="cosine", iterations=30).ok
+    with pytest.raises(gdviz.GdvizError, match="length of the whole run"):
+        gdviz.check(log, LINE, lr=0.01, schedule="cosine")

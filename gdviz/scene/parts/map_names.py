@@ -82,7 +82,7 @@ class MapNames:
         names = self._name("tag.unpenalised", pull[0])
         if np.hypot(*(pull[1] - pull[0])) < _WELL_SHORT or self._cell.is_bare:
             return names
-        text, places = self._cell.words("tag.pull"), np.linspace(*pull, 7)[2:-2]
+        text, places = self._cell.words("tag.pull"), np.linspace(pull[0], pull[1], 7)[2:-2]
         tags = (self._cell.tag(text, place, self._cell.theme.ink) for place in places)
         candidates = (each for tag in tags for each in beside(tag, _PATH_GAP))
         return names + self._place(e for e in candidates if not e.box.holds(self._ink).any())

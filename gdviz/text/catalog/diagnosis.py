@@ -10,6 +10,10 @@ WORDS = {
     "finding.unstable-rates": (
         "Each step overshoots further: both rates must shrink by a factor of more than {factor}."
     ),
+    "finding.unstable-at-first": (
+        "The first rate is {factor} times the largest stable one, and the loss blew up before the "
+        "decay could help."
+    ),
     "finding.overshoots": "The rate is too large: the steps overshoot and the loss blows up.",
     "finding.undefined": "The next step leaves the region where the function is defined.",
     "finding.no-derivative": "The derivative is not defined here, so there is no step to take.",

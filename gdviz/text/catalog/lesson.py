@@ -241,6 +241,7 @@ WORDS = {
     "term.loss": "loss",
     "term.row-loss": "sample loss",
     "term.right-chance": "chance of the right label",
+    "term.all-rows": "all samples",
     "term.batch": "batch",
     "term.penalty": "penalty",
     "term.strength": "strength",

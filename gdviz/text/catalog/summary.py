@@ -168,6 +168,7 @@ WORDS = {
     "comparison.column.best_iteration": "best at",
     "comparison.column.accuracy": "accuracy",
     "comparison.column.validation_accuracy": "validation accuracy",
+    "comparison.same-split": "All hold out the same rows.",
     "comparison.verdicts": "By the held-out loss, {verdicts}.",
     "comparison.best": "{run} is best",
     "comparison.overfits": "{run} overfits",
