@@ -73,7 +73,7 @@ def diagnose(plan: Plan, rows: Rows, given: Settings, overfit: Finding | None = 
             cause = _why_stopped(plan, rows)
         flaw = plan.problem.flaw(rows.values[-1], plan.minimum, plan.free)
         is_solved = flaw is not None and flaw.code in ("separated", "classified")
-        if overfit:
+        if overfit and (overfit.code == "overfits" or (cause and cause.code == "falling")):
             # Advice on how to get nearer to the minimum would only make it worse.
             return Diagnosis(cause if cause and cause.code == "decayed" else None, remark=overfit)
         if cause is None or (is_solved and cause.code in ("falling", "stalled")):

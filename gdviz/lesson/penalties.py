@@ -7,9 +7,12 @@ import numpy as np
 from gdviz.lesson.arithmetic import ONE_OVER, Arithmetic
 from gdviz.lesson.latex import Formula, derivative, number, operand, product
 from gdviz.lesson.slide import Slide, Visual
+from gdviz.scene.parts.slice import Slice
 from gdviz.text import Number, Phrase, phrase
 
 _MOST_WEIGHTS = 3
+_SEEN = 0.04
+"""The least pull that shows on a curve, as a fraction of the way from the start to its bottom."""
 
 
 def the_penalty(arithmetic: Arithmetic) -> Iterator[Slide]:
@@ -24,10 +27,9 @@ def the_penalty(arithmetic: Arithmetic) -> Iterator[Slide]:
     total = total if len(weights) == 1 else f"({total})"
     figures = arithmetic.divided(rf"{number(strength)} \times {total}", _divisor(arithmetic))
     fit, penalty = float(problem.unpenalised.loss(start)), trace.metrics["penalty"][0]
-    each = arithmetic.symbol(0) if arithmetic.is_line else r"\sum\,w"
+    each, over_all = (arithmetic.symbol(0), "") if arithmetic.is_line else ("w", r"\sum\,")
     is_rescaled = trace.settings.is_scaled and problem.penalty.is_on_raw_weights
-    if is_rescaled and arithmetic.is_line:
-        each = rf"({each}\ /\ {term('scale')})"
+    each = over_all + (rf"({each}\ /\ {term('scale')})" if is_rescaled else each)
     formulas = [
         Formula(
             rf"{term('penalty')} = {one_over}{term('strength')} \times {each}^2",
@@ -50,16 +52,21 @@ def the_penalty(arithmetic: Arithmetic) -> Iterator[Slide]:
 
 def its_pull(arithmetic: Arithmetic, parameter: int, chapter: Phrase) -> Iterator[Slide]:
     problem, start = arithmetic.problem, arithmetic.trace.values[0]
-    if problem.penalty and not problem.is_intercept[parameter]:
-        caption = phrase(
-            "slide.pull", name=arithmetic.name(parameter), loss=problem.unpenalised.loss_name
-        )
-        yield Slide(
-            chapter,
-            [caption],
-            Visual("pull", start, start, 0, parameter, batch=arithmetic.batch),
-            [],
-        )
+    if problem.penalty is None or problem.is_intercept[parameter]:
+        return
+    cut = Slice(problem, start, parameter, arithmetic.batch)
+    pulled, alone = cut.lowest_nearby(), cut.unpenalised.lowest_nearby()
+    key = (
+        "slide.pull"
+        if abs(pulled - alone) > _SEEN * abs(alone - cut.position)
+        else "slide.pull.slight"
+    )
+    ends = {"alone": Number(alone), "pulled": Number(pulled)}
+    caption = phrase(
+        key, name=arithmetic.name(parameter), loss=problem.unpenalised.loss_name, **ends
+    )
+    visual = Visual("pull", start, start, 0, parameter, batch=arithmetic.batch)
+    yield Slide(chapter, [caption], visual, [])
 
 
 def its_derivative(

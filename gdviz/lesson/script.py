@@ -192,7 +192,8 @@ def _step_words(
     key = "slide.first-step" if is_first and not row else "slide.step"
     if trace.settings.has_velocity:
         key = f"{key}.momentum" if row or is_first else "slide.step.own-velocity"
-    caption, rates = [phrase(key, name=name, before=before, after=after)], trace.rates_at(row)
+    momentum, rates = Number(trace.settings.momentum or 0), trace.rates_at(row)
+    caption = [phrase(key, name=name, before=before, after=after, momentum=momentum)]
     assert rates is not None
     rate = Number(rates[parameter], _DIGITS)
     if not (row or is_first) and np.ptp(rates[trace.free]):

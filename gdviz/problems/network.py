@@ -1,6 +1,7 @@
 """A network of up to three hidden layers, and backpropagation through it."""
 
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -186,7 +187,7 @@ class Network(Fit):
         columns = np.column_stack([self.data.x, self.data.y]) if self.scales_target else self.data.x
         return bool(np.abs(columns).max() > 4 or columns.std(axis=0).min() < 0.25)
 
-    @property
+    @cached_property
     def is_intercept(self) -> Mask:
         return np.array([name.startswith("b") for name in self.parameters])
 

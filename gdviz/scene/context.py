@@ -27,6 +27,8 @@ class PanelContext:
     """The runs of all the facets that must have the same view."""
     cuts: Sequence[int] = ()
     """The parameters along which another panel shows a slice of the loss."""
+    tabled: Sequence[int] = ()
+    """The parameters whose updates are written out under the panels."""
     counts_epochs: bool = False
     shows_guides: bool = True
     """Whether the best fit may be given away. A lesson has not found it yet."""

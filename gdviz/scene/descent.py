@@ -23,6 +23,7 @@ from gdviz.scene.scene import FrameInfo, Scene
 from gdviz.scene.theme import THEMES
 from gdviz.scene.timeline import Moment, Timeline
 from gdviz.scene.typesetting import Measure, Typesetter
+from gdviz.scene.update_table import tabled_parameters
 from gdviz.text import PICTURE_WORDS, Words
 from gdviz.trace import Trace, describe
 
@@ -83,6 +84,9 @@ class DescentScene(Scene):
             view=view,
             peers=runs if layout.is_apart or is_one_surface else (),
             cuts=[sliced_parameter(runs[0].trace, each.parameters) for each in slices],
+            tabled=tabled_parameters(runs[0], is_small=self.page.is_small)
+            if len(runs) == 1
+            else (),
             counts_epochs=counts_epochs(runs),
         )
         return PANEL_SPECS[slot.choice.name].make(context)

@@ -85,7 +85,7 @@ def _header(
     is_spelled_out = len(runs) == 1 and problem.data is not None and spells_out_loss(page)
     is_spelled_out &= problem.penalty is None
     parts = describe.method(traces, page.words, with_loss=not (problem.latex or is_spelled_out))
-    if "optimizer" in differing_settings(traces) and all(
+    if {"optimizer", "batch_size"} & set(differing_settings(traces)) and all(
         set(t.chosen) & set(RATES) for t in traces
     ):
         parts.append(page.words("method.own-rates"))

@@ -26,6 +26,8 @@ class Cards:
 
     def __init__(self, runs: Sequence[Run], page: Page, width: float) -> None:
         self._runs, self._page, self._room = runs, page, width - _TEXT_INDENT
+        self._digits = 6 if any(run.pace != 1 or run.is_calming for run in runs) else 4
+        """Jitter is all in the later ones."""
         self._fitness = dict(zip(runs, fitness([run.trace for run in runs]), strict=True))
         self._has_fixed_names = not any(
             run.trace.has_schedule or self._fitness[run] for run in runs
@@ -95,7 +97,9 @@ class Cards:
     def _state(self, run: Run, moment: Moment) -> list[Label]:
         trace, words, theme = run.trace, self._page.words, self._page.theme
         label, now = self._page.typesetter.label, run.loss(moment)
-        loss = words("legend.loss", name=trace.problem.loss_name, value=words.amount(now))
+        loss = words(
+            "legend.loss", name=trace.problem.loss_name, value=words.amount(now, self._digits)
+        )
         labels = [label(loss, 0, 0, _TEXT_SIZE, theme.ink, role="loss")]
         if trace.learning_curves and not trace.problem.predicts_probability:
             labels = []  # Its measures have the training loss, in a form that can be compared.
@@ -103,7 +107,7 @@ class Cards:
             steps = words.plural("count.step", run.row(moment))
             labels.append(label(steps, 0, 0, _TEXT_SIZE, theme.muted, role="steps"))
         if run.is_over(moment):
-            key = "legend.counted" if describe.ran_its_count(trace) else f"legend.{trace.status}"
+            key = "legend.counted" if describe.is_no_failure(trace) else f"legend.{trace.status}"
             count = f"{trace.iterations * trace.stride:,}"
             if counts_epochs(self._runs):
                 count = words.plural("count.step", trace.iterations)

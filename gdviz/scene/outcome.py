@@ -33,16 +33,17 @@ def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) ->
     place = status.box.right + _WORD_GAP, _FIRST_LINE + BASELINE * (status.size - size)
     equation = setter.label(text, *place, size, theme.model, role="result")
     # A diverged run's numbers mean nothing, and those of one that did not move are its start's.
-    if trace.status != "diverged" and equation.box.right <= left + room:
+    is_worth_reading = trace.status != "diverged" and not _is_only_shapes(trace)
+    if is_worth_reading and equation.box.right <= left + room:
         lines.append(equation)
-    elif trace.status != "diverged" and not is_unseen and not _is_only_shapes(trace):
+    elif is_worth_reading and not is_unseen:
         equation.size = page.pick(_REMARK_SIZE)
         most = 1 if page.is_small else _MOST_LINES
         lines += _below(lines, equation, page, room, most, at=_BEFORE_A_TERM)
     remark, colour = words.of(trace.findings.without_flags().sentences()), theme.ink
     if remark:
         remark = " ".join(filter(None, [_how_near(trace, page.words), remark]))
-    elif lines[-1].y < 2 * _LEADING * status.size:
+    elif lines[-1].y < 2 * _LEADING * status.size or trace.problem.penalty or trace.learning_curves:
         remark, colour = " ".join(filter(None, _how_good(trace, words))), theme.muted
     if remark:
         label = setter.label(remark, left, 0, page.pick(_REMARK_SIZE), colour, role="remark")
@@ -52,10 +53,13 @@ def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) ->
 
 
 def _is_only_shapes(trace: Trace) -> bool:
-    """Nobody reads the long formula of a boundary that bends, or of a curve that overfits."""
+    """Nobody reads the long formula of a deep network, a bent boundary or a curve that overfits."""
     problem = trace.problem
+    if problem.wiring and len(problem.wiring.sizes) > 1:
+        return True
     is_free = bool(problem.wiring or problem.has_powers)
-    return is_free and (problem.predicts_probability or trace.learning_curves is not None)
+    overfits = trace.learning_curves is not None and trace.learning_curves.has_turned
+    return is_free and (problem.predicts_probability or overfits)
 
 
 def _below(

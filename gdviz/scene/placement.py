@@ -19,7 +19,7 @@ _SIDES = {
     "below right": (0.7, 0.7, LEFT),
     "below left": (-0.7, 0.7, RIGHT),
 }
-_CLEARANCE, _SPACING, _MOST_POINTS = 2, 4, 4000
+_CLEARANCE, _SPACING, _MOST_POINTS, _KEY_MARGIN = 2, 4, 4000, 5
 _OVERLAP_COST, _PUSH_COST = 1000, 0.4
 """Against a cost of 1 for each point covered: of covering text, and of each pixel pushed."""
 
@@ -64,3 +64,10 @@ def ink_of(*lines: Floats, within: Box) -> Floats:
     fractions = along * reach[which] / lengths[which]
     points = np.vstack([starts[which] + fractions[:, None] * (ends - starts)[which], *lines])
     return points[within.holds(points)]
+
+
+def round_the_edge(label: Label, plot: Box) -> list[Label]:
+    """Places for a key: along the top of the plot, and then along its bottom."""
+    room = plot.grown(-_KEY_MARGIN)
+    across = room.left, room.centre[0], room.right
+    return [replace(label, x=x, y=y).inside(room) for y in (room.top, room.bottom) for x in across]

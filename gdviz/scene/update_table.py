@@ -24,6 +24,12 @@ _NARROW_BELOW = 0.84
 _SIGN_ROOM, _NAMES_FRACTION, _LEAST_FOR_NAMES = 13, 0.2, 60
 
 
+def tabled_parameters(run: Run, *, is_small: bool) -> list[int]:
+    """All, or those that move most."""
+    most = _ALL_ROWS if len(run.trace.parameters) <= _ALL_ROWS else _SOME_ROWS
+    return sorted(np.argsort(-run.movement, kind="stable")[: 2 if is_small else most].tolist())
+
+
 class Column(NamedTuple):
     left: float
     width: float
@@ -38,9 +44,7 @@ class UpdateTable:
     def __init__(self, run: Run, page: Page, right: float) -> None:
         self._run, self._trace, self._left = run, run.trace, page.inner.left
         self._theme, self._words, self._setter = page.theme, page.words, page.typesetter
-        most = _ALL_ROWS if len(run.trace.parameters) <= _ALL_ROWS else _SOME_ROWS
-        by_movement = np.argsort(-run.movement, kind="stable")
-        self.shown = sorted(by_movement[: 2 if page.is_small else most].tolist())
+        self.shown = tabled_parameters(run, is_small=page.is_small)
         is_tight = page.is_small or len(self.shown) > 2
         self._line_height = _TIGHT_LINE_HEIGHT if is_tight else _LINE_HEIGHT
         self.top, self.height = 0.0, self._line_height * (max(2, len(self.shown)) + 1)
@@ -75,10 +79,15 @@ class UpdateTable:
         trace, theme, words = self._trace, self._theme, self._words
         rates, is_frozen = trace.rates_at(row), trace.is_frozen(row, parameter)
         is_product = trace.settings.is_plain and rates is not None and not is_frozen
-        is_product &= not trace.meets_zero(row)[parameter]
+        is_cut_short = trace.meets_zero(row)[parameter]
+        is_product &= not is_cut_short
         labels = self._cell("step", line, step, theme.ink, "=" if is_product else "→")
         if rates is not None:
             rate = words("readout.frozen") if is_frozen else words.number(rates[parameter])
+            if is_cut_short:
+                rate = words(
+                    "readout.passes-zero" if trace.values[row + 1, parameter] else "readout.stops"
+                )
             labels += self._cell("rate", line, rate, theme.ink, "×" if is_product else "")
         less = f"− ({step})" if step[0] == "−" else f"− {step}"
         if self._is_narrow:
@@ -161,8 +170,11 @@ class UpdateTable:
         if trace.settings.is_scaled and not is_said:
             names = [trace.problem.label(n, words) for n in self.shown]
             above.append(words("readout.scaled"))
-        both = ", ".join(above)
+        counts = {"shown": len(self.shown), "total": len(trace.parameters)}
+        wordings = (
+            [", ".join(above), words("readout.some-scaled", **counts)] if len(above) > 1 else above
+        )
         return [
-            self._setter.first_fitting([both, *above[-1:]], _HEADING_SIZE, self._names_room),
+            self._setter.first_fitting(wordings or [""], _HEADING_SIZE, self._names_room),
             *names,
         ]

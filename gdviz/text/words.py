@@ -107,8 +107,8 @@ def _as_prose(mention: Mention) -> Phrase:
             value = ", ".join(f"{key} = {typeset(each)}" for key, each in value.items())
         elif isinstance(value, int | float):
             value = Number(value, 6)
-        key = f"option.{name}"
-        parts.append(phrase(key if key in CATALOG else "option.other", name=name, value=value))
+        keys = f"option.{name}.{value}", f"option.{name}", "option.other"
+        parts.append(phrase(next(key for key in keys if key in CATALOG), name=name, value=value))
     # A rate for standardised features says nothing about a rate for the raw ones.
     scale = [parts.pop(0)] if len(parts) > 1 and next(iter(mention.options)) == "scale" else []
     rest = reduce(lambda first, second: phrase("option.both", first=first, second=second), parts)

@@ -14,6 +14,8 @@ from gdviz.trace import measures
 from gdviz.trace.record import Record
 
 _LOSS_DIGITS, _RATE_DIGITS = 7, 6
+_ENOUGH = "overfits", "no-gain", "separated", "classified", "calmed"
+"""Findings after which going on to converge would make the model no better."""
 _FEWEST_TO_CLASSIFY = 4
 """Rows. Among fewer, two values of y are no sign of labels."""
 
@@ -33,18 +35,16 @@ def length(trace: Record, words: Words) -> str:
     )
 
 
-def ran_its_count(trace: Record) -> bool:
-    """A run that was asked for so many steps, and took them, has not failed.
-
-    Nor has one that overfits, for going on to converge would make it no better.
-    """
-    overfits = trace.findings.remark is not None and trace.findings.remark.code == "overfits"
-    return trace.status == "not-converged" and (trace.settings.is_counted or overfits)
+def is_no_failure(trace: Record) -> bool:
+    """Whether it did not converge, but was asked for just so many steps or has done its job."""
+    found = (trace.findings.cause, trace.findings.remark)
+    has_done_enough = any(each.code in _ENOUGH for each in found if each)
+    return trace.status == "not-converged" and (trace.settings.is_counted or has_done_enough)
 
 
 def ending(trace: Record, words: Words) -> str:
     """The outcome for a picture."""
-    if not ran_its_count(trace):
+    if not is_no_failure(trace):
         return outcome(trace, words)
     return words("outcome.counted", iterations=length(trace, words))
 
@@ -80,10 +80,7 @@ def method(traces: Sequence[Record], words: Words, *, with_loss: bool = True) ->
 
 def _method(trace: Record, words: Words) -> list[Phrase | str]:
     settings, problem = trace.settings, trace.problem
-    strengths = {name: getattr(settings, name) for name in PENALTIES}
-    penalties = [
-        phrase(f"setting.{name}", value=Number(v, 6)) for name, v in strengths.items() if v
-    ]
+    penalties = [_penalty(trace, name) for name in PENALTIES if getattr(settings, name)]
     parts = [problem.loss_description, *penalties, _update_order(trace)]
     if settings.is_scaled:
         parts.append(
@@ -96,12 +93,17 @@ def _method(trace: Record, words: Words) -> list[Phrase | str]:
         parts.append(phrase(key, size=f"{settings.batch_size:,}"))
     if settings.schedule:
         parts.append(schedule_name(settings.schedule))
-    if problem.penalty and settings.is_scaled:
-        is_raw = problem.penalty.is_on_raw_weights
-        parts.append(phrase("method.raw-penalty" if is_raw else "method.scaled-penalty"))
     if held := [name for name, free in zip(trace.parameters, trace.free, strict=True) if not free]:
         parts.append(phrase("method.fixed", parameters=words.listed(held, most=3)))
     return parts
+
+
+def _penalty(trace: Record, name: str) -> Phrase:
+    problem, settings = trace.problem, trace.settings
+    divided = f"method.over.{'half-mse' if problem.predicts_probability else problem.convention}"
+    term = phrase(f"method.{name}", value=Number(getattr(settings, name), 6), over=phrase(divided))
+    is_unscaled = settings.is_scaled and settings.penalises_raw_weights
+    return phrase("method.raw-penalty", penalty=term) if is_unscaled else term
 
 
 def schedule_name(text: str) -> Phrase:

@@ -90,8 +90,11 @@ def zeros(trace: Record, words: Words) -> Iterator[Phrase]:
     problem = trace.problem
     weights = np.flatnonzero((problem.corner_slopes() > 0) & trace.free).tolist()
     if names := [problem.label(n, words) for n in weights if not trace.values[-1, n]]:
-        listed = words.listed(names, most=5)
-        yield plural("measure.zeros", len(names), total=len(weights), names=listed)
+        if len(weights) == 1:
+            yield phrase("measure.only-zero", name=names[0])
+        else:
+            listed = words.listed(names, most=5)
+            yield plural("measure.zeros", len(names), total=len(weights), names=listed)
 
 
 def shrinkage(trace: Record, words: Words) -> Iterator[Phrase]:

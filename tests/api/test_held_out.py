@@ -143,6 +143,8 @@ def test_a_classifier_that_gets_everything_right_does_not_underfit():
     race = gdviz.compare(example="moons", validation=0.3, vary="hidden=4,16x16")
     assert [row["validation_accuracy"] for row in race.rows()] == [1, 1]
     assert "fits" not in " ".join(race.remarks())
+    race = gdviz.compare(example="moons", validation=0.4, hidden=8, vary="l2=0,0.1,3")
+    assert "l2 0 is best and l2 3 underfits." in " ".join(race.remarks())
 
 
 def test_a_manifests_function_ignores_the_default_held_out_rows():
@@ -150,3 +152,11 @@ def test_a_manifests_function_ignores_the_default_held_out_rows():
         '[defaults]\nvalidation = 0.2\n[[figure]]\noutput = "a.png"\nfunction = "x^2"\n'
     )
     assert gdviz.build() == {"a.png": "built"}
+
+
+def test_a_falling_loss_is_no_reason_to_go_on_once_the_held_out_one_has_stopped():
+    noise = np.random.default_rng(0).normal(size=(2, 120))
+    trace = gdviz.descend(
+        noise[0], noise.sum(axis=0) > 0, model="network", loss="log", validation=0.3
+    )
+    assert trace.findings.remark.code == "no-gain" and trace.findings.cause is None

@@ -114,7 +114,11 @@ def test_the_l1_curve_has_its_corner_and_a_step_cut_short_is_no_product():
     assert np.abs(x).min() < 1e-9 and y == approx([loss(each, 4) + 60 * abs(each) for each in x])
     whole = look(trace, "loss", 0)
     line = [label.text for label in whole.labels if label.y == whole.label("slope").y]
-    assert trace.values[1, 0] == 0 and "×" not in line and "→" in line
+    assert trace.values[1, 0] == 0 and "×" not in line and "stops at 0" in line
+    end = look(trace, "parabola", 5)
+    assert "both ways lead uphill" in end.words and not end.all("tangent") + end.inset.all(
+        "tangent"
+    )
 
 
 def test_the_table_and_the_rate_panel_have_each_iterations_rate():
@@ -187,8 +191,7 @@ def test_each_hidden_unit_shows_where_in_the_plane_it_is_high():
     frames = [Box.around(each[:4]) for each in picture.one("nodes").points.reshape(-1, 6, 2)]
     seen = 0
     for unit, box in enumerate(frames[2:6]):
-        shapes = [e for e in picture.all("response") if box.grown(1).holds(e.points).all()]
-        for shape, level in zip(shapes, (-0.6, -0.2, 0.2, 0.6), strict=True):
+        for shape, level in zip(picture.all("response"), (-0.6, -0.2, 0.2, 0.6), strict=True):
             x, y = shape.points[box.grown(-0.5).holds(shape.points)].T
             x1, x2 = (
                 plane.x.value((x - box.left) / box.width),
@@ -214,3 +217,23 @@ def test_a_network_that_is_fitted_to_two_numbers_gets_the_plane_too():
     picture = look(trace, "fit", 300)
     boundary = np.vstack([picture.read(line) for line in picture.all("model")])
     assert trace.problem.predict(trace.values[-1], boundary) == approx(0, abs=0.03)
+
+
+def test_between_two_rows_each_dot_is_at_the_number_that_is_written():
+    trace = gdviz.descend(example="moons", model="logistic", degree=3, schedule="exponential:0.5")
+    picture = look(trace, "accuracy", 0.3)
+    assert picture.one("measure").text == f"accuracy {picture.read('dot')[0, 1]:.0f}%"
+    assert look(trace, "rate", 1.6).read("dot")[0, 1] == approx(trace.rates[0, 0] / 2)
+
+
+def test_the_links_that_the_table_names_are_named_on_the_diagram():
+    picture = look(example("xor"), "network", 3)
+    assert sorted(label.text for label in picture.all("link name")) == sorted(picture.table)
+
+
+def test_a_crowd_of_links_is_all_there_and_dashed_where_negative():
+    trace = example("spiral")
+    lines = look(trace, "network", trace.iterations).all("weight")
+    weights = np.array([value for name, value in trace.result.items() if name[0] == "w"])
+    assert sum(len(line.points) for line in lines) == 3 * len(weights)
+    assert sum(len(line.points) for line in lines if line.dash) == 3 * (weights < 0).sum()

@@ -35,6 +35,9 @@ RUNS = {f"line {seed}": lambda seed=seed: random_line(seed) for seed in range(10
     "features": lambda: gdviz.descend(WIDE, WIDE @ [3, -1, 0, 2, 1] + 2000),
     "boundary": lambda: gdviz.descend(WIDE[:, :2], WIDE[:, :3].sum(axis=1) > 0, model="logistic"),
     "batches": lambda: gdviz.descend(WIDE[:, 0], 9 + WIDE[:, :2].sum(axis=1), batch_size=4),
+    "overfit": lambda: gdviz.descend(example="overfit"),
+    "lasso": lambda: gdviz.descend(WIDE, WIDE @ [3, -1, 0, 2, 1] + 20, l1=200),
+    "stall": lambda: gdviz.descend(LINE, schedule="exponential:0.8"),
     "adam": lambda: gdviz.descend(function="rosenbrock", optimizer="adam"),
 }
 
@@ -82,6 +85,16 @@ def test_after_the_staged_steps_time_follows_what_moves(name):
     # The staged steps pause too, but never for so long.
     changes = [n for n in range(1, begin + 1) if moments[n] != moments[n - 1]]
     assert np.diff([0, *changes]).max() < window
+
+
+@pytest.mark.parametrize("example", ["xor", "moons", "circles", "spiral"])
+def test_a_boundary_bends_all_through_the_time(example):
+    trace = gdviz.descend(example=example)
+    scene = gdviz.animate(trace).scene
+    moments = [each for each in scene.timeline.moments if 3 <= each.time < trace.iterations]
+    chances = [trace.problem.predict(scene.runs[0].position(e), trace.data.x) for e in moments]
+    moved = np.abs(np.diff(chances, axis=0)).mean(axis=1)
+    assert np.convolve(moved, np.ones(FPS)).max() <= moved.sum() / 4
 
 
 def moments_of(trace, **options):

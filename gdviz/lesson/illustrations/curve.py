@@ -1,7 +1,5 @@
 """Illustrations with the loss against one parameter beside the samples."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gdviz.lesson.illustrations.illustration import Spans, WithSamples
@@ -17,26 +15,11 @@ from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.scales import Scale
 
 _TRIES, _TRY_RADIUS, _FOOTPRINT_RADIUS, _GHOST = 9, 4, 3.2, 0.3
-_REACH = 6
-"""How far off a bottom is looked for, in typical sizes of the parameter."""
 _FLAT = 1e-3
 """A tangent's gradient on the page."""
 _FINE_POINTS = 401
 _NUDGE = 0.1
 """As a fraction of the way across the curve."""
-
-
-def _bottom(cut: Slice) -> float:
-    """Of a parabola exactly; of any other curve, its lowest point nearby."""
-    if (bottom := cut.bottom()) is not None:
-        return bottom
-    if curvature := cut.curvature():
-        return cut.position - cut.derivative / curvature
-    bottom, reach = cut.position, _REACH * float(cut.problem.typical_sizes()[cut.parameter])
-    for fraction in (1, 1 / 60, 1 / 3600):
-        tries = bottom + fraction * reach * np.linspace(-1, 1, 121)
-        bottom = float(tries[cut.heights(tries).argmin()])
-    return bottom
 
 
 class WithCurve(WithSamples):
@@ -47,11 +30,11 @@ class WithCurve(WithSamples):
         visual, self.cell = self.visual, self.contexts[1].cell
         self.cut = cut = Slice(self.trace.problem, visual.begin, visual.parameter, visual.batch)
         reach = float(self.trace.problem.typical_sizes()[visual.parameter])
-        bottom = _bottom(cut)
+        bottom = cut.lowest_nearby()
         stops = visual.stops or (cut.position, self.trace.values[visual.row + 1, visual.parameter])
         if self.trace.problem.penalty and not visual.stops:
             # Room for where the bottom would be with no penalty.
-            alone = _bottom(replace(cut, problem=self.trace.problem.unpenalised))
+            alone = cut.unpenalised.lowest_nearby()
             stops = (*stops, bottom + 1.15 * (alone - bottom))
         half = max(abs(stop - bottom) for stop in stops) or reach
         self.bottom, self.ends = bottom, (bottom - half, bottom + half)
@@ -66,7 +49,17 @@ class WithCurve(WithSamples):
         if visual.batch is not None:
             loss = self.words("parabola.batch-loss", loss=loss)
         self.loss_name = loss
-        x_name = self.fit.axis_name(visual.parameter, self.axes.box.width)
+        x_name, problem = (
+            self.fit.axis_name(visual.parameter, self.axes.box.width),
+            self.trace.problem,
+        )
+        if (
+            problem.is_weighted_sum
+            and len(problem.parameters) > 2
+            and not problem.is_intercept[visual.parameter]
+        ):
+            # Beside a plot of the feature itself, its bare name would be taken for that.
+            x_name = name = self.words("axis.weight-of", feature=name)
         self.static += self.cell.heading(self.words("parabola.heading", loss=loss, parameter=name))
         self.static += self.cell.rulers(self.axes, (x_name, loss))
 
@@ -163,7 +156,7 @@ class Pull(WithCurve):
 
     def __init__(self, slide: Slide, context: PanelContext) -> None:
         super().__init__(slide, context)
-        self._alone = replace(self.cut, problem=self.trace.problem.unpenalised)
+        self._alone = self.cut.unpenalised
         self._along = self.axes.x.spread(_FINE_POINTS)
         self._fit = self._alone.heights(self._along)
         self._penalty = self.cut.heights(self._along) - self._fit

@@ -1,10 +1,13 @@
 """The share of a classifier's samples that are on their right side, against the iteration."""
 
+from functools import partial
+
 from gdviz.errors import GdvizError
 from gdviz.scene.context import PanelContext
 from gdviz.scene.panels.history import HistoryPanel, Series
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
+from gdviz.scene.timeline import Moment
 
 _CHANCE = 50
 """What a coin would score."""
@@ -26,6 +29,12 @@ class AccuracyPanel(HistoryPanel):
 
     def series(self, run: Run) -> list[Series]:
         percents = {name: 100 * each for name, each in run.trace.metrics.items()}
+        series = [Series(percents["accuracy"], run.colour)]
         if "validation_accuracy" in percents:
-            return self.both_series(run, percents["accuracy"], percents["validation_accuracy"])
-        return [Series(percents["accuracy"], run.colour)]
+            series = self.both_series(run, percents["accuracy"], percents["validation_accuracy"])
+
+        def percent(name: str, moment: Moment) -> float:
+            return 100 * run.metrics(moment)[name]
+
+        pairs = zip(series, ("accuracy", "validation_accuracy"), strict=False)
+        return [each._replace(between=partial(percent, name)) for each, name in pairs]

@@ -132,7 +132,7 @@ class BoundaryPanel(SamplesPanel):
     ) -> tuple[list[Mark], Lines]:
         """The shades of a run that is alone, the boundary, and any lines that close in on it."""
         shading, marks = (
-            Shading(self.axes.box, run.trace.problem.scores(values, self._grid)),
+            Shading([self.axes.box], run.trace.problem.scores(values, self._grid)),
             list[Mark](),
         )
         if len(self.runs) == 1:
@@ -153,7 +153,7 @@ class BoundaryPanel(SamplesPanel):
     def _guide(self, guide: Guide) -> list[Mark]:
         """Another model's boundary, and its name."""
         box, heights = self.axes.box, self.trace.problem.scores(guide.values, self._grid)
-        if not (parts := Shading(box, heights).lines(self._level(0.5))):
+        if not (parts := Shading([box], heights).lines(self._level(0.5))):
             return []
         style = self.theme.ink, guide.width, guide.dash
         lines: list[Mark] = [Line(points, *style, role=guide.role, clip=box) for points in parts]

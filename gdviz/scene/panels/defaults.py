@@ -49,8 +49,6 @@ def _for_one(trace: Trace) -> str:
         return "surface contour loss, contour loss, contour"
     if trace.has_schedule:
         second = "contour" if count == 2 and not trace.learning_curves else "loss"
-        if second == "contour" and trace.iterations_per_epoch > 1:
-            return "contour loss rate, contour loss, contour"
         return f"fit {second} rate, {second} rate, {second}"
     if problem.wiring:
         return "fit network loss, fit loss, fit"

@@ -52,11 +52,13 @@ class FitPanel(ModelPanel):
         has_room = problem.is_straight or (not layer and self._equation_fits(brief=True))
         self._has_equation = bool(context.annotated) and has_room
         self._is_brief = self._has_equation and not self._equation_fits(brief=False)
-        has_guides = self.held_out or any(run.trace.problem.penalty for run in context.framed)
+        self._has_guides = bool(self.held_out) or any(
+            run.trace.problem.penalty for run in context.framed
+        )
         self._ghosts = [
             Ghosts(run, lambda row: self._faint(row, _GHOST), self.axes.box)
             for run in self.runs
-            if len(self.runs) == 1 and not (layer or run.swings or has_guides)
+            if len(self.runs) == 1 and not (layer or run.swings or self._has_guides)
         ]
         self._guides = guides_for(context)
         self._later_guides = [(e.first, self._guide(e, self.axes)) for e in self._guides if e.first]
@@ -77,7 +79,11 @@ class FitPanel(ModelPanel):
         if len(self.runs) == 1 and (row := run.other_extreme(now)) is not None:
             marks += self._swing(row, run.position(now))
         marks += super().dynamic(moment)
-        return [*marks, *self._names.at(now, marks), *self.equation(run.position(now))]
+        marks += self._names.at(now, marks)
+        if self._has_guides and not self.covered:
+            # The model passes through their names, and must not be cut by them.
+            marks.sort(key=lambda mark: mark.role == "model")
+        return [*marks, *self.equation(run.position(now))]
 
     def equation(self, values: Floats) -> list[Mark]:
         if not self._has_equation:
@@ -87,14 +93,14 @@ class FitPanel(ModelPanel):
 
     def backdrop(self, axes: Axes) -> list[Mark]:
         samples = Dots(self._samples(self.shown, axes), self._ink, self.radius, role="samples")
-        marks: list[Mark] = [self._guide(each, axes) for each in self._guides if not each.first]
+        guides, held_out = [self._guide(each, axes) for each in self._guides if not each.first], []
         if self.held_out:
             points = axes.at(self.held_out.x[:, 0], self.held_out.y)
-            marks.append(self.diamonds(points, self._ink, axes.box))
-        return [*marks, samples]
+            held_out.append(self.diamonds(points, self.theme.ink, axes.box))
+        return [*guides, samples, *held_out]
 
     def model(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
-        return [*self._misses(run, values, axes), self._curve(run, values, axes)]
+        return [self._curve(run, values, axes)]
 
     def residual_ends(self, run: Run, values: Floats, rows: Indices, axes: Axes) -> Floats:
         return axes.at(self.x[rows], [self.data.y[rows], run.predict(values, self.data.x[rows])])
@@ -113,7 +119,7 @@ class FitPanel(ModelPanel):
 
     def _misses(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
         """The residuals of the held-out samples, if they are few. They stop at each one's rim."""
-        if not (held := self.held_out) or len(self.runs) > 1 or len(held) > _ALL_MISSES:
+        if not (held := self.held_out) or len(held) > _ALL_MISSES:
             return []
         samples, curve = axes.at(held.x[:, 0], [held.y, run.predict(values, held.x)])
         samples[:, 1] += np.clip(curve[:, 1] - samples[:, 1], -self.radius - 1, self.radius + 1)

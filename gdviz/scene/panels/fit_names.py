@@ -9,14 +9,14 @@ from gdviz.scene import sizes
 from gdviz.scene.marks import LEFT, RIGHT, Dots, Label, Mark, segments
 from gdviz.scene.panels.model import ModelPanel
 from gdviz.scene.parts.guides import Guide
-from gdviz.scene.placement import beside, clearest, ink_of
+from gdviz.scene.placement import beside, clearest, ink_of, round_the_edge
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
 from gdviz.text import Phrase, phrase
 
 _ROUND_A_DOT = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
 _PLACES, _CURVE_POINTS, _FOR_BANNERS = 14, 40, 24
-_FIRST_GUESS_STRENGTH, _CLEARLY_NEARER = 0.7, 14
+_FIRST_GUESS_STRENGTH, _CLEARLY_NEARER, _SAMPLE_WEIGHT = 0.7, 14, 8
 _PIVOT_RADIUS, _PIVOT_TAG = 3, np.array([13, 13])
 
 
@@ -42,7 +42,11 @@ class FitNames:
             run.goal == self._run.goal for run in context.framed[: context.framed.index(self._run)]
         )
         for guide in () if is_repeated else guides:
-            self._names += [(guide.first, each) for each in self._name_of(guide, guides)]
+            is_tangled = not trace.problem.is_straight and (
+                len(guides) > 1 or guide.role != "best fit"
+            )
+            labels = self._key_for(guide, ink) if is_tangled else self._name_of(guide, guides)
+            self._names += [(guide.first, each) for each in labels]
         has_guess = has_ghost and context.annotated and trace.status != "diverged"
         self._guess = self._first_guess() if has_guess else []
         is_at_mean = trace.settings.is_scaled and trace.problem.scaled_as(1) == "at-mean"
@@ -66,6 +70,16 @@ class FitNames:
         tags = (cell.tag(cell.words.of(name), point, colour) for point in points)
         return [each for tag in tags for each in beside(tag, gap, sides)]
 
+    def _key_for(self, guide: Guide, ink: Floats) -> list[Label]:
+        """Curves cross each other, so a name beside one could be any other's."""
+        cell, box = self._panel.cell, self._axes.box
+        text = cell.words(
+            "key.dashed" if guide.dash == sizes.GUIDE_DASH else "key.dotted", name=guide.name
+        )
+        places = round_the_edge(cell.tag(text, box.centre, cell.theme.muted), box)
+        taken = [label.box.grown(sizes.TAG) for _, label in self._names]
+        return clearest(places, box, ink, taken + self._panel.covered)
+
     def _name_of(self, guide: Guide, guides: list[Guide]) -> list[Label]:
         """Clear of the samples and the other guides, and of the side that the model comes from."""
         panel, box, minimum = self._panel, self._axes.box, guide.values
@@ -80,6 +94,7 @@ class FitNames:
         room = box._replace(top=box.top + _FOR_BANNERS, bottom=box.bottom - _FOR_BANNERS)
         ink = np.vstack([ink_of(*lines, bars, within=box), self._rims])
         if has_company:
+            ink = np.vstack([ink, self._rims.repeat(_SAMPLE_WEIGHT, axis=0)])
             # Where two lines run together, a name would seem to be the other's.
             places = [each for each in places if room.holds(np.array(each.box.centre))] or places
             leads = [_lead(each, best, lines) for each in places]

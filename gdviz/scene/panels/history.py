@@ -1,6 +1,7 @@
 """What the panels that plot something against the iteration, or the epoch, have in common."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -40,6 +41,8 @@ class Series(NamedTuple):
     name: str = ""
     """For a run that has several."""
     role: str = "path"
+    between: Callable[[Moment], float] | None = None
+    """Its height between two rows, if that is not on the straight line from one to the other."""
 
 
 class HistoryPanel(Panel):
@@ -52,7 +55,7 @@ class HistoryPanel(Panel):
         """Make the axes and the curves, and give the static marks.
 
         With `may_stretch`, the early iterations get more room if all that happens is in them. With
-        `is_busy`, the curves are thin, and no name stands on them.
+        `is_busy`, the curves are thin, no name stands on them, and they may dip out of the plot.
         """
         words, in_epochs = self.words, self.context.counts_epochs
         x = self._time_scale(may_stretch=may_stretch and not in_epochs)
@@ -60,6 +63,7 @@ class HistoryPanel(Panel):
         self._names = {
             (r, e.role): self._name_of(r, e) for r, own in self._series.items() for e in own
         }
+        self._is_busy = is_busy
         self._is_beside = len(self.runs) == 1 or is_busy
         """Whether the names ride level with the dots, in room that is kept for them."""
         if self._is_beside and any(self._names.values()):
@@ -100,6 +104,8 @@ class HistoryPanel(Panel):
             row = run.row(now)
             here, there = self.at(run, series, np.array([row, min(row + 1, run.trace.iterations)]))
             head = here + now.time % 1 * (there - here)
+            if series.between and now.time % 1:
+                head[1] = self.axes.at(0, series.between(now))[1]
             line = replace(trail.line(now.time, head), role=series.role)
             dot = Dots(head, line.colour, _DOT_RADIUS, rim, role="dot", clip=box)
             if series.role == "held out":
@@ -125,7 +131,7 @@ class HistoryPanel(Panel):
 
     def at(self, run: Run, series: Series, rows: Indices) -> Floats:
         # What is below a logarithmic axis, such as a perfect fit, is drawn along the floor.
-        floor = self.axes.y.low if self.axes.y.is_log else -np.inf
+        floor = self.axes.y.low if self.axes.y.is_log and not self._is_busy else -np.inf
         return self.axes.at(rows * self._time_a_row(run), np.maximum(series.heights[rows], floor))
 
     def _name_of(self, run: Run, series: Series) -> str:

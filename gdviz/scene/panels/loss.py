@@ -5,11 +5,12 @@ import numpy as np
 from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Dots, Label, Mark
 from gdviz.scene.panels.history import SLIVER, HistoryPanel, Series
-from gdviz.scene.placement import beside, clearest, ink_of
+from gdviz.scene.placement import beside, clearest, ink_of, round_the_edge
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
+from gdviz.text import phrase
 from gdviz.trace.measures import curves_name
 
 _LEAST_LOG_RATIO, _MOST_DECADES = 10, 16
@@ -92,14 +93,25 @@ class LossPanel(HistoryPanel):
         dot = Dots(point, series.colour, _BEST_RADIUS, series.colour, True, role="best", clip=box)
         if len(self.runs) > 1:
             return curves.best, [dot], []
-        foot = np.array([point[0], box.bottom])
-        line = self.guide(np.array([[point[0], box.top], foot]), "best iteration", box)
-        text = self.words("tag.best-iteration", iteration=f"{curves.best * run.trace.stride:,}")
-        heights = np.linspace(box.top + 10, box.bottom - 10, 6)
-        tags = (self.cell.tag(text, (point[0], y), theme.ink, role="best") for y in heights)
+        name = phrase("tag.best-iteration", iteration=f"{curves.best * run.trace.stride:,}")
+        ink = ink_of(*(trail.points for *_, trail in self.trails), within=box)
+        if not curves.has_turned:
+            # A line would set a rise against the fall before it, where there is none.
+            key = self.cell.tag(self.words("key.best", name=name), point, theme.ink, role="best")
+            return curves.best, [dot], clearest(round_the_edge(key, box), box, ink)
+        line = self.guide(
+            np.array([[point[0], box.top], [point[0], box.bottom]]), "best iteration", box
+        )
+        tags = (
+            self.cell.tag(self.words.of(name), at, theme.ink, role="best")
+            for at in np.linspace(line.points[0], line.points[1], 8)
+        )
         places = (each for tag in tags for each in beside(tag, 5, ["left", "right"]))
-        ink = ink_of(line.points, *(trail.points for *_, trail in self.trails), within=box)
-        return curves.best, [line, dot], clearest(places, box, ink)
+        return (
+            curves.best,
+            [line, dot],
+            clearest(places, box, np.vstack([ink, ink_of(line.points, within=box)])),
+        )
 
     def _lowest(self) -> list[Mark]:
         axes = self.axes
@@ -118,7 +130,7 @@ class LossPanel(HistoryPanel):
         return [line, *clearest((e for tag in tags for e in beside(tag, 7, sides)), axes.box, ink)]
 
     def _excess_scale(self) -> Scale:
-        """Down to the calmest of the runs that jitter. One without batches may reach the floor."""
+        """Down to the calmest of the runs that jitter. One without batches may fall further."""
         runs = self.context.framed
         curves = {run: self.series(run)[0].heights[: run.rows_in_view] for run in runs}
         high = float(max(map(np.max, curves.values()))) or self._least or 1

@@ -1,23 +1,27 @@
 """The network as a diagram: its weights, and the derivatives flowing back along them."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.errors import GdvizError
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.marks import Arrow, Line, Mark
+from gdviz.scene.marks import Arrow, Label, Line, Mark, segments
 from gdviz.scene.naming import name_of
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.parts.diagram import Connection, Diagram
 from gdviz.scene.parts.diagram_numbers import numbers
 from gdviz.scene.parts.responses import Responses
+from gdviz.scene.placement import clearest
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
 
 _FEW_LINKS = 24
-_THINNEST_LINK, _LINK_RANGE, _NEGATIVE_DASH, _CROWDED, _FAINTEST = 0.8, 3.4, (7, 3), 0.4, 0.3
+_THINNEST_LINK, _LINK_RANGE, _NEGATIVE_DASH, _CROWDED, _FAINTEST = 0.8, 3.4, (7, 3), 0.45, 0.4
+_GRADES, _ALONG_A_LINK = 6, (0.3, 0.5, 0.7)
 _ARROW_BESIDE, _ARROW_GAP, _LEAST_FLOW, _FLOW_RANGE = 7, 6, 0.07, 0.42
 
 
@@ -34,9 +38,14 @@ class NetworkPanel(Panel):
         # Where there is a boundary to watch, the time is better spent on its bending.
         self.has_arrows = not diagram.has_squares
         self._is_crowded = len(diagram.connections) > _FEW_LINKS
+        self._parameters = [each.parameter for each in diagram.connections]
+        self._ends = np.array([each.ends for each in diagram.connections])
+        self._node_names = self._responses.names if self._responses else []
+        self._link_names = [] if diagram.is_labelled else self._names()
         self._heaviest = float(np.abs(self._run.landmarks).max()) or 1.0
         in_view = self.trace.derivatives[: self._run.rows_in_view]
         self._steepest = float(np.abs(in_view).max(initial=0)) or 1.0
+        self._with_arrows = self._links_with_arrows(np.abs(in_view).sum(axis=0))
         wordings = self._notes() if context.annotated else [name_of(self._run, words)]
         title, aside = words("network.heading"), words("network.flow")
         self.static = [
@@ -56,7 +65,7 @@ class NetworkPanel(Panel):
         if self._diagram.is_labelled:
             tags = numbers(self._diagram, self.cell, self.trace.parameters, values, derivatives)
             marks += clear_of(self._nodes, (tag.inside(self.cell.body) for tag in tags))
-        return marks
+        return marks if derivatives is None else [*marks, *self._link_names]
 
     def places(self, run: Run, rows: Indices) -> Floats:
         """Only the links' widths change, which draws no eye."""
@@ -74,27 +83,52 @@ class NetworkPanel(Panel):
 
     def _weights(self, values: Floats) -> list[Mark]:
         """One that an L1 penalty has taken to 0 has no line."""
+        weights, colour = values[self._parameters], self._run.colour
+        heaviness = np.minimum(1, np.abs(weights) / self._heaviest)
+        drawn = np.flatnonzero((weights != 0) | (not self.trace.problem.has_l1))
+        groups: dict[tuple[int, float, bool], list[int]] = {}
+        for n in drawn.tolist():
+            # A crowd is drawn in a few grades, each as one line.
+            key = (
+                (0, round(heaviness[n] * _GRADES) / _GRADES)
+                if self._is_crowded
+                else (n, heaviness[n])
+            )
+            groups.setdefault((*key, weights[n] < 0), []).append(n)
         marks: list[Mark] = []
-        for connection in self._diagram.connections:
-            weight = values[connection.parameter]
-            if weight or not self.trace.problem.has_l1:
-                heaviness, colour = min(1, abs(weight) / self._heaviest), self._run.colour
-                width = _THINNEST_LINK + _LINK_RANGE * heaviness
-                if self._is_crowded:
-                    width *= _CROWDED
-                    colour = self.theme.faint(
-                        colour, round(_FAINTEST + (1 - _FAINTEST) * heaviness, 1)
-                    )
-                dash = _NEGATIVE_DASH if weight < 0 else None
-                marks.append(Line(connection.ends, colour, width, dash, role="weight"))
+        for (_, heavy, is_negative), links in sorted(groups.items()):
+            points, width = self._ends[links[0]], _THINNEST_LINK + _LINK_RANGE * heavy
+            if self._is_crowded:
+                points, width = segments(*self._ends[links].swapaxes(0, 1)), _CROWDED * width
+                colour = self.theme.faint(self._run.colour, _FAINTEST + (1 - _FAINTEST) * heavy)
+            marks.append(
+                Line(points, colour, width, _NEGATIVE_DASH if is_negative else None, role="weight")
+            )
         return marks
+
+    def _names(self) -> list[Label]:
+        """On the links whose updates the table writes out."""
+        tags: list[Label] = []
+        for link in (e for e in self._diagram.connections if e.parameter in self.context.tabled):
+            source, target = link.ends
+            name, places = (
+                self.trace.parameters[link.parameter],
+                source + np.outer(_ALONG_A_LINK, target - source),
+            )
+            candidates = (
+                replace(self.cell.tag(name, at, self.theme.ink, role="link name"), size=sizes.TICK)
+                for at in places
+            )
+            taken = [*self._diagram.boxes, *(each.box for each in (*tags, *self._node_names))]
+            tags += clearest(candidates, self.cell.body, np.empty((0, 2)), taken)
+        return tags
 
     def _flow(self, derivatives: Floats, moment: Moment) -> list[Mark]:
         """Arrows that run from the output towards the input, longer for a larger derivative."""
         diagram, marks = self._diagram, list[Mark]()
         layers = len(diagram.columns) - 1
         reach = layers * (1 if moment.arrow > 0 else moment.tangent)
-        for connection in self._with_arrows(derivatives):
+        for connection in self._with_arrows:
             # The output layer's arrows grow first.
             fraction = np.clip(reach - (layers - 1 - connection.layer), 0, 1)
             source, target = connection.ends
@@ -116,9 +150,13 @@ class NetworkPanel(Panel):
             marks.append(Arrow(ends, self.theme.derivative, sizes.PATH_WIDTH, role="flow"))
         return marks
 
-    def _with_arrows(self, derivatives: Floats) -> list[Connection]:
-        """Among many, only the link into each unit that has the largest derivative."""
+    def _links_with_arrows(self, steepness: Floats) -> list[Connection]:
+        """Among many, those into the output, and the steepest over the run into each other unit."""
+        links, last = self._diagram.connections, len(self._diagram.columns) - 2
         if not self._is_crowded:
-            return self._diagram.connections
-        by_size = sorted(self._diagram.connections, key=lambda e: abs(derivatives[e.parameter]))
-        return list({(each.layer, each.unit): each for each in by_size}.values())
+            return links
+        hidden = sorted((e for e in links if e.layer < last), key=lambda e: steepness[e.parameter])
+        return [
+            *{(e.layer, e.unit): e for e in hidden}.values(),
+            *(e for e in links if e.layer == last),
+        ]

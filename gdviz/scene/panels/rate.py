@@ -39,4 +39,5 @@ class RatePanel(HistoryPanel):
             raise GdvizError("The rate panel needs known rates, and a recorded loop has none.")
         rates = np.atleast_2d(trace.rates)[:, trace.free.argmax()]
         heights = np.pad(rates, (0, len(trace.values) - len(rates)), "edge")
-        return [Series(heights, self.theme.ink if self.context.annotated else run.colour)]
+        colour = self.theme.ink if self.context.annotated else run.colour
+        return [Series(heights, colour, between=lambda moment: heights[run.row(moment)])]

@@ -10,11 +10,12 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Dots, Label
 from gdviz.scene.panels.panel import Panel
-from gdviz.scene.placement import clearest
+from gdviz.scene.placement import clearest, round_the_edge
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 
-_MOST_OF_A_BATCH, _RING_GAP, _RIM, _KEY_MARGIN, _FEW = 100, 2, 1, 5, 40
+_MOST_OF_A_BATCH, _RING_GAP, _RIM, _FEW = 100, 2, 1, 40
+_LEAST_HOLLOW = 1.7
 _RADIUS_BY_ROWS = {0.7: 4.5, 1.7: 3, 3: 1.5}
 """By the logarithm of their number: about 5, 50 and 1,000."""
 
@@ -53,7 +54,7 @@ class SamplesPanel(Panel):
 
     def diamonds(self, points: Floats, colour: str, clip: Box, *, is_filled: bool = False) -> Dots:
         """Held-out samples."""
-        style = self.theme.background, max(self.radius - _RIM, 0.5), colour
+        style = self.theme.background, max(self.radius - _RIM, _LEAST_HOLLOW), colour
         if is_filled:
             style = colour, style[1], colour
         return Dots(points, *style, is_diamond=True, role="held out", clip=clip)
@@ -62,12 +63,8 @@ class SamplesPanel(Panel):
         """In the clearest corner or edge. Beside other runs, only the first has it."""
         if self.held_out is None or self.runs[0] is not self.context.framed[0]:
             return []
-        room, text = plot.grown(-_KEY_MARGIN), self.words("samples.key")
-        places = [
-            (x, y) for y in (room.top, room.bottom) for x in (room.left, room.centre[0], room.right)
-        ]
-        tags = (self.cell.tag(text, place, self.theme.ink, role="key") for place in places)
-        return clearest((tag.inside(room) for tag in tags), room, ink, taken)
+        tag = self.cell.tag(self.words("samples.key"), plot.centre, self.theme.ink, role="key")
+        return clearest(round_the_edge(tag, plot), plot, ink, taken)
 
     def _some_held_out(self, most_rows: int) -> Dataset | None:
         """The same share of them as of the others, so that neither kind swamps the other."""

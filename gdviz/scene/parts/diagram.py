@@ -9,6 +9,7 @@ from gdviz.data import Dataset
 from gdviz.problems.structure import Wiring
 from gdviz.scene import sizes
 from gdviz.scene.cell import Cell
+from gdviz.scene.geometry import Box
 from gdviz.scene.marks import CENTRE, Dots, Line, Mark
 
 _MOST_INPUTS, _MOST_IN_DEEP_LAYER = 8, 12
@@ -55,6 +56,8 @@ class Diagram:
         across[-1] -= EDGE_MARGIN if self.is_labelled else 0
         self.columns = [self._column(x, count) for x, count in zip(across, counts, strict=True)]
         self.output = self.columns[-1][0]
+        self.squares = [[Box.around(at[None]).grown(self.radius) for at in e] for e in self.columns]
+        self.boxes = [box for column in self.squares for box in column]
         inset = np.array([self.radius if self.has_squares else 0, 0])
         self.connections = [
             Connection(int(layer[unit, n]), np.array([source + inset, target - inset]), depth, unit)

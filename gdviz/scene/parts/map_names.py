@@ -36,7 +36,7 @@ class MapNames:
         lines += [] if plot.pull is None else [plot.pull]
         self._ink = ink_of(*lines, within=plot.axes.box)
         self._key, minimum = self._arrows_key(), self._minimum()
-        minimum += self._pull()
+        minimum += [] if plot.pull is None else self._name("tag.unpenalised", plot.pull[0])
         start = self._name("tag.start", plot.starts[0]) if len(plot.starts) == 1 else []
         self._to_go = (
             [] if self.way_to_go is None else self._name("tag.to-go", self.way_to_go.mean(axis=0))
@@ -75,17 +75,6 @@ class MapNames:
         minima, end = self._map.minima, self._map.at(self._context.runs[0].values_in_view[-1])
         nearest = minima[np.argsort(np.hypot(*(minima - end).T))[:1]]
         return [label for point in nearest for label in self._name("tag.minimum", point)]
-
-    def _pull(self) -> list[Label]:
-        if (pull := self._map.pull) is None:
-            return []
-        names = self._name("tag.unpenalised", pull[0])
-        if np.hypot(*(pull[1] - pull[0])) < _WELL_SHORT or self._cell.is_bare:
-            return names
-        text, places = self._cell.words("tag.pull"), np.linspace(pull[0], pull[1], 7)[2:-2]
-        tags = (self._cell.tag(text, place, self._cell.theme.ink) for place in places)
-        candidates = (each for tag in tags for each in beside(tag, _PATH_GAP))
-        return names + self._place(e for e in candidates if not e.box.holds(self._ink).any())
 
     def _levels(self, minimum: list[Label]) -> list[Label]:
         if self._cell.is_bare:

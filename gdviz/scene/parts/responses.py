@@ -6,7 +6,7 @@ from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.cell import Cell
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import CENTRE, Label, Line, Mark, Shape
+from gdviz.scene.marks import CENTRE, Label, Line, Mark
 from gdviz.scene.parts.diagram import Diagram
 from gdviz.scene.parts.shading import Shading, feature_view, grid_over
 from gdviz.scene.run import Run
@@ -22,10 +22,7 @@ class Responses:
         data, theme = run.trace.data, cell.theme
         assert data is not None
         self._problem, self._grid = run.trace.problem, grid_over(feature_view(data), _GRID)
-        self._boxes = [
-            [Box.around(centre[None]).grown(diagram.radius) for centre in column]
-            for column in diagram.columns
-        ]
+        self._boxes = diagram.squares
         self._fills = [theme.faint(run.colour, _DEEPEST_SHADE * (each + 0.2)) for each in _LEVELS]
         low, high = diagram.wiring.activation.value(np.array([-_FAR_OUT, _FAR_OUT]))
         self._range = (low, high) if high < _FAR_OUT / 2 else None
@@ -33,33 +30,27 @@ class Responses:
         self._output_range = (
             (0, 1) if self._problem.predicts_probability else (data.y.min(), data.y.max())
         )
-        outlines = [
-            np.vstack([b.corners, b.corners[:1], [np.nan] * 2]) for c in self._boxes for b in c
-        ]
+        outlines = [np.vstack([b.corners, b.corners[:1], [np.nan] * 2]) for b in diagram.boxes]
         self._frames = Line(np.vstack(outlines), theme.ink, 1, role="nodes")
-        inputs = zip(self._boxes[0], self._grid.T, strict=True)
-        self.static: list[Mark] = [
-            m for box, x in inputs for m in self._shaded(box, x, (x.min(), x.max()), "input")
-        ]
+        inputs = self._grid.T - self._grid.min(axis=0)[:, None]
+        self.static = self._shaded(self._boxes[0], _of_each_top(inputs), "input")
         room = self._boxes[1][0].left - cell.box.left - 4
         names = zip([*self._boxes[0], *self._boxes[-1]], [*data.features, data.target], strict=True)
-        self._names = [self._name(cell, box, name, room) for box, name in names]
+        self.names = [self._name(cell, box, name, room) for box, name in names]
 
     def at(self, values: Floats) -> list[Mark]:
         marks: list[Mark] = []
         layers = self._problem.activations(values, self._grid)
         for boxes, layer in zip(self._boxes[1:-1], layers, strict=True):
-            for box, heights in zip(boxes, layer, strict=False):
-                marks += self._shaded(box, heights, self._range or (0, heights.max()), "response")
-        predicted = self._problem.predict(values, self._grid)
-        marks += self._shaded(self._boxes[-1][0], predicted, self._output_range, "output")
-        return [*marks, self._frames, *self._names]
+            shown = layer[: len(boxes)]
+            fractions = _within(shown, *self._range) if self._range else _of_each_top(shown)
+            marks += self._shaded(boxes, fractions, "response")
+        predicted = self._problem.predict(values, self._grid)[None]
+        marks += self._shaded(self._boxes[-1], _within(predicted, *self._output_range), "output")
+        return [*marks, self._frames, *self.names]
 
-    def _shaded(
-        self, box: Box, heights: Floats, ends: tuple[float, float], role: str
-    ) -> list[Shape]:
-        levels = ends[0] + np.nan_to_num(ends[1] - ends[0]) * np.array(_LEVELS)
-        return Shading(box, heights).bands(levels, self._fills, role) if ends[1] > ends[0] else []
+    def _shaded(self, boxes: list[Box], fractions: Floats, role: str) -> list[Mark]:
+        return [*Shading(boxes, fractions).bands(_LEVELS, self._fills, role)]
 
     @staticmethod
     def _name(cell: Cell, box: Box, text: str, room: float) -> Label:
@@ -67,3 +58,12 @@ class Responses:
         label = cell.tag(text, place, cell.theme.ink, CENTRE, role="node name")
         label.size = sizes.TICK
         return cell.typesetter.fit(label, room).inside(cell.box)
+
+
+def _within(heights: Floats, low: float, high: float) -> Floats:
+    return (heights - low) / ((high - low) or 1)
+
+
+def _of_each_top(heights: Floats) -> Floats:
+    tops = heights.max(axis=1, keepdims=True)
+    return np.asarray(heights / np.where(tops > 0, tops, 1))

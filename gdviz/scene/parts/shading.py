@@ -1,6 +1,6 @@
 """A quantity over the plane of two features, as bands of one colour and as lines."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from contourpy import contour_generator
@@ -11,6 +11,8 @@ from gdviz.data import Dataset
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Shape
 from gdviz.scene.scales import Scale, View
+
+_GAP = 0.01
 
 
 def feature_view(data: Dataset) -> View:
@@ -25,18 +27,20 @@ def grid_over(view: View, count: int) -> Floats:
 
 
 class Shading:
-    def __init__(self, box: Box, heights: Floats) -> None:
-        """`heights` are those at the rows of a `grid_over` the box."""
-        count = round(len(heights) ** 0.5)
-        across, down = (
-            np.linspace(box.left, box.right, count),
-            np.linspace(box.bottom, box.top, count),
-        )
-        heights = np.nan_to_num(heights).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
+    def __init__(self, boxes: Sequence[Box], heights: Floats) -> None:
+        """For boxes that stand in a column, each with its heights at the rows of a `grid_over`.
+
+        They are traced in one go, with a gap of NaN between each and the next.
+        """
+        count = round((heights.size / len(boxes)) ** 0.5)
+        squares = np.nan_to_num(heights).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
+        stacked = np.full((len(boxes), count + 1, count), np.nan)
+        stacked[:, :-1] = squares.reshape(-1, count, count)[::-1]
+        rows = [[*np.linspace(e.bottom, e.top, count), e.top - _GAP] for e in reversed(boxes)]
         self._tracer = contour_generator(
-            across,
-            down,
-            heights.reshape(count, count),
+            np.linspace(boxes[0].left, boxes[0].right, count),
+            np.ravel(rows)[:-1],
+            stacked.reshape(-1, count)[:-1],
             fill_type="ChunkCombinedCode",
             line_type="Separate",
         )

@@ -12,6 +12,7 @@ from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 
 _ROWS_FOR_THE_BEND = 4000
+_NEARBY, _CLOSER_LOOKS, _TRIES = 6, 3, 121
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,10 @@ class Slice:
         return replace(self, values=values)
 
     @property
+    def unpenalised(self) -> "Slice":
+        return replace(self, problem=self.problem.unpenalised)
+
+    @property
     def position(self) -> float:
         return float(self.values[self.parameter])
 
@@ -41,6 +46,12 @@ class Slice:
     @cached_property
     def derivative(self) -> float:
         return float(self.problem.gradient(self.values, self.batch)[self.parameter])
+
+    @property
+    def rests_at_corner(self) -> bool:
+        """Whether an L1 penalty holds it at 0, where the curve has no tangent."""
+        has_corner = self.problem.corner_slopes()[self.parameter] > 0
+        return bool(has_corner and self.position == 0 and self.derivative == 0)
 
     def heights(self, positions: Floats | list[float]) -> Floats:
         points = np.tile(self.values, (len(positions), 1))
@@ -78,3 +89,15 @@ class Slice:
         rises = np.array([self.moved_to(self.position + way).derivative for way in ways])
         first, second = (rises - self.derivative) / ways
         return float(first) if abs(first - second) < 1e-6 * first else None
+
+    def lowest_nearby(self) -> float:
+        """The bottom of a parabola, or else the lowest point within a few typical sizes."""
+        if (bottom := self.bottom()) is not None:
+            return bottom
+        if curvature := self.curvature():
+            return self.position - self.derivative / curvature
+        bottom, reach = self.position, _NEARBY * float(self.problem.typical_sizes()[self.parameter])
+        for _ in range(_CLOSER_LOOKS):
+            tries, reach = np.linspace(bottom - reach, bottom + reach, _TRIES), 2 * reach / _TRIES
+            bottom = float(tries[self.heights(tries).argmin()])
+        return bottom

@@ -58,7 +58,8 @@ class SliceMarks:
         return float(derivative * up / across)
 
     def tangent(self, derivative: float, fraction: float = 1) -> list[Mark]:
-        if not (fraction and self.is_in_view and np.isfinite(self.gradient_on_page(derivative))):
+        is_finite = np.isfinite(self.gradient_on_page(derivative))
+        if not (fraction and self.is_in_view and is_finite) or self.cut.rests_at_corner:
             return []
         ends = self.point + np.outer([-fraction, fraction], self._downhill(derivative))
         colour, box = self.cell.theme.derivative, self.axes.box

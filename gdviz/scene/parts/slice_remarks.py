@@ -24,6 +24,9 @@ def remarks(run: Run, drawn: SliceMarks, moment: Moment, words: Words) -> list[s
     others = [n for n in np.flatnonzero(trace.free).tolist() if n != cut.parameter]
     if trace.has_batches or trace.status == "diverged":
         return []
+    if cut.rests_at_corner:
+        name = in_a_sentence(trace, cut.parameter, words)
+        return [words("parabola.corner"), words("parabola.stays", parameter=name)]
     if moment.staged and others and moment.time:
         return _why_it_shifts(run, drawn, others, moment, words)
     if abs(drawn.gradient_on_page(cut.derivative)) > _LOOKS_FLAT or moment.staged:

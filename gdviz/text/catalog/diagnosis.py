@@ -38,6 +38,10 @@ WORDS = {
         "It overfits: the held-out loss was lowest at iteration {iteration}, and the later steps "
         "helped only the training rows."
     ),
+    "finding.no-gain": (
+        "The training loss is still falling, but the held-out loss has not improved since "
+        "iteration {iteration}."
+    ),
     "finding.rounding": "Rounding keeps the steps from getting any closer.",
     "finding.falling": "The loss is still falling.",
     "finding.rising": "The last steps have overshot, so the loss is rising.",
@@ -82,10 +86,11 @@ WORDS = {
     ),
     "finding.spike": "On the way, the loss blew up to {peak}.",
     "finding.separable": _NO_MINIMUM,
-    "finding.separated": _NO_MINIMUM + " This run's boundary is usable; its steepness is not.",
+    "finding.separated": _NO_MINIMUM
+    + " This run's boundary is usable, and would only grow more sure.",
     "finding.classified": (
-        "Every training sample is on its right side, so there is no minimum: the loss can fall for "
-        "ever as the network grows more sure."
+        "Every training sample is on its right side. More steps would only make the network more "
+        "sure, so there is no minimum to reach."
     ),
     "finding.too-few-rows": _NO_UNIQUE_ANSWER + "{rows} cannot settle {parameters} parameters.",
     "finding.constant-feature": _NO_UNIQUE_ANSWER + "{feature} never changes.",
@@ -110,7 +115,8 @@ WORDS = {
     "option.lr_intercept": "a rate of {value} for the intercept",
     "option.iterations": "{value} iterations",
     "option.epochs": "{value} epochs",
-    "option.schedule": "the schedule {value}",
+    "option.schedule": "a slower decay",
+    "option.schedule.constant": "a constant rate",
     "option.unscaled_penalty": "the penalty still on the raw weights",
     "option.max_iterations": "up to {value} iterations",
     "option.tolerance": "a tolerance of {value}",

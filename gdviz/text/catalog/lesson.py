@@ -42,7 +42,8 @@ WORDS = {
     ),
     "slide.log-loss": (
         "A chance is judged by what it gave to the right label. Being sure and right costs "
-        "nothing, and being sure and wrong costs without limit. The mean cost is the log loss."
+        "nothing, and being sure and wrong costs without limit. The mean cost over the m samples "
+        "is the log loss."
     ),
     "log-loss.heading": "One sample's loss",
     "log-loss.wrong": "sure and wrong",
@@ -59,6 +60,10 @@ WORDS = {
     "slide.pull": (
         "Alone, the {loss} would be lowest at the ring. The penalty is lowest at 0. Adding them "
         "pulls the bottom towards 0, so {name} ends smaller, at the price of a looser fit."
+    ),
+    "slide.pull.slight": (
+        "The penalty is lowest at 0, so adding it pulls the bottom towards 0. Here it is so weak "
+        "that the curves lie on each other: the best {name} goes only from {alone} to {pulled}."
     ),
     "slide.pull.key": "dashed: {loss} alone; dotted: penalty",
     "slide.l2-term": (
@@ -91,8 +96,8 @@ WORDS = {
         "it grows, so that rate of change is 1."
     ),
     "slide.first-step.momentum": (
-        "With momentum, we step by a velocity: part of the old velocity, plus the derivative. It "
-        "starts at 0, so this first step is a plain one. The learning rate makes it a step size."
+        "We step by a velocity: the derivative, plus a share of the old velocity. That share is "
+        "the momentum, {momentum}. The velocity starts at 0, so this first step is a plain one."
     ),
     "slide.step.own-velocity": (
         "Each parameter has a velocity of its own. This step moves {name} to {after}."
@@ -232,6 +237,7 @@ WORDS = {
     "slide.until.count": "for {iterations} in all",
     "slide.until.tolerance": "until every derivative has come within {tolerance} of zero",
     "slide.until.settled": "until the predictions settle",
+    "axis.weight-of": "the weight of {feature}",
     "bowl.heading": "The bowl",
     "map.heading": "The map",
     "term.slope": "slope",
