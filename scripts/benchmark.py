@@ -27,6 +27,11 @@ KINDS = {
     "polynomial": "animate sample.csv --model polynomial --degree 3",
     "logistic": "animate labels.csv --model logistic",
     "network": "animate --example dosage",
+    "held-out rows": "compare --example overfit --vary degree=1,3,9",
+    "penalties": "animate sample.csv --l1 5000 --l2 5000",
+    "schedule": "animate sample.csv --batch-size 4 --schedule cosine",
+    "curved boundary": "animate --example moons --model logistic --degree 3",
+    "classifying network": "animate --example spiral",
     "function with surface": "animate --function himmelblau",
 }
 

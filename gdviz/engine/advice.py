@@ -94,8 +94,7 @@ class Adviser:
         if cause.code == "stopped-early":
             return self._stricter_rules()
         if cause.code in ("decayed", "slowed"):
-            schedules = ({"schedule": each} for each in slower_schedules(self._plan.settings))
-            return ((self._plan.with_settings(**changes), changes) for changes in schedules)
+            return self._slower_schedules()
         if cause.code in ("no-minimum", "plateau", "no-derivative"):
             end = self._rows.values[-1]
             nudge = 0.3 * np.maximum(1, np.abs(end))
@@ -130,6 +129,15 @@ class Adviser:
         for factor in (1e-2, 1e-4, 1e-6) if settings.tolerance else ():
             changes = together | {"tolerance": round_down(factor * (settings.tolerance or 0), 1)}
             yield self._plan.with_settings(**changes), changes
+
+    def _slower_schedules(self) -> Iterator[tuple[Plan, Changes]]:
+        # Any rate that gdviz chose may be another without the decay.
+        rates = {name: getattr(self._given, name) for name in RATES}
+        for schedule in slower_schedules(self._plan.settings):
+            yield (
+                with_rates(self._plan.with_settings(schedule=schedule, **rates)),
+                {"schedule": schedule},
+            )
 
     def _other_starts(self, points: list[Floats]) -> Iterator[tuple[Plan, Changes]]:
         plan = self._plan

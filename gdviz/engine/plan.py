@@ -36,7 +36,10 @@ class Plan:
 
     @classmethod
     def of(cls, data: Dataset | None, settings: Settings) -> Self:
-        problem = build_problem(data, settings)
+        return cls.of_problem(build_problem(data, settings), settings)
+
+    @classmethod
+    def of_problem(cls, problem: Problem, settings: Settings) -> Self:
         free = problem.free(settings.fix)
         if not free.any():
             raise GdvizError("--fix holds every parameter, so there is nothing to descend.")

@@ -6,9 +6,10 @@ from gdviz.data import Dataset
 from gdviz.engine.length import length_to_decay_over
 from gdviz.engine.optimizers import constants_of
 from gdviz.engine.plan import Plan
-from gdviz.engine.rates import fewest_iterations, is_slow_unscaled, with_rates
+from gdviz.engine.rates import SLOW_THRESHOLD, fewest_iterations, with_rates
 from gdviz.engine.schedules import spans_the_run
 from gdviz.options import Settings
+from gdviz.problems import build_problem
 
 
 def complete(data: Dataset | None, settings: Settings) -> Plan:
@@ -23,12 +24,17 @@ def complete(data: Dataset | None, settings: Settings) -> Plan:
 def _with_scale(data: Dataset | None, settings: Settings) -> Plan:
     if settings.scale != "auto":
         return Plan.of(data, settings)
-    raw = Plan.of(data, replace(settings, scale="none"))
+    unscaled, scaled = replace(settings, scale="none"), replace(settings, **settings.scaling)
+    problem = build_problem(data, unscaled)
     # A rate that the user gave is meant for their own units.
-    if settings.has_rate or not is_slow_unscaled(raw):
+    if settings.has_rate:
+        return Plan.of_problem(problem, unscaled)
+    if problem.without_l1().hessian is None:
+        free = problem.free(settings.fix)
+        is_slow = free.any() and problem.needs_scaling(free)
+        return Plan.of(data, scaled) if is_slow else Plan.of_problem(problem, unscaled)
+    if fewest_iterations(raw := Plan.of_problem(problem, unscaled)) <= SLOW_THRESHOLD:
         return raw
-    scaled = Plan.of(data, replace(settings, **settings.scaling))
     # A penalty on raw weights can make a narrower valley of the scaled problem than of the raw one.
-    if settings.has_penalty and raw.quadratic:
-        return min(scaled, raw, key=fewest_iterations)
-    return scaled
+    plan = Plan.of(data, scaled)
+    return min(plan, raw, key=fewest_iterations) if settings.has_penalty else plan

@@ -62,12 +62,6 @@ def fewest_iterations(plan: Plan) -> float:
     return iterations_needed(as_plain(plan, FAST_RATE_FRACTION))
 
 
-def is_slow_unscaled(plan: Plan) -> bool:
-    if plan.quadratic:
-        return fewest_iterations(plan) > SLOW_THRESHOLD
-    return plan.problem.needs_scaling(plan.free)
-
-
 def _choose_rate(plan: Plan) -> float:
     settings, problem, optimizer = plan.settings, plan.problem, plan.optimizer
     if optimizer.step_fraction is not None:

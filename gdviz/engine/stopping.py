@@ -63,6 +63,10 @@ def run_until_stop(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
             overflowed = len(block.loss) < size
             if not len(block.loss):
                 break
+            if exactly and done + size < most and not (overflowed or plan.settings.freezes):
+                blocks.append(block)  # Only the last can say how it ended.
+                done += size
+                continue
             arrived = rule.arrived(np.vstack([before, block.values]), block.derivatives)
             stops = np.flatnonzero(arrived | rule.blown_up(block.loss))
             if len(stops) and not exactly:

@@ -14,7 +14,7 @@ from gdviz.problems.regression import ROUNDING, SINGULAR, Regression
 from gdviz.problems.structure import Link
 from gdviz.text import Exponent, phrase
 
-_NEWTON_STEPS = 100
+_NEWTON_STEPS, _HALVINGS, _ROUNDS, _SLIGHT_RISE = 100, 8, 6, 1e-9
 
 
 def sigmoid(scores: Floats) -> Floats:
@@ -57,11 +57,18 @@ class Convex(Regression):
                 step = back @ np.linalg.lstsq(columns, wanted, SINGULAR)[0]
             if self.gap(step, 0 * step) <= 0.01 * CLOSE_ENOUGH * self.spread:
                 return values - step
-            tries = values - np.outer(0.5 ** np.arange(8), step)
-            losses = self.loss(tries)
-            # Rounding must not veto the last, tiny, full steps.
-            values = tries[np.argmax(losses <= losses.min() * (1 + ROUNDING))]
+            values = self._best_along(values, step)
         return None
+
+    def _best_along(self, values: Floats, step: Floats) -> Floats:
+        """Of the step and its halves. High powers of an outlier can take very many of those."""
+        here = float(self.loss(values))
+        for fractions in 0.5 ** np.arange(_HALVINGS * _ROUNDS).reshape(_ROUNDS, _HALVINGS):
+            losses = self.loss(tries := values - np.outer(fractions, step))
+            if losses.min() <= here * (1 + _SLIGHT_RISE):
+                break
+        # Rounding must not veto the last, tiny, full steps.
+        return np.asarray(tries[np.argmax(losses <= losses.min() * (1 + ROUNDING))])
 
 
 class PowerLoss(Convex):
@@ -103,10 +110,12 @@ class Logistic(Convex):
 
     def __init__(self, data: Dataset, basis: Basis) -> None:
         super().__init__(data, "mse", basis)
+        self._minima: dict[Hashable, Floats | None] = {}
 
     @property
     def finds_any_minimum(self) -> bool:
-        return self.penalty is None  # With one, there always is a minimum.
+        """With a penalty there always is one, and with high powers Newton's method may miss it."""
+        return self.penalty is None and not self.has_powers
 
     def row_loss(self, scores: Floats, y: Floats) -> Floats:
         return log_loss(scores, y)
@@ -119,8 +128,15 @@ class Logistic(Convex):
 
     def minimum(self, near: Floats, free: Mask) -> Floats | None:
         """None when a boundary separates the labels: the loss then falls for ever."""
+        start = np.where(free, 0, near)
+        # The plan and then the trace both ask, and on many rows the answer takes seconds.
+        if (key := (self.penalty_key, start.tobytes(), free.tobytes())) not in self._minima:
+            self._minima[key] = self._find_minimum(start, free)
+        return None if (found := self._minima[key]) is None else found.copy()
+
+    def _find_minimum(self, start: Floats, free: Mask) -> Floats | None:
         with np.errstate(all="ignore"):
-            best = self._newton(np.where(free, 0, near), free)
+            best = self._newton(start, free)
         if best is None or self.penalty:
             return best
         # Newton also comes to rest where every row that could object is infinitely sure.
@@ -133,4 +149,6 @@ class Logistic(Convex):
         if minimum is not None or self.penalty:
             return super().flaw(values, minimum, free)
         is_right = (2 * self.data.y - 1) * (self.design @ values) > 0
-        return Finding("separated" if is_right.all() else "separable")
+        if is_right.all():
+            return Finding("separated")
+        return Finding("separable") if self.finds_any_minimum else None

@@ -36,11 +36,9 @@ def fitness(traces: Sequence[Record]) -> list[str | None]:
             return None
         if own.training[-1] < best.training[-1]:
             return "overfits"
-        return (
-            "underfits"
-            if own.exceeds(own.training[-1], best.training[-1], _CLEARLY_WORSE)
-            else None
-        )
+        is_all_right = "accuracy" in trace.metrics and trace.metrics["accuracy"][-1] == 1
+        is_loose = own.exceeds(own.training[-1], best.training[-1], _CLEARLY_WORSE)
+        return "underfits" if is_loose and not is_all_right else None
 
     return list(map(judged, curves, traces))
 

@@ -86,3 +86,15 @@ def test_a_logistic_model_races_a_network():
 def test_naming_a_logistic_models_own_loss_changes_nothing():
     runs = (gdviz.descend(X, INSIDE, model="logistic", loss=loss) for loss in ("log", None))
     assert gdviz.diff(*runs).same
+
+
+def test_high_powers_of_noisy_labels_have_a_minimum_and_are_never_called_separable():
+    random = np.random.default_rng(0)
+    x = random.normal(size=(1500, 2))
+    labels = (x**2).sum(axis=1) + random.normal(size=1500) > 1.4
+    plain, penalised = (
+        gdviz.descend(x, labels, model="logistic", degree=9, l2=l2, iterations=3)
+        for l2 in (None, 1)
+    )
+    assert "separates" not in plain.diagnosis
+    assert np.abs(penalised.problem.gradient(penalised.minimum)).max() < 1e-9

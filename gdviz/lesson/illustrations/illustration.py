@@ -143,5 +143,6 @@ class WithSamples(Illustration):
             points = prediction + np.outer(_ALONG_A_BAR, sample - prediction)
             tags = (cell.tag(text, point, self.theme.error, role="residual") for point in points)
             places = [each for tag in tags for each in beside(tag, 7, ["right", "left"])]
-            labels += clearest(places, box, ink, [label.box for label in labels])
+            taken = [each.box for each in (*marks, *labels) if isinstance(each, Label)]
+            labels += clearest(places, box, ink, taken)
         return labels

@@ -75,7 +75,9 @@ class Squares(Residuals):
                 place = taken[-1].centre[0], taken[-1].top + 1.6 * sizes.TAG_INSET
                 areas.append(self.fit.cell.tag(area, place, colour, role="area"))
         fitting = (
-            tag for tag, square in zip(areas, taken, strict=False) if tag.width < square.width
+            tag
+            for tag, square in zip(areas, taken, strict=False)
+            if tag.width < square.width and box.grown(sizes.MARGIN).holds(tag.box.corners).all()
         )
         return [*marks[:1], *squares, *marks[1:], *clear_of([], fitting)]
 
