@@ -76,7 +76,9 @@ def its_derivative(
     if penalty is None or trace.problem.is_intercept[parameter]:
         return
     symbol, values = arithmetic.symbol(parameter), trace.seen_by(row, parameter)
-    own = float(penalty.l2_gradient(values)[parameter] * _share(arithmetic))
+    own = float(
+        penalty.l2_gradient(values)[parameter] * trace.problem.penalty_share(arithmetic.batch)
+    )
     by_penalty, formulas = derivative(term("penalty"), symbol), []
     if penalty.mixing is None:
         rule, figures = _rule_and_figures(
@@ -102,13 +104,6 @@ def its_derivative(
 
 def _divisor(arithmetic: Arithmetic) -> int:
     return arithmetic.problem.divisor() * (2 if arithmetic.problem.predicts_probability else 1)
-
-
-def _share(arithmetic: Arithmetic) -> float:
-    """What `Penalty`, which has any half in it already, is multiplied by in this iteration."""
-    return (
-        len(arithmetic.rows) / len(arithmetic.data) / arithmetic.problem.divisor(arithmetic.batch)
-    )
 
 
 def _rule_and_figures(

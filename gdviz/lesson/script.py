@@ -5,17 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.lesson.arithmetic import Arithmetic
+from gdviz.lesson.iteration import DIGITS, the_iteration
 from gdviz.lesson.losses import the_batch, the_loss
-from gdviz.lesson.penalties import its_derivative, its_pull, the_penalty
+from gdviz.lesson.penalties import its_pull, the_penalty
 from gdviz.lesson.slide import Kind, Slide, Visual
 from gdviz.scene.parts.slice import Slice
-from gdviz.text import Number, Phrase, Words, phrase, plural
+from gdviz.text import Number, Words, phrase, plural
 from gdviz.trace import Trace, describe
 
-_MOST_LISTED, _DIGITS = 6, 5
 _GOOD, _TOO_LARGE, _WORTH_SHOWING = 0.35, 2.25, (0.2, 0.6)
 """As rate × curvature. The run's own rate stands for a good one if it is in that range."""
 _SHRINKING_STEPS, _OVERSHOOTS = 4, 3
@@ -35,20 +34,14 @@ def script(trace: Trace, steps: int, words: Words) -> list[Slide]:
     whole, free = Arithmetic(trace, words), np.flatnonzero(trace.free).tolist()
     worked = _worked_parameters(whole, free)
     slides = [_first_guess(whole), *the_loss(whole), *the_penalty(whole)]
-    steps, seen = min(steps, trace.iterations), trace.values[0]
+    steps = min(steps, trace.iterations)
     for row in range(steps):
         arithmetic = whole.of_iteration(row)
         if trace.has_batches:
             slides.append(the_batch(arithmetic, row))
-            seen = trace.values[row]
         if not row:
             slides += _the_curve(arithmetic, worked[0])
-        for order, parameter in enumerate(worked):
-            if not np.array_equal(seen, seen := trace.seen_by(row, parameter)):
-                slides.append(_new_residuals(arithmetic, row, seen))
-            slides += _one_parameter(arithmetic, row, parameter, is_first=order == 0)
-        if len(free) > len(worked):
-            slides += _all_together(arithmetic, row, free)
+        slides += the_iteration(arithmetic, row, worked)
     if trace.settings.is_plain and not trace.has_batches:
         slides += _two_rates(whole, worked[0])
     has_map = whole.is_line and len(free) == 2 and trace.problem.hessian is not None
@@ -90,13 +83,8 @@ def _refuse_unsuitable(trace: Trace) -> None:
 
 def _first_guess(arithmetic: Arithmetic) -> Slide:
     problem, data, start = arithmetic.problem, arithmetic.data, arithmetic.trace.values[0]
-    model = (
-        "network"
-        if problem.wiring
-        else "line"
-        if problem.is_straight and arithmetic.is_line
-        else "formula"
-    )
+    is_a_line = problem.is_straight and arithmetic.is_line
+    model = "line" if is_a_line else "network" if problem.wiring else "formula"
     names = {
         "samples": plural("count.sample", len(data)),
         "model": phrase(f"name.{model}"),
@@ -119,15 +107,6 @@ def _first_guess(arithmetic: Arithmetic) -> Slide:
     )
 
 
-def _new_residuals(arithmetic: Arithmetic, row: int, values: Floats) -> Slide:
-    chapter = phrase("chapter.iteration", number=row + 1) if row else phrase("chapter.step")
-    visual, caption = (
-        Visual("residuals", values, values, batch=arithmetic.batch),
-        [phrase("slide.new-residuals")],
-    )
-    return Slide(chapter, caption, visual, arithmetic.each_residual(values))
-
-
 def _the_curve(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
     start = arithmetic.trace.seen_by(0, parameter)
     chapter = phrase(
@@ -141,106 +120,6 @@ def _the_curve(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
     yield from its_pull(arithmetic, parameter, chapter)
     visual = replace(visual, kind="tangent")
     yield Slide(phrase("chapter.tangent"), [phrase("slide.tangent")], visual, arithmetic.signs())
-
-
-def _one_parameter(
-    arithmetic: Arithmetic, row: int, parameter: int, *, is_first: bool
-) -> Iterator[Slide]:
-    """Its chain rule, if that is new; its derivative; and its step."""
-    trace, name = arithmetic.trace, arithmetic.name(parameter)
-    seen = trace.seen_by(row, parameter)
-    at_rest = Visual("terms", seen, seen, row, parameter, batch=arithmetic.batch)
-    if row:
-        chapter = phrase("chapter.iteration", number=row + 1)
-    else:
-        chapter, rule = _chain_rule_words(arithmetic, name, is_first)
-        waits = arithmetic.is_line and not is_first and not trace.settings.is_sequential
-        rules, nudge = (
-            [rule, phrase("slide.slope-waits")] if waits else [rule],
-            replace(at_rest, kind="nudge"),
-        )
-        yield Slide(chapter, rules, nudge, arithmetic.chain_rule(parameter))
-    follows_the_slope = arithmetic.is_line and not is_first
-    caption = [phrase("slide.terms.sum" if arithmetic.is_sum else "slide.terms.mean", name=name)]
-    if follows_the_slope:
-        slope = Number(seen[0], _DIGITS)
-        caption.append(phrase(f"slide.slope-used.{trace.settings.update}", slope=slope))
-    is_penalised = trace.problem.penalty and not trace.problem.is_intercept[parameter]
-    if trace.problem.penalty:
-        caption.append(
-            phrase("slide.terms.but-penalty" if is_penalised else "slide.terms.no-penalty")
-        )
-    # The tangent comes with the whole derivative, which a penalty has yet to add to.
-    visual = replace(at_rest, kind="fit-terms") if is_penalised else at_rest
-    yield Slide(chapter, caption, visual, arithmetic.terms(row, parameter))
-    yield from its_derivative(arithmetic, row, parameter, chapter, at_rest)
-    chapter = phrase("chapter.step") if is_first and not row else chapter
-    moved = seen.copy()
-    moved[parameter] = trace.values[row + 1, parameter]
-    caption = _step_words(arithmetic, row, parameter, is_first=is_first)
-    if follows_the_slope and not trace.settings.is_sequential:
-        caption.append(phrase("slide.both-steps"))
-    visual = replace(at_rest, kind="step", end=moved)
-    yield Slide(chapter, caption, visual, arithmetic.step(row, parameter))
-
-
-def _step_words(
-    arithmetic: Arithmetic, row: int, parameter: int, *, is_first: bool
-) -> list[Phrase]:
-    trace, name = arithmetic.trace, arithmetic.name(parameter)
-    before, after = (Number(each, _DIGITS) for each in trace.values[row : row + 2, parameter])
-    key = "slide.first-step" if is_first and not row else "slide.step"
-    if trace.settings.has_velocity:
-        key = f"{key}.momentum" if row or is_first else "slide.step.own-velocity"
-    momentum, rates = Number(trace.settings.momentum or 0), trace.rates_at(row)
-    caption = [phrase(key, name=name, before=before, after=after, momentum=momentum)]
-    assert rates is not None
-    rate = Number(rates[parameter], _DIGITS)
-    if not (row or is_first) and np.ptp(rates[trace.free]):
-        caption.append(phrase("slide.own-rate", rate=rate))
-    earlier = trace.rates_at(max(row - 1, 0))
-    if is_first and earlier is not None and rates[parameter] < earlier[parameter]:
-        caption.append(phrase("slide.lower-rate", rate=rate))
-    return caption
-
-
-def _chain_rule_words(arithmetic: Arithmetic, name: str, is_first: bool) -> tuple[Phrase, Phrase]:
-    """The chapter and the caption."""
-    if is_first:
-        is_a_chance = arithmetic.problem.predicts_probability
-        key = "slide.chain-rule.chance" if is_a_chance else "slide.chain-rule"
-        return phrase("chapter.chain-rule"), phrase(key, name=name)
-    if arithmetic.problem.wiring:
-        return phrase("chapter.hidden-weight"), phrase("slide.backpropagation", name=name)
-    key = "slide.intercept.chance" if arithmetic.problem.predicts_probability else "slide.intercept"
-    return phrase("chapter.intercept"), phrase(key)
-
-
-def _all_together(arithmetic: Arithmetic, row: int, free: list[int]) -> Iterator[Slide]:
-    trace, shown = arithmetic.trace, free[:_MOST_LISTED]
-    chapter = phrase("chapter.iteration", number=row + 1) if row else phrase("chapter.every-weight")
-    before, after = trace.values[row : row + 2]
-    names = arithmetic.words.listed([arithmetic.name(n) for n in shown])
-    key = "slide.partials" if trace.problem.wiring else "slide.named-partials"
-    caption = [phrase(key, names=names)]
-    if len(shown) < len(free):
-        caption.append(phrase("slide.some-partials", shown=len(shown), total=len(free)))
-    yield Slide(
-        chapter,
-        caption,
-        Visual("residuals", before, before, batch=arithmetic.batch),
-        arithmetic.partials(row, shown),
-    )
-    gradient = phrase(
-        "slide.gradient.momentum" if trace.settings.has_velocity else "slide.gradient",
-        order=phrase(f"slide.order.{trace.settings.update}"),
-        loss=trace.problem.loss_name,
-        before=Number(trace.loss[row], _DIGITS),
-        after=Number(trace.loss[row + 1], _DIGITS),
-    )
-    yield Slide(
-        chapter, [gradient], Visual("residuals", before, after), arithmetic.updates(row, shown)
-    )
 
 
 def _two_rates(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
@@ -263,7 +142,7 @@ def _two_rates(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
         visual = Visual(
             kind, start, cut.moved_to(stops[-1]).values, 0, parameter, stops=tuple(stops)
         )
-        caption = phrase(key, rate=Number(rate, _DIGITS), name=arithmetic.name(parameter))
+        caption = phrase(key, rate=Number(rate, DIGITS), name=arithmetic.name(parameter))
         yield Slide(phrase("chapter.rate"), [caption], visual, arithmetic.stops(cut, rate, stops))
 
 
@@ -277,7 +156,7 @@ def _the_map(arithmetic: Arithmetic) -> Iterator[Slide]:
 
 def _repeat(arithmetic: Arithmetic, steps: int, has_map: bool) -> Slide:
     trace, settings = arithmetic.trace, arithmetic.trace.settings
-    if settings.is_counted or (trace.has_batches and settings.tolerance is None):
+    if settings.is_counted or (trace.status == "not-converged" and settings.tolerance is None):
         until = phrase("slide.until.count", iterations=describe.length(trace, arithmetic.words))
     elif settings.tolerance is not None:
         until = phrase("slide.until.tolerance", tolerance=Number(settings.tolerance))
@@ -298,10 +177,6 @@ def _repeat(arithmetic: Arithmetic, steps: int, has_map: bool) -> Slide:
 def _kind_of_path(trace: Trace) -> str:
     if trace.settings.is_sequential:
         return "sequential"
-    return (
-        "momentum"
-        if trace.settings.has_velocity
-        else "batches"
-        if trace.has_batches
-        else "simultaneous"
-    )
+    if trace.settings.has_velocity:
+        return "momentum"
+    return "batches" if trace.has_batches else "simultaneous"

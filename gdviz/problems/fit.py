@@ -62,7 +62,7 @@ class Fit(Problem):
         gradient = self._data_gradient(values, rows)
         if self.penalty is None:
             return gradient
-        gradient = gradient + self._penalty_share(rows) * self.penalty.l2_gradient(values)
+        gradient = gradient + self.penalty_share(rows) * self.penalty.l2_gradient(values)
         return with_corners(gradient, values, self.corner_slopes(rows)) if self.has_l1 else gradient
 
     def _data_gradient(self, values: Floats, rows: Indices | None) -> Floats:
@@ -82,7 +82,7 @@ class Fit(Problem):
 
     def _loss(self, points: Floats, rows: Indices | None) -> Floats:
         loss = self._data_loss(points, rows)
-        return loss + self._penalty_share(rows) * self.penalty(points) if self.penalty else loss
+        return loss + self.penalty_share(rows) * self.penalty(points) if self.penalty else loss
 
     def _data_loss(self, points: Floats, rows: Indices | None) -> Floats:
         if rows is None and self._stand_ins is not None:
@@ -127,7 +127,7 @@ class Fit(Problem):
         return self._unpenalised or self
 
     def without_l1(self) -> Self:
-        if not (self.penalty and self.penalty.l1):
+        if self.penalty is None or not self.has_l1:
             return self
         smooth = copy.copy(self)
         smooth.penalty = replace(self.penalty, l1=0) if self.penalty.l2 else None
@@ -139,9 +139,9 @@ class Fit(Problem):
     def corner_slopes(self, rows: Indices | None = None) -> Floats:
         if self.penalty is None:
             return super().corner_slopes(rows)
-        return self._penalty_share(rows) * self.penalty.l1_slopes
+        return self.penalty_share(rows) * self.penalty.l1_slopes
 
-    def _penalty_share(self, rows: Indices | None) -> float:
+    def penalty_share(self, rows: Indices | None) -> float:
         """Each row carries an equal part, so that batches aim at the same minimum as all rows."""
         return (1 if rows is None else len(rows) / len(self.data)) / self.divisor(rows)
 

@@ -69,5 +69,5 @@ class LeastSquares(Regression):
         largest = float(2 * ((size - 1) * typical + longest) / self.divisor(rows))
         if self.penalty:
             stiffest = np.linalg.norm(self.penalty.l2_hessian[np.ix_(free, free)], 2)
-            largest += self._penalty_share(rows) * float(stiffest)
+            largest += self.penalty_share(rows) * float(stiffest)
         return largest

@@ -110,6 +110,10 @@ class Problem(ABC):
         """How steeply an L1 penalty rises on each side of each parameter's zero."""
         return np.zeros(len(self.parameters))
 
+    def penalty_share(self, rows: Indices | None) -> float:
+        """What the penalty is multiplied by in the loss of these rows."""
+        return 0
+
     def penalty_at(self, points: Floats) -> Floats:
         """The penalty's part of the loss."""
         return np.zeros(points.shape[:-1])

@@ -35,17 +35,12 @@ class Readout:
         last_line = max(self._ending(is_unseen)[-1].y for is_unseen in (False, True))
         self._to_measures = BELOW_MIDDLE * self._loss_size + _MEASURE_LINE / 2
         count = len(measures(run, Moment(0), page.words))
-        lines = min(count, 1) if self._is_stacked else count
-        if self._is_stacked:
-            above += lines * _MEASURE_LINE
-        beside = (
-            0
-            if self._is_stacked or not count
-            else _LOSS_LINE + self._to_measures + lines * _MEASURE_LINE
-        )
-        height = above + max(
-            self._table.height, last_line + _BELOW_TEXT, beside - _MEASURE_LINE / 2
-        )
+        beside = 0.0
+        if count and self._is_stacked:
+            above += _MEASURE_LINE
+        elif count:
+            beside = _LOSS_LINE + self._to_measures + (count - 0.5) * _MEASURE_LINE
+        height = above + max(self._table.height, last_line + _BELOW_TEXT, beside)
         self.box = inner._replace(top=inner.bottom - height - _PADDING)
         self._table.top = self.box.top + _PADDING + above
         self._loss_line = self.box.top + (_PADDING + _STACKED_LINE / 2 if above else _LOSS_LINE)

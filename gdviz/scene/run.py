@@ -276,10 +276,12 @@ def single_run(trace: Trace, theme: Theme) -> Run:
 def compared_runs(traces: Sequence[Trace], labels: Sequence[str], theme: Theme) -> list[Run]:
     """Each run has its own colour and thinner marks, and one that diverges gets little room."""
     runs, most = [], max(trace.iterations_per_epoch for trace in traces)
+    are_batches_known = all(trace.rates is not None for trace in traces)
     for trace, label, colour in zip(traces, labels, theme.runs, strict=False):
         colours = colour, colour, theme.faint(colour, 0.5)
         style = RunStyle(*colours, sizes.LINE_WIDTH, sizes.SHARED_DOT_RADIUS, 2)
-        runs.append(Run(trace, label, style, pace=trace.iterations_per_epoch / most))
+        pace = trace.iterations_per_epoch / most if are_batches_known else 1
+        runs.append(Run(trace, label, style, pace))
     return runs
 
 

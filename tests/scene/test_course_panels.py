@@ -237,3 +237,10 @@ def test_a_crowd_of_links_is_all_there_and_dashed_where_negative():
     weights = np.array([value for name, value in trace.result.items() if name[0] == "w"])
     assert sum(len(line.points) for line in lines) == 3 * len(weights)
     assert sum(len(line.points) for line in lines if line.dash) == 3 * (weights < 0).sum()
+
+
+def test_a_checked_log_keeps_step_with_the_batches_that_it_is_held_to():
+    options = {"lr": 0.01, "batch_size": 2}
+    verdict = gdviz.check(gdviz.descend(LINE, iterations=9, **options), LINE, **options)
+    picture = look(verdict.traces, "loss", 5)
+    assert [picture.read(dot)[0, 0] for dot in picture.all("dot")] == approx([5, 5])

@@ -7,7 +7,7 @@ from gdviz.lesson.slide import Slide
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Dots, Label, Line, Mark
-from gdviz.scene.parts.map import unpenalised_ring
+from gdviz.scene.parts.map_penalty import unpenalised_ring
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.parts.slice_marks import SliceMarks
 from gdviz.scene.parts.slice_view import loss_scale

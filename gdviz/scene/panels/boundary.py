@@ -22,7 +22,7 @@ from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
 from gdviz.trace import Trace
 
-_MOST_ROWS, _LONGEST_LABEL = 600, 14
+_MOST_ROWS, _LONGEST_LABEL, _SAMPLE_WEIGHT = 600, 14, 3
 _CHANCES = np.array([0.02, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.98])
 """Where one shade gives way to the next."""
 _LINES = (0.5, 0.1, 0.9)
@@ -62,8 +62,8 @@ class BoundaryPanel(SamplesPanel):
         ]
         self._samples = self._labelled(None, self.theme.ink)
         # A straight boundary is much the same for any of them; only its sureness differs.
-        self._guides = [e for e in guides_for(context) if e.role != "best fit" and self._is_curved]
-        self._guide_marks = [(each.first, self._guide(each)) for each in self._guides[:1]]
+        guides = [e for e in guides_for(context) if e.role != "best fit" and self._is_curved]
+        self._guides = [(each.first, self._guide(each)) for each in guides[:1]]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
         marks: list[Mark] = []
@@ -77,7 +77,7 @@ class BoundaryPanel(SamplesPanel):
         if not self.context.annotated:
             marks += [self.cell.spines(self.axes), *self._samples]
         time = self.runs[0].own(moment).time
-        for guide in (each for first, each in self._guide_marks if time >= first):
+        for guide in (each for first, each in self._guides if time >= first):
             marks += [e for e in guide if not isinstance(e, Label) or clear_of(marks, [e])]
         return marks
 
@@ -116,12 +116,9 @@ class BoundaryPanel(SamplesPanel):
 
     def _level(self, chance: float) -> float:
         """The score that predicts it."""
-        is_log_odds = self.trace.problem.predicts_probability
-        return (
-            float(np.log(chance / (1 - chance)))
-            if is_log_odds
-            else self._zero + chance * (self._one - self._zero)
-        )
+        if self.trace.problem.predicts_probability:
+            return float(np.log(chance / (1 - chance)))
+        return self._zero + chance * (self._one - self._zero)
 
     def _is_wrong(self, run: Run, values: Floats, data: Dataset) -> Mask:
         above = run.trace.problem.scores(values, data.x) - self._level(0.5)
@@ -131,10 +128,8 @@ class BoundaryPanel(SamplesPanel):
         self, run: Run, values: Floats, chances: Sequence[float]
     ) -> tuple[list[Mark], Lines]:
         """The shades of a run that is alone, the boundary, and any lines that close in on it."""
-        shading, marks = (
-            Shading([self.axes.box], run.trace.problem.scores(values, self._grid)),
-            list[Mark](),
-        )
+        shading = Shading([self.axes.box], run.trace.problem.scores(values, self._grid))
+        marks: list[Mark] = []
         if len(self.runs) == 1:
             middles = (_CHANCES + np.append(_CHANCES[1:], 1)) / 2
             fills = (self.theme.faint(run.colour, _DEEPEST_SHADE * each) for each in middles)
@@ -143,10 +138,8 @@ class BoundaryPanel(SamplesPanel):
         for chance, parts in lines.items():
             style, role = (run.colour, run.style.model_width), "model"
             if chance != 0.5:
-                style, role = (
-                    (self.theme.faint(run.colour, _SIDE_LINE), sizes.GHOST_WIDTH),
-                    "chance",
-                )
+                style = self.theme.faint(run.colour, _SIDE_LINE), sizes.GHOST_WIDTH
+                role = "chance"
             marks += [Line(points, *style, role=role, clip=self.axes.box) for points in parts]
         return marks, lines
 
@@ -163,12 +156,8 @@ class BoundaryPanel(SamplesPanel):
             for at in along[:: len(along) // _PLACES + 1]
         )
         places = (replace(each, halo=None) for tag in tags for each in beside(tag, 5))
-        return [
-            *lines,
-            *clearest(
-                places, box, np.vstack([along, self.axes.at(*self._drawn.x.T).repeat(3, axis=0)])
-            ),
-        ]
+        samples = self.axes.at(*self._drawn.x.T).repeat(_SAMPLE_WEIGHT, axis=0)
+        return [*lines, *clearest(places, box, np.vstack([along, samples]))]
 
     def _chances(self, lines: Lines) -> list[Label]:
         tags = []

@@ -28,10 +28,10 @@ def are_shown_apart(traces: Sequence[Trace]) -> bool:
         return True
     if len({trace.iterations_per_epoch for trace in traces}) > 1:
         return False  # They race on one axis of epochs.
-    is_curved = all(map(has_boundary, traces)) and any(_bends(each) for each in traces)
-    if "schedule" in differing and not first.learning_curves:
-        return False
-    return bool(first.learning_curves or is_curved or differing & set(PENALTIES))
+    if first.learning_curves:
+        return True
+    is_curved = all(map(has_boundary, traces)) and any(map(_bends, traces))
+    return "schedule" not in differing and (is_curved or bool(differing & set(PENALTIES)))
 
 
 def _bends(trace: Trace) -> bool:
@@ -52,25 +52,20 @@ def _for_one(trace: Trace) -> str:
         return f"fit {second} rate, {second} rate, {second}"
     if problem.wiring:
         return "fit network loss, fit loss, fit"
+    with_accuracy = "fit loss accuracy, fit loss, fit"
     if trace.learning_curves and not problem.penalty:
-        return (
-            "fit loss accuracy, fit loss, fit" if problem.predicts_probability else "fit loss, fit"
-        )
+        return with_accuracy if problem.predicts_probability else "fit loss, fit"
     if count <= 2 and trace.free.sum() == 1 and not trace.learning_curves:
         return "fit parabola loss, fit parabola, fit"
     is_plain = trace.settings.is_plain and not (trace.has_batches or trace.learning_curves)
     if count == 2 and problem.is_straight and is_plain:
-        return (
-            "fit parabola contour, fit contour, fit"
-            if problem.penalty
-            else "fit parabola contour, fit parabola, fit"
-        )
+        return f"fit parabola contour, fit {'contour' if problem.penalty else 'parabola'}, fit"
     if count == 2:
         return "fit contour loss, fit contour, fit"
     # With one or two features, the fit panel shows the model's whole shape.
     if not (problem.is_straight or problem.penalty) and len(trace.data.features) <= 2:
         is_curved = problem.predicts_probability and problem.has_powers
-        return "fit loss accuracy, fit loss, fit" if is_curved else "fit loss, fit"
+        return with_accuracy if is_curved else "fit loss, fit"
     return "fit weights loss, fit weights, fit"
 
 

@@ -87,7 +87,7 @@ class FitNames:
         bars = segments(*panel.residual_ends(self._run, minimum, panel.bars, self._axes))
         away = "above" if first[:, 1].mean() > best[:, 1].mean() else "below"
         sides: tuple[str, ...] = f"{away} left", f"{away} right", away
-        if has_company := len(guides) > 1 or guide.role != "best fit":
+        if has_company := len(guides) > 1:
             sides += ("below right", "below left", "below", "above right", "above left", "above")
         places = self._places(guide.name, minimum, panel.theme.muted, 6, *sides)
         lines = self._lines if has_company else [best]

@@ -46,35 +46,33 @@ class Series(NamedTuple):
 
 
 class HistoryPanel(Panel):
+    is_busy = False
+    """If so, the curves are thin, no name stands on them, and they may dip out of the plot."""
+
     @abstractmethod
     def series(self, run: Run) -> list[Series]: ...
 
-    def plot(
-        self, y: Scale, name: str, *, may_stretch: bool = True, is_busy: bool = False
-    ) -> list[Mark]:
+    def plot(self, y: Scale, name: str, *, may_stretch: bool = True) -> list[Mark]:
         """Make the axes and the curves, and give the static marks.
 
-        With `may_stretch`, the early iterations get more room if all that happens is in them. With
-        `is_busy`, the curves are thin, no name stands on them, and they may dip out of the plot.
+        With `may_stretch`, the early iterations get more room if all that happens is in them.
         """
         words, in_epochs = self.words, self.context.counts_epochs
-        x = self._time_scale(may_stretch=may_stretch and not in_epochs)
+        x = self._time_scale(may_stretch=may_stretch and not (in_epochs or self.is_busy))
         self._series = {run: self.series(run) for run in self.runs}
         self._names = {
             (r, e.role): self._name_of(r, e) for r, own in self._series.items() for e in own
         }
-        self._is_busy = is_busy
-        self._is_beside = len(self.runs) == 1 or is_busy
+        self._is_beside = len(self.runs) == 1 or self.is_busy
         """Whether the names ride level with the dots, in room that is kept for them."""
         if self._is_beside and any(self._names.values()):
-            room = (
-                max(self.cell.typesetter.width(e, sizes.TAG) for e in self._names.values())
-                + _NAME_GAP
+            room = _NAME_GAP + max(
+                self.cell.typesetter.width(e, sizes.TAG) for e in self._names.values()
             )
             share = min(room / self.cell.axes(x, y).box.width, _MOST_FOR_NAMES)
             x = replace(x, high=float(x.value(1 / (1 - share))), last_tick=x.high)
         self.axes = axes = self.make_axes(x, y)
-        width = _BUSY_WIDTH if is_busy else sizes.LINE_WIDTH
+        width = _BUSY_WIDTH if self.is_busy else sizes.LINE_WIDTH
         self.trails = [
             (run, each, self._trail(run, each, width))
             for run, own in self._series.items()
@@ -111,7 +109,13 @@ class HistoryPanel(Panel):
             if series.role == "held out":
                 line.dash = _HELD_OUT_DASH if len(self.runs) > 1 else None
                 dot = Dots(
-                    head, rim, _DIAMOND_RADIUS, line.colour, True, role="held-out dot", clip=box
+                    head,
+                    rim,
+                    _DIAMOND_RADIUS,
+                    line.colour,
+                    is_diamond=True,
+                    role="held-out dot",
+                    clip=box,
                 )
             marks += [line, dot]
             if (name := self._names[run, series.role]) and self._is_beside:
@@ -131,7 +135,7 @@ class HistoryPanel(Panel):
 
     def at(self, run: Run, series: Series, rows: Indices) -> Floats:
         # What is below a logarithmic axis, such as a perfect fit, is drawn along the floor.
-        floor = self.axes.y.low if self.axes.y.is_log and not self._is_busy else -np.inf
+        floor = self.axes.y.low if self.axes.y.is_log and not self.is_busy else -np.inf
         return self.axes.at(rows * self._time_a_row(run), np.maximum(series.heights[rows], floor))
 
     def _name_of(self, run: Run, series: Series) -> str:
@@ -141,9 +145,8 @@ class HistoryPanel(Panel):
         return name_of(run, self.words) if is_named else ""
 
     def _time_a_row(self, run: Run) -> float:
-        return run.trace.stride / (
-            run.trace.iterations_per_epoch if self.context.counts_epochs else 1
-        )
+        per_epoch = run.trace.iterations_per_epoch if self.context.counts_epochs else 1
+        return run.trace.stride / per_epoch
 
     def _trail(self, run: Run, series: Series, width: float) -> Trail:
         rows = run.kept_rows

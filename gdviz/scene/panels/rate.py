@@ -21,11 +21,8 @@ class RatePanel(HistoryPanel):
                 "axis.rate-of", parameter=trace.problem.label(int(trace.free.argmax()), words)
             )
         schedules = {run.trace.settings.schedule for run in self.runs}
-        note = (
-            describe.schedule_name(each)
-            if len(schedules) == 1 and (each := schedules.pop())
-            else ""
-        )
+        shared = schedules.pop() if len(schedules) == 1 else None
+        note = describe.schedule_name(shared) if shared else ""
         self.static = [
             *self.cell.heading(words("rates.heading")),
             *self.cell.note(words.of(note)),

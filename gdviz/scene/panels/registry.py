@@ -9,7 +9,9 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.panels.accuracy import AccuracyPanel
 from gdviz.scene.panels.boundary import BoundaryPanel, has_boundary
 from gdviz.scene.panels.contour import ContourPanel
+from gdviz.scene.panels.excess_loss import ExcessLossPanel, is_about_jitter
 from gdviz.scene.panels.fit import FitPanel
+from gdviz.scene.panels.learning_curves import LearningCurvesPanel
 from gdviz.scene.panels.loss import LossPanel
 from gdviz.scene.panels.network import NetworkPanel
 from gdviz.scene.panels.panel import Panel
@@ -70,11 +72,17 @@ def _fit_panel(context: PanelContext) -> Panel:
     return (kinds.pop() if len(kinds) == 1 else PredictionsPanel)(context)
 
 
+def _loss_panel(context: PanelContext) -> Panel:
+    if context.trace.learning_curves:
+        return LearningCurvesPanel(context)
+    return ExcessLossPanel(context) if is_about_jitter(context) else LossPanel(context)
+
+
 PANEL_SPECS = {
     "fit": PanelSpec(_fit_panel, _all_together),
     "parabola": PanelSpec(ParabolaPanel, _same_heights),
     "contour": PanelSpec(ContourPanel, _same_map),
-    "loss": PanelSpec(LossPanel, _all_together),
+    "loss": PanelSpec(_loss_panel, _all_together),
     "weights": PanelSpec(WeightsPanel, _same_heights),
     "surface": PanelSpec(SurfacePanel, _same_heights),
     "network": PanelSpec(NetworkPanel, _each_alone),

@@ -7,29 +7,24 @@ import numpy as np
 from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
-from gdviz.scene.geometry import Box
-from gdviz.scene.marks import Arrow, Dots, Line, Mark
+from gdviz.scene.marks import Dots, Line, Mark
 from gdviz.scene.parts.contours import Contours
 from gdviz.scene.parts.map_arrows import MapArrows
+from gdviz.scene.parts.map_penalty import penalty_marks, pull_on
 from gdviz.scene.parts.plane import Plane
 from gdviz.scene.parts.trail import Trail
 from gdviz.scene.run import Run
-from gdviz.scene.theme import Theme
 from gdviz.scene.timeline import Moment
 
 _CROSS = np.array([[-6, 0], [6, 0], [np.nan, np.nan], [0, -6], [0, 6]])
 _RECENT, _RECENT_WIDTH, _OLD_PATH = 0.08, 1.8, 0.3
 """A fraction of the run; and how much of its colour the path before that keeps."""
 _FINE_DOT_RADIUS = 3
-_CROSS_WIDTH, _RING_RADIUS, _PULL_WIDTH, _PULL_GAP = 1.6, 3, 1.8, 8
+_CROSS_WIDTH = 1.6
 
 
 def cross(point: Floats, colour: str) -> Line:
     return Line(point + _CROSS, colour, _CROSS_WIDTH, role="minimum")
-
-
-def unpenalised_ring(points: Floats, theme: Theme, clip: Box) -> Dots:
-    return Dots(points, theme.background, _RING_RADIUS, theme.ink, role="unpenalised", clip=clip)
 
 
 class Map:
@@ -40,10 +35,8 @@ class Map:
         self._theme, self.contours = plane.context.cell.theme, Contours(plane, axes)
         minima = axes.at(*plane.minima.T)
         self.minima = minima[axes.box.holds(minima)]
-        self.bands = self.contours.bands
-        self.pull = self._pull(plane)
-        """From where the minimum would be with no penalty to where it is."""
-        self.bands += self._zeros() + self._pull_marks()
+        self.pull = pull_on(plane, axes)
+        self.bands = self.contours.bands + penalty_marks(plane, axes)
         self.crosses = [cross(each, self._theme.ink) for each in self.minima]
         self.trails = {run: self._trail(run) for run in plane.context.runs}
         self.starts = np.unique([trail.points[0] for trail in self.trails.values()], axis=0)
@@ -88,33 +81,6 @@ class Map:
             line, points=line.points[max(0, begin - 1) :], width=_RECENT_WIDTH, role="recent"
         )
         return [replace(line, colour=self._theme.faint(run.colour, _OLD_PATH)), recent]
-
-    def _pull(self, plane: Plane) -> Floats | None:
-        if plane.unpenalised is None or len(plane.minima) != 1:
-            return None
-        return self.axes.at(*np.array([plane.unpenalised, plane.minima[0]]).T)
-
-    def _pull_marks(self) -> list[Mark]:
-        if self.pull is None:
-            return []
-        theme, box, (tail, tip) = self._theme, self.axes.box, self.pull
-        marks: list[Mark] = [unpenalised_ring(tail, theme, box)]
-        if (length := float(np.hypot(*(tip - tail)))) > 3 * _PULL_GAP:
-            ends = self.pull + np.outer([1, -1], tip - tail) * _PULL_GAP / length
-            marks.append(Arrow(ends, theme.ink, _PULL_WIDTH, role="pull", clip=box))
-        return marks
-
-    def _zeros(self) -> list[Mark]:
-        """The creases that an L1 penalty makes, where a weight is 0."""
-        box, (x, y) = self.axes.box, self.axes.at(0, 0)
-        slopes = self._context.trace.problem.corner_slopes()[self._pair]
-        ways = [[x, box.top], [x, box.bottom]], [[box.left, y], [box.right, y]]
-        style = self._theme.muted, 1, (2, 3)
-        return [
-            Line(np.array(ends), *style, role="zero", clip=box)
-            for ends, slope in zip(ways, slopes, strict=True)
-            if slope
-        ]
 
     def _trail(self, run: Run) -> Trail:
         """A diverging run's goes on until it has left these axes."""

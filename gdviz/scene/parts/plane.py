@@ -55,12 +55,6 @@ class Plane:
         trace = self.context.trace
         return trace.problem.isolated_minima(trace.minimum, trace.free)[:, self.pair]
 
-    @cached_property
-    def unpenalised(self) -> Floats | None:
-        """Where the minimum would be with no penalty."""
-        minimum = self.context.trace.unpenalised_minimum
-        return None if minimum is None else minimum[self.pair]
-
     def scales(self, margin: float) -> View:
         problem, runs = self.context.trace.problem, self.context.framed
         # One of a whole valley of minima could lie anywhere, so it is not worth showing.

@@ -1,0 +1,82 @@
+"""The training loss and the held-out loss against the iteration."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gdviz.scene.context import PanelContext
+from gdviz.scene.marks import Dots, Label, Mark
+from gdviz.scene.panels.history import Series
+from gdviz.scene.panels.loss import LossPanel, is_far_below, is_one_loss
+from gdviz.scene.placement import beside, clearest, ink_of, round_the_edge
+from gdviz.scene.run import Run
+from gdviz.scene.scales import Scale
+from gdviz.scene.timeline import Moment
+from gdviz.scene.typesetting import clear_of
+from gdviz.trace.measures import curves_name
+from gdviz.trace.record import LearningCurves
+
+_BELOW_HELD_OUT = 300
+"""A training loss that falls on past this fraction of the lowest held-out one is cut off."""
+_BEST_RADIUS, _PLACES = 2.8, 8
+
+
+class LearningCurvesPanel(LossPanel):
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__(context)
+        self._best = {run: self._best_marks(run) for run in self.runs}
+
+    def series(self, run: Run) -> list[Series]:
+        return self.both_series(run, _curves(run).training, _curves(run).held_out)
+
+    def dynamic(self, moment: Moment) -> list[Mark]:
+        marks = super().dynamic(moment)
+        for run, (under, names) in self._best.items():
+            if run.own(moment).time >= _curves(run).best:
+                marks = [*under, *marks, *clear_of(marks, names)]
+        return marks
+
+    def notes(self) -> list[str]:
+        if len(self.runs) > 1:
+            return [self.words("losses.dashed")]
+        key = "losses.unpenalised" if self.trace.problem.penalty else "losses.held-out"
+        return [self.words(key), self.words(f"{key}.short")]
+
+    def plotted_name(self) -> str:
+        if not is_one_loss(self.context.framed):
+            return super().plotted_name()
+        return self.words.of(curves_name(self.trace))
+
+    def loss_scale(self) -> Scale:
+        """The story is in how the two curves part, near the lowest held-out loss."""
+        curves = self.curves_in_view()
+        low, high = float(min(map(np.min, curves))), float(max(map(np.max, curves)))
+        best = float(min(map(np.min, curves[1::2])))
+        floor = max(low, best / _BELOW_HELD_OUT)
+        return self.scale_between(floor, low, high, is_hidden=is_far_below(best, high))
+
+    def _best_marks(self, run: Run) -> tuple[list[Mark], list[Label]]:
+        """Where the held-out loss is lowest, and a name for that."""
+        curves, held_out, box = _curves(run), self.series(run)[1], self.axes.box
+        (point,) = self.at(run, held_out, np.array([curves.best]))
+        style = held_out.colour, _BEST_RADIUS, held_out.colour
+        dot = Dots(point, *style, is_diamond=True, role="best", clip=box)
+        if len(self.runs) > 1:
+            return [dot], []
+        name = self.words("tag.best-iteration", iteration=f"{curves.best * run.trace.stride:,}")
+        tag = self.cell.tag(name, point, self.theme.ink, role="best")
+        lines = [trail.points for *_, trail in self.trails]
+        if not curves.has_turned:
+            # A line would set a rise against the fall before it, where there is none.
+            key = self.cell.typesetter.reworded(tag, self.words("key.best", name=name))
+            return [dot], clearest(round_the_edge(key, box), box, ink_of(*lines, within=box))
+        upright = np.array([[point[0], box.top], [point[0], box.bottom]])
+        tags = (replace(tag, y=y) for y in np.linspace(box.top, box.bottom, _PLACES))
+        places = (each for tag in tags for each in beside(tag, 5, ["left", "right"]))
+        names = clearest(places, box, ink_of(*lines, upright, within=box))
+        return [self.guide(upright, "best iteration", box), dot], names
+
+
+def _curves(run: Run) -> LearningCurves:
+    assert run.trace.learning_curves is not None
+    return run.trace.learning_curves
