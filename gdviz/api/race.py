@@ -1,7 +1,7 @@
 """Several descents on the same data, as a table or a picture."""
 
 import json
-import textwrap
+import re
 from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
@@ -158,4 +158,6 @@ def _shown(measure: str, value: float) -> str:
 
 def _shortened(equation: str) -> str:
     """A long one would push the columns after it off the screen."""
-    return textwrap.shorten(equation, _LONGEST_EQUATION, placeholder=" ...")
+    if len(equation) <= _LONGEST_EQUATION:
+        return equation
+    return re.sub(r"^(.*) ([-+]) .*", r"\1 \2", equation[:_LONGEST_EQUATION]) + " ..."

@@ -67,7 +67,8 @@ def run_until_stop(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
                 blocks.append(block)  # Only the last can say how it ended.
                 done += size
                 continue
-            arrived = rule.arrived(np.vstack([before, block.values]), block.derivatives)
+            losses = np.append(blocks[-1].loss[-1], block.loss)
+            arrived = rule.arrived(np.vstack([before, block.values]), losses, block.derivatives)
             stops = np.flatnonzero(arrived | rule.blown_up(block.loss))
             if len(stops) and not exactly:
                 blocks.append(block.first(stops[0] + 1))
@@ -107,11 +108,11 @@ class _StopRule:
     def blown_up(self, loss: Floats) -> Mask:
         return np.abs(loss) > self._ceiling
 
-    def arrived(self, points: Floats, derivatives: Floats) -> Mask:
+    def arrived(self, points: Floats, losses: Floats, derivatives: Floats) -> Mask:
         """For each iteration, which leads from one of the points to the next."""
         plan, tolerance = self._plan, self._plan.settings.tolerance
         if tolerance is None:
-            there = plan.problem.has_arrived(points, plan.minimum, plan.free)
+            there = plan.problem.has_arrived(points, plan.minimum, plan.free, losses)
             # Momentum can carry a run through the minimum and out the other side.
             return there[1:] if plan.settings.is_plain else there[1:] & there[:-1]
         if plan.settings.batch_size:

@@ -20,10 +20,10 @@ from gdviz.text import Words
 _DEAD = 1e-3
 """A unit whose activation is no steeper than this on any row has stopped learning."""
 _ACTIVATIONS = (
-    Activation("softplus", lambda z: np.logaddexp(0, z), sigmoid),
-    Activation("tanh", np.tanh, lambda z: 1 - np.tanh(z) ** 2),
-    Activation("relu", lambda z: np.maximum(z, 0), lambda z: (z > 0).astype(float)),
-    Activation("sigmoid", sigmoid, lambda z: (1 - np.tanh(z / 2) ** 2) / 4),
+    Activation("softplus", lambda z: np.logaddexp(0, z), lambda z, _: sigmoid(z)),
+    Activation("tanh", np.tanh, lambda _, a: 1 - a**2),
+    Activation("relu", lambda z: np.maximum(z, 0), lambda z, _: (z > 0).astype(float)),
+    Activation("sigmoid", lambda z: (1 + np.tanh(z / 2)) / 2, lambda _, a: a * (1 - a)),
 )
 _HIDDEN_WEIGHT, _OUTPUT_WEIGHT = 1.5, 0.5
 """The size of a random weight, times the root of how many its unit has."""
@@ -98,7 +98,7 @@ class Network(Fit):
             by_layers[n][:, :-1] = by_sums @ activations[n - 1].T
             by_layers[n][:, -1] = by_sums.sum(axis=1)
             by_activations = layers[n][:, :-1].T @ by_sums
-            by_sums = by_activations * self.activation.derivative(sums[n - 1])
+            by_sums = by_activations * self.activation.derivative(sums[n - 1], activations[n - 1])
         by_layers[0][:] = by_sums @ inputs
         return gradient
 
@@ -145,7 +145,7 @@ class Network(Fit):
             unit = output.tolist().index(parameter)
             return [*factors, Factor("activation", before + unit, activations[-1][unit])]
         ((unit, column),) = np.argwhere(last == parameter).tolist()
-        slope = self.activation.derivative(sums[-1][unit])
+        slope = self.activation.derivative(sums[-1][unit], activations[-1][unit])
         factors.append(Factor("parameter", output[unit], np.full(len(rows), values[output[unit]])))
         factors.append(Factor("activation-slope", before + unit, slope))
         if self.is_intercept[parameter]:
@@ -154,9 +154,12 @@ class Network(Fit):
             return [*factors, Factor("input", column, self.inputs[rows, column])]
         return [*factors, Factor("activation", sum(sizes[:-2]) + column, activations[-2][column])]
 
-    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
+    def has_arrived(
+        self, points: Floats, minimum: Floats | None, free: Mask, losses: Floats | None = None
+    ) -> Mask:
         """Its minima are flat valleys, so only a perfect fit or a vanished gradient counts."""
-        size, losses = self.spread**2 * len(self.data) / self.divisor(), self.loss(points)
+        size = self.spread**2 * len(self.data) / self.divisor()
+        losses = self.loss(points) if losses is None else losses
         arrived = losses <= CLOSE_ENOUGH**2 * size
         # The gradient is costly, so it is looked at only where the loss has stopped changing.
         for row in np.flatnonzero(np.abs(np.diff(losses)) <= CLOSE_ENOUGH**2 * size) + 1:
@@ -176,8 +179,8 @@ class Network(Fit):
     def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
         if not (np.ptp(self.data.y) and np.ptp(self.data.x, axis=0).any()):
             return None
-        sums, _, scores = self.forward(values, self.inputs)
-        is_flat = any(self.activation.derivative(each).max() <= _DEAD for each in sums)
+        sums, activations, scores = self.forward(values, self.inputs)
+        is_flat = any(e.max() <= _DEAD for e in map(self.activation.derivative, sums, activations))
         return "dead-units" if is_flat and np.ptp(scores) <= _DEAD * self.spread else None
 
     def needs_scaling(self, free: Mask) -> bool:

@@ -176,8 +176,13 @@ class Problem(ABC):
         """A row for each known minimum that is a point, and not part of a flat valley."""
         return np.empty((0, len(self.parameters))) if minimum is None else minimum[None]
 
-    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
-        """For each point, whether the descent is over, by a rule that is free of units."""
+    def has_arrived(
+        self, points: Floats, minimum: Floats | None, free: Mask, losses: Floats | None = None
+    ) -> Mask:
+        """For each point, whether the descent is over, by a rule that is free of units.
+
+        `losses` are those at the points, if the caller has them already.
+        """
         return flat_points(self, points, free)
 
     def can_arrive(self, minimum: Floats | None) -> bool:

@@ -88,7 +88,9 @@ class Regression(Fit):
     def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
         return None  # A convex loss has none.
 
-    def has_arrived(self, points: Floats, minimum: Floats | None, free: Mask) -> Mask:
+    def has_arrived(
+        self, points: Floats, minimum: Floats | None, free: Mask, losses: Floats | None = None
+    ) -> Mask:
         if not self.can_arrive(minimum):
             return np.zeros(len(points), bool)
         if minimum is None:

@@ -9,7 +9,8 @@ from gdviz.arrays import Floats, Indices
 class Activation(NamedTuple):
     name: str
     value: Callable[[Floats], Floats]
-    derivative: Callable[[Floats], Floats]
+    derivative: Callable[[Floats, Floats], Floats]
+    """From its input and its value there."""
 
 
 class Link(NamedTuple):

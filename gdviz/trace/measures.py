@@ -88,7 +88,7 @@ def zeros(trace: Record, words: Words) -> Iterator[Phrase]:
     problem = trace.problem
     weights = np.flatnonzero((problem.corner_slopes() > 0) & trace.free).tolist()
     if names := [problem.label(n, words) for n in weights if not trace.values[-1, n]]:
-        if len(weights) == 1:
+        if len(trace.parameters) == 2:
             yield phrase("measure.only-zero", name=names[0])
         else:
             listed = words.listed(names, most=5)

@@ -130,3 +130,28 @@ def test_a_lock_from_the_first_release_is_renewed(cli):
     Path("a.png").touch()
     assert states(cli("build")) == ["built"]
     assert states(cli("build --check")) == ["current"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "keys"),
+    [
+        ("--example overfit --iterations 1500", 'example = "overfit"\niterations = 1500'),
+        ("--l1 8 --l2 1", "l1 = 8\nl2 = 1"),
+        (
+            "--batch-size 2 --no-shuffle --epochs 9 --schedule cosine",
+            'batch-size = 2\nno-shuffle = true\nepochs = 9\nschedule = "cosine"',
+        ),
+        (
+            "--example xor --hidden 3x3 --validation 0.2",
+            'example = "xor"\nhidden = [3, 3]\nvalidation = 0.2',
+        ),
+    ],
+    ids=["held out", "penalties", "schedule", "classifier"],
+)
+def test_the_command_a_saved_trace_and_a_manifest_give_the_same_picture(cli, flags, keys):
+    cli(f"animate {flags} -o direct.png")
+    cli(f"trace {flags} -o run.json")
+    cli("render run.json -o rendered.png")
+    Path("gdviz.toml").write_text(f'[[figure]]\noutput = "built.png"\n{keys}\n')
+    cli("build")
+    assert len({Path(f"{name}.png").read_bytes() for name in ("direct", "rendered", "built")}) == 1

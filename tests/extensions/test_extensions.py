@@ -109,3 +109,20 @@ def test_a_panel(extend):
     assert look(trace, "steepness", 4).read("path")[:, 1] == approx(lengths)
     saves_loads_and_animates(trace, "fit,steepness")
     assert len(look(gdviz.compare().traces, "steepness", 2).all("path")) == 4
+
+
+@pytest.mark.parametrize("penalty", ["l2", "l1"])
+@pytest.mark.parametrize("name", ["growth", "poisson", "huber"])
+def test_any_model_gets_penalties_and_held_out_rows(extend, name, penalty):
+    extend(name)
+    held = {"size": X[:3] / 5, "price": Y[:3]}
+    data = {"size": X / 4, "price": Y}
+    plain, penalised = (
+        gdviz.descend(data, model=name, validation=held, **each) for each in ({}, {penalty: 1})
+    )
+    weights = ~penalised.problem.is_intercept
+    assert penalised.status == "converged"
+    assert np.abs(penalised.values[-1, weights]).sum() < np.abs(plain.values[-1, weights]).sum()
+    on_held = gdviz.descend(held, model=name, start=penalised.result, lr=1, iterations=0)
+    assert penalised.metrics["validation_loss"][-1] == approx(on_held.loss[0])
+    saves_loads_and_animates(penalised)

@@ -59,7 +59,7 @@ class WithCurve(WithSamples):
             and not problem.is_intercept[visual.parameter]
         ):
             # Beside a plot of the feature itself, its bare name would be taken for that.
-            x_name = name = self.words("axis.weight-of", feature=name)
+            x_name, name = self.words("axis.weight-of", feature=name), f"w{visual.parameter + 1}"
         self.static += self.cell.heading(self.words("parabola.heading", loss=loss, parameter=name))
         self.static += self.cell.rulers(self.axes, (x_name, loss))
 
