@@ -110,8 +110,23 @@ class Race:
             found["best_iteration"] = curves.best
         return found | {n: float(trace.metrics[n][-1]) for n in _FRACTIONS if n in trace.metrics}
 
+    def _measures_to_read(self, trace: Trace) -> dict[str, float]:
+        """With a training loss that the validation loss can be held against, if `loss` is none."""
+        found, curves = self._measures(trace), trace.learning_curves
+        problems = [each.problem for each in self.traces]
+        is_a_sum = any(each.convention == "ssr" for each in problems)
+        if curves is None or not (is_a_sum or any(each.penalty for each in problems)):
+            return found
+        del found["validation_loss"]
+        names = (
+            ("training_per_row", "validation_per_row")
+            if is_a_sum
+            else ("training_loss", "validation_loss")
+        )
+        return dict(zip(names, (curves.training[-1], curves.held_out[-1]), strict=True)) | found
+
     def _cells(self) -> list[list[str]]:
-        keys = (*_COLUMNS, *self._measures(self.traces[0]))
+        keys = (*_COLUMNS, *self._measures_to_read(self.traces[0]))
         return [[PYTHON_WORDS(f"comparison.column.{key}") for key in keys]] + [
             [
                 label,
@@ -120,7 +135,7 @@ class Race:
                 f"{trace.iterations:,}",
                 _shortened(trace.equation) if len(keys) > len(_COLUMNS) else trace.equation,
                 format_number(trace.loss[-1], 7),
-                *(_shown(*each) for each in self._measures(trace).items()),
+                *(_shown(*each) for each in self._measures_to_read(trace).items()),
             ]
             for trace, label in zip(self.traces, self.labels, strict=True)
         ]

@@ -308,12 +308,15 @@ class Adviser:
         return bool(self._plan.minimum is None and loss < 0.8 * before)
 
 
-def is_near_least(plan: Plan, first_loss: float, loss: float) -> bool:
-    """Never so where no minimum is known."""
+def is_near_least(plan: Plan, first_loss: float, loss: float, fraction: float = 0.1) -> bool:
+    """Within this fraction of it or, for a perfect fit, of a thousandth of the fall.
+
+    Never so where no minimum is known.
+    """
     if plan.minimum is None:
         return False
     least = float(plan.problem.loss(plan.minimum))
-    return bool(loss - least <= max(0.1 * abs(least), 1e-4 * (first_loss - least)))
+    return bool(loss - least <= fraction * max(abs(least), 1e-3 * (first_loss - least)))
 
 
 def _comes_to_rest(plan: Plan) -> bool:

@@ -28,6 +28,8 @@ _LOOK_AHEAD, _LOOK_AHEAD_WORK = 1500, 30_000_000
 _SPIKE = 1e4
 """A loss this many times its natural size has blown up, even if it comes back."""
 _ROUNDING = 1e-12
+_CALMED = 0.002
+"""A loss further than this fraction above the least was frozen on its way, and not calmed."""
 _DECAYED, _SLOWED = 0.1, 0.5
 """Fractions of the first rate."""
 
@@ -163,7 +165,7 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
     if len(late) == 1:
         return None
     if fraction <= _DECAYED and late[-1] <= rows.loss[0] and not _spike(plan, rows):
-        is_calmed = plan.is_stochastic and is_near_least(plan, rows.loss[0], rows.loss[-1])
+        is_calmed = plan.is_stochastic and is_near_least(plan, rows.loss[0], rows.loss[-1], _CALMED)
         return Finding("calmed" if is_calmed else "decayed", {"fraction": fraction})
     if _lost_its_gains(plan, rows):
         return Finding("overshot", {"best": float(rows.loss.min())})

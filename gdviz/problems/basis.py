@@ -83,7 +83,8 @@ class Basis:
             settings.degree,
             scaled=settings.is_scaled,
             centred=not held if degree > 1 else "intercept" not in held,
-            keeps_powers=is_raw and bool(settings.l1),
+            # A ridge on raw weights means the same in any basis, so it keeps the best one.
+            keeps_powers=bool(settings.l1 or (settings.l2 and not is_raw)),
         )
         if is_raw and settings.is_scaled and settings.l2:
             basis._even_out(settings.l2 / len(data))

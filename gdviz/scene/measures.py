@@ -7,10 +7,14 @@ from gdviz.trace.measures import percent
 
 
 def measures(run: Run, moment: Moment, words: Words, *, in_full: bool = False) -> list[str]:
-    """At most two short texts. Only `in_full` is the training loss given if it is just the loss."""
+    """At most two short texts. With `in_full`, they are for comparing runs by."""
     data, problem, metrics = run.trace.data, run.trace.problem, run.metrics(moment)
     if data is None or not metrics:
         return []
+    if in_full and "validation_accuracy" in metrics:
+        # Runs are judged by their held-out loss, so it must be on show.
+        loss = words("number.held-out-loss", value=words.amount(metrics["validation_loss"], 3))
+        return [loss, words("number.accuracy", percent=percent(metrics["validation_accuracy"]))]
     if "accuracy" in metrics:
         names = [name for name in ("accuracy", "validation_accuracy") if name in metrics]
         return [words(f"number.{name}", percent=percent(metrics[name])) for name in names]

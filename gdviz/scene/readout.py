@@ -13,7 +13,7 @@ _NAME_SIZE, _LOSS_SIZE, _NARROW_LOSS_SIZE = 12.5, 27, 19
 _LOSS_ROOM, _NARROW_LOSS_ROOM, _WIDE_PAGE, _LOSS_GAP = 170, 84, 800, 12
 _PADDING, _NAME_LINE, _LOSS_LINE, _BELOW_TEXT, _STACKED_LINE = 3, 10, 36, 8, 24
 _MOST_IN_CAPTION = 8
-_MEASURE_SIZE, _MEASURE_LINE = 14, 17
+_MEASURE_SIZE, _SMALLEST_MEASURE, _MEASURE_LINE = 14, 10.5, 17
 
 
 def spells_out_loss(page: Page) -> bool:
@@ -34,7 +34,8 @@ class Readout:
         self._table, self._room = UpdateTable(run, page, right), right - inner.left
         last_line = max(self._ending(is_unseen)[-1].y for is_unseen in (False, True))
         self._to_measures = BELOW_MIDDLE * self._loss_size + _MEASURE_LINE / 2
-        count = len(measures(run, Moment(0), page.words))
+        self._kept = self._measures_that_fit()
+        count = len(self._kept)
         beside = 0.0
         if count and self._is_stacked:
             above += _MEASURE_LINE
@@ -73,9 +74,20 @@ class Readout:
             *self._measures(moment),
         ]
 
+    def _measures_that_fit(self) -> list[int]:
+        """By their places. On a small page, one that would be too small to read is left out."""
+        run, page = self._run, self._page
+        ends = (measures(run, Moment(row), page.words) for row in (0, run.rows_in_view - 1))
+        widths = [
+            max(page.typesetter.width(e, _SMALLEST_MEASURE) for e in both)
+            for both in zip(*ends, strict=True)
+        ]
+        return [n for n, width in enumerate(widths) if self._is_stacked or width <= self._loss_room]
+
     def _measures(self, moment: Moment) -> list[Label]:
         """Under the loss."""
         setter, texts = self._page.typesetter, measures(self._run, moment, self._page.words)
+        texts = [texts[n] for n in self._kept]
         top, room = self._loss_line + self._to_measures, self._loss_room
         if self._is_stacked and texts:
             texts, room = [", ".join(texts)], self.box.width

@@ -97,8 +97,8 @@ def zeros(trace: Record, words: Words) -> Iterator[Phrase]:
 
 def shrinkage(trace: Record, words: Words) -> Iterator[Phrase]:
     """How far the penalty pulls the minimum."""
-    penalty, free, minimum = trace.problem.penalty, trace.unpenalised_minimum, trace.minimum
-    if penalty is None or free is None or minimum is None:
+    free, minimum = trace.unpenalised_minimum, trace.minimum
+    if free is None or minimum is None:
         return
     weights = np.flatnonzero(~trace.problem.is_intercept & trace.free).tolist()
     if len(weights) == 1:
@@ -107,9 +107,10 @@ def shrinkage(trace: Record, words: Words) -> Iterator[Phrase]:
         )
         name = trace.problem.label(weights[0], words)
         yield phrase("measure.pull", name=name, before=before, after=after)
-    elif length := np.linalg.norm(penalty.weights(free)):
-        kept = np.linalg.norm(penalty.weights(minimum)) / length
-        yield phrase("measure.shrinks", percent=Number(100 * kept, 3 if kept > 0.9 else 2))
+    elif (kept := np.linalg.norm(minimum[weights])) < (length := np.linalg.norm(free[weights])):
+        # In the units of the descent, which are those of the picture's bars.
+        share = float(kept / length)
+        yield phrase("measure.shrinks", percent=Number(100 * share, 3 if share > 0.9 else 2))
 
 
 def _pull(trace: Record, words: Words) -> Iterator[Phrase]:

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import numpy as np
@@ -160,3 +161,14 @@ def test_a_falling_loss_is_no_reason_to_go_on_once_the_held_out_one_has_stopped(
         noise[0], noise.sum(axis=0) > 0, model="network", loss="log", validation=0.3
     )
     assert trace.findings.remark.code == "no-gain" and trace.findings.cause is None
+
+
+def test_the_table_of_a_comparison_sets_like_against_like():
+    race = gdviz.compare(X, Y, validation=0.25, vary="l2=0,9000")
+    headings, _, cells = (
+        line.split(",") for line in re.sub(r"  +", ",", race.table()).splitlines()
+    )
+    row, trace = dict(zip(headings, cells, strict=True)), race.traces[1]
+    for heading, data in (("training", trace.data), ("validation", trace.data.held_out)):
+        misses = trace.problem.predict(trace.values[-1], data.x) - data.y
+        assert float(row[f"{heading} per row"]) == approx((misses**2).mean())

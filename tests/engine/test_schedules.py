@@ -124,3 +124,9 @@ def test_a_cosine_log_is_not_judged_by_a_guessed_length():
     assert gdviz.check(log, LINE, lr=0.01, schedule="cosine", iterations=30).ok
     with pytest.raises(gdviz.GdvizError, match="length of the whole run"):
         gdviz.check(log, LINE, lr=0.01, schedule="cosine")
+
+
+def test_batches_that_freeze_on_the_way_are_not_called_calmed():
+    trace = gdviz.descend(X, Y, batch_size=8, lr=0.01, schedule="exponential:0.945", epochs=15)
+    assert 1.005 < trace.loss[-1] / trace.problem.loss(trace.minimum) < 1.1
+    assert trace.findings.cause.code == "decayed"

@@ -16,7 +16,7 @@ from gdviz.scene.marks import Dots, Label, Line, Mark
 from gdviz.scene.panels.samples import SamplesPanel
 from gdviz.scene.parts.guides import Guide, guides_for
 from gdviz.scene.parts.shading import Shading, feature_view, grid_over
-from gdviz.scene.placement import beside, clearest, ink_of
+from gdviz.scene.placement import beside, clearest, ink_of, round_the_edge
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
@@ -61,6 +61,7 @@ class BoundaryPanel(SamplesPanel):
             *self.cell.rulers(self.axes, (data.features[0], data.features[1])),
         ]
         self._samples = self._labelled(None, self.theme.ink)
+        self._key = self._key_on_plot()
         # A straight boundary is much the same for any of them; only its sureness differs.
         guides = [e for e in guides_for(context) if e.role != "best fit" and self._is_curved]
         self._guides = [(each.first, self._guide(each)) for each in guides[:1]]
@@ -75,7 +76,7 @@ class BoundaryPanel(SamplesPanel):
             else:
                 marks += self.model(run, values, self.axes)
         if not self.context.annotated:
-            marks += [self.cell.spines(self.axes), *self._samples]
+            marks += [self.cell.spines(self.axes), *self._samples, *self._key]
         time = self.runs[0].own(moment).time
         for guide in (each for first, each in self._guides if time >= first):
             marks += [e for e in guide if not isinstance(e, Label) or clear_of(marks, [e])]
@@ -169,19 +170,29 @@ class BoundaryPanel(SamplesPanel):
                 tags.append(replace(tag, role="chance").inside(self.axes.box.grown(-4)))
         return clear_of([], tags)
 
-    def _titles(self) -> list[Mark]:
+    def _keys(self) -> list[str]:
+        """What each kind of dot is, in a long wording and a short one."""
         words, target = self.words, self.data.target
-        title = words.plural("boundary.heading", len(self.runs))
-        zero, one = (
-            label[:_LONGEST_LABEL]
-            for label in self.data.classes or map(words.number, (self._zero, self._one))
-        )
+        labels = self.data.classes or map(words.number, (self._zero, self._one))
+        zero, one = (label[:_LONGEST_LABEL] for label in labels)
         named = (words("boundary.label", target=target, label=each) for each in (one, zero))
         keys = [words("boundary.key", one=a, zero=b) for a, b in (tuple(named), (one, zero))]
         if self.held_out:
             keys = [words("boundary.held-out", key=key) for key in keys]
-        if self.rows_left_out:
-            keys = [f"{key}    {self.rows_left_out}" for key in keys]
+        return [f"{key}    {self.rows_left_out}".rstrip() for key in keys]
+
+    def _key_on_plot(self) -> list[Label]:
+        """For the first of several bare panels, which have no note."""
+        if not (self.cell.is_bare and self.runs[0] is self.context.framed[0]):
+            return []
+        box = self.axes.box
+        tag = self.cell.tag(self._keys()[-1], box.centre, self.theme.ink, role="key")
+        return clearest(round_the_edge(tag, box), box, self.axes.at(*self._drawn.x.T))
+
+    def _titles(self) -> list[Mark]:
+        words = self.words
+        title = words.plural("boundary.heading", len(self.runs))
+        keys = self._keys()
         if not self.context.annotated:
             return self.cell.heading(title) + self.cell.note(*keys)
         asides = words("boundary.wrong"), words("boundary.wrong.short")

@@ -177,7 +177,8 @@ class FitPanel(ModelPanel):
         every = self.with_held_out(lambda data: data.x[:, 0])
         low, high = every.min(), every.max()
         # The intercept is where the line meets x = 0, so that is shown if it is close.
-        if 0 < low < 0.3 * high and not self.data.dates and len(self.trace.parameters) == 2:
+        has_two = all(len(run.trace.parameters) == 2 for run in self.context.peers or self.runs[:1])
+        if 0 < low < 0.3 * high and not self.data.dates and has_two:
             return Scale(0, high * 1.08)
         scale = Scale.around([low, high], 0.06)
         return replace(scale, kind="date") if self.data.dates else scale

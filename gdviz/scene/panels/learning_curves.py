@@ -31,9 +31,9 @@ class LearningCurvesPanel(LossPanel):
 
     def dynamic(self, moment: Moment) -> list[Mark]:
         marks = super().dynamic(moment)
-        for run, (under, names) in self._best.items():
+        for run, (best, names) in self._best.items():
             if run.own(moment).time >= _curves(run).best:
-                marks = [*under, *marks, *clear_of(marks, names)]
+                marks = [*best[:-1], *marks, best[-1], *clear_of(marks, names)]
         return marks
 
     def notes(self) -> list[str]:
@@ -56,20 +56,21 @@ class LearningCurvesPanel(LossPanel):
         return self.scale_between(floor, low, high, is_hidden=is_far_below(best, high))
 
     def _best_marks(self, run: Run) -> tuple[list[Mark], list[Label]]:
-        """Where the held-out loss is lowest, and a name for that."""
+        """Where the held-out loss is lowest, with its diamond last, and a name for that."""
         curves, held_out, box = _curves(run), self.series(run)[1], self.axes.box
         (point,) = self.at(run, held_out, np.array([curves.best]))
         style = held_out.colour, _BEST_RADIUS, held_out.colour
         dot = Dots(point, *style, is_diamond=True, role="best", clip=box)
         if len(self.runs) > 1:
             return [dot], []
-        name = self.words("tag.best-iteration", iteration=f"{curves.best * run.trace.stride:,}")
+        iteration = f"{curves.best * run.trace.stride:,}"
+        key = "tag.best-iteration" if curves.has_turned else "key.best"
+        name = self.words(key, iteration=iteration)
         tag = self.cell.tag(name, point, self.theme.ink, role="best")
         lines = [trail.points for *_, trail in self.trails]
         if not curves.has_turned:
             # A line would set a rise against the fall before it, where there is none.
-            key = self.cell.typesetter.reworded(tag, self.words("key.best", name=name))
-            return [dot], clearest(round_the_edge(key, box), box, ink_of(*lines, within=box))
+            return [dot], clearest(round_the_edge(tag, box), box, ink_of(*lines, within=box))
         upright = np.array([[point[0], box.top], [point[0], box.bottom]])
         tags = (replace(tag, y=y) for y in np.linspace(box.top, box.bottom, _PLACES))
         places = (each for tag in tags for each in beside(tag, 5, ["left", "right"]))

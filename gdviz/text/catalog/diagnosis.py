@@ -25,7 +25,7 @@ WORDS = {
     "finding.cycle": "Each step lands just as high on the other side, so the loss never changes.",
     "finding.stalled": "The steps are too small to change the loss.",
     "finding.decayed": (
-        "The rate has decayed to {fraction}, so the steps died away before they reached a minimum."
+        "The rate has decayed to {fraction}, so the steps died away before the run could converge."
     ),
     "finding.slowed": "The loss is still falling, but the rate has decayed to {fraction}.",
     "finding.calmed": (
