@@ -15,6 +15,8 @@ from gdviz.problems.structure import Link
 from gdviz.text import Exponent, phrase
 
 _NEWTON_STEPS, _HALVINGS, _ROUNDS, _SLIGHT_RISE = 100, 8, 6, 1e-9
+_CORNER_RADII = (1e-1, 1e-3, 1e-5, 1e-7, 1e-9)
+"""As fractions of the spread of y."""
 
 
 def sigmoid(scores: Floats) -> Floats:
@@ -98,8 +100,36 @@ class PowerLoss(Convex):
         return self.power * (self.power - 1) * distance ** (self.power - 2)
 
     def minimum(self, near: Floats, free: Mask) -> Floats | None:
+        if self.power == 1:
+            return None
+        values = self.least_squares(near, free)
         with np.errstate(all="ignore"):
-            return None if self.power == 1 else self._newton(self.least_squares(near, free), free)
+            # Below power 2, Newton's step shrinks to nothing at a residual of 0, minimum or not.
+            # So the way is found on a loss whose corner is rounded off, less and less.
+            for radius in () if self.is_smooth else _CORNER_RADII:
+                found = _RoundedPower(self, radius * self.spread)._newton(values, free)
+                values = values if found is None else found
+            return self._newton(values, free)
+
+
+class _RoundedPower(PowerLoss):
+    """The same problem, with hypot(residual, radius) in place of |residual|."""
+
+    def __init__(self, exact: PowerLoss, radius: float) -> None:
+        vars(self).update(vars(exact))
+        self._radius = radius
+
+    def row_loss(self, scores: Floats, y: Floats) -> Floats:
+        return np.asarray(np.hypot(scores - y, self._radius) ** self.power)
+
+    def row_derivative(self, scores: Floats, y: Floats) -> Floats:
+        distance: Floats = np.hypot(scores - y, self._radius)
+        return self.power * (scores - y) * distance ** (self.power - 2)
+
+    def row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
+        distance: Floats = np.hypot(scores - y, self._radius)
+        bend = 1 + (self.power - 2) * ((scores - y) / distance) ** 2
+        return self.power * distance ** (self.power - 2) * bend
 
 
 class Logistic(Convex):

@@ -76,6 +76,15 @@ def test_the_answer_does_not_depend_on_the_scale_that_was_chosen(x, y, options, 
     )
 
 
+@pytest.mark.parametrize("power", [1.1, 1.3, 1.5])
+@pytest.mark.parametrize("penalty", [{"l2": 30}, {"l1": 30}, {"l1": 1, "l2": 4}], ids=str)
+def test_a_perfect_fit_is_not_mistaken_for_the_minimum_of_a_low_power(power, penalty):
+    x = np.array([-2.0, -1, 0.5, 1, 3])
+    trace = gdviz.descend(x, 2 * x + 1, power=power, scale="none", iterations=1, **penalty)
+    grid = np.stack(np.meshgrid(np.linspace(0, 2, 201), np.linspace(0, 3, 301)), -1).reshape(-1, 2)
+    assert trace.problem.loss(trace.minimum) <= trace.problem.loss(grid).min() * (1 + 1e-8)
+
+
 def test_advice_to_scale_keeps_the_answer():
     slow = gdviz.descend(X, Y, l2=50, lr=1e-8, max_iterations=100)
     advised = gdviz.descend(X, Y, l2=50, **{"max_iterations": 100} | slow.findings.advice.changes)
