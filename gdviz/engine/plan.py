@@ -73,7 +73,7 @@ class Plan:
             return self.rates
         return np.outer([schedule(t) for t in range(iterations)], self.rates)
 
-    @property
+    @cached_property
     def quadratic(self) -> Self | None:
         """The same plan less any L1 term, if that leaves a quadratic. L1 changes no curvature."""
         smooth = self.problem.without_l1()

@@ -13,7 +13,7 @@ from gdviz.arrays import Floats, Indices, sample_rows
 from gdviz.data import Dataset
 from gdviz.options import Settings
 from gdviz.problems.penalty import Penalty, with_corners
-from gdviz.problems.problem import CELLS_AT_ONCE, Problem
+from gdviz.problems.problem import Problem
 from gdviz.text import Phrase, Words, phrase
 
 UNDECIDED = 1e-9
@@ -164,10 +164,7 @@ class Fit(Problem):
 
     def accuracy(self, points: Floats) -> Floats:
         """At each point, the fraction of the rows whose likelier label is the right one."""
-        blocks = np.array_split(
-            points, min(len(points), len(points) * self.cost // CELLS_AT_ONCE + 1)
-        )
-        is_one = self.data.y == 1
+        blocks, is_one = self._blocks(points), self.data.y == 1
         hits = (((self.row_scores(each) > UNDECIDED) == is_one).mean(axis=1) for each in blocks)
         return np.concatenate(list(hits))
 

@@ -16,7 +16,7 @@ from gdviz.problems.penalty import Penalty
 from gdviz.problems.structure import Factor, Wiring
 from gdviz.text import Phrase, Words, listed
 
-CELLS_AT_ONCE = 500_000
+_CELLS_AT_ONCE = 500_000
 
 
 class Problem(ABC):
@@ -88,10 +88,14 @@ class Problem(ABC):
     def loss(self, values: Floats, rows: Indices | None = None) -> Floats:
         """At one point or at an array of them, whose last axis is the parameters."""
         points = values.reshape(-1, values.shape[-1])
-        block = max(1, CELLS_AT_ONCE // self.cost)
         with np.errstate(all="ignore"):
-            losses = [self._loss(points[n : n + block], rows) for n in range(0, len(points), block)]
+            losses = [self._loss(block, rows) for block in self._blocks(points)]
         return np.concatenate(losses).reshape(values.shape[:-1])
+
+    def _blocks(self, points: Floats) -> list[Floats]:
+        """Each few enough to be tried on every row at once."""
+        size = max(1, _CELLS_AT_ONCE // self.cost)
+        return [points[n : n + size] for n in range(0, len(points), size)]
 
     def divisor(self, rows: Indices | None = None) -> int:
         """What the sum over the rows is divided by."""
