@@ -15,12 +15,13 @@ import numpy as np
 from gdviz import export
 from gdviz.api.keywords import PictureKeywords, spelled_out
 from gdviz.api.outputs import check_outputs
+from gdviz.api.style import with_style
 from gdviz.api.traces import TraceLike, as_trace
 from gdviz.errors import GdvizError
 from gdviz.files import PathLike, replacing, resolved
 from gdviz.options import PictureOptions
 from gdviz.options.picture import SMALLEST_SIDE, STILLS
-from gdviz.text import PICTURE_WORDS, count, one_line
+from gdviz.text import PICTURE_WORDS, count, styled
 from gdviz.trace import Trace, describe
 from gdviz.trace.comparable import check_comparable
 from gdviz.trace.labels import run_labels
@@ -54,7 +55,9 @@ class Animation:
 
     @property
     def _title(self) -> str:
-        return describe.title(self._traces[0], PICTURE_WORDS, self.options.title)
+        return describe.title(
+            self._traces[0], styled(PICTURE_WORDS, self.options), self.options.title
+        )
 
     @cached_property
     def scene(self) -> "Scene":
@@ -163,21 +166,22 @@ def animate(
         >>> gdviz.animate(gdviz.descend(), theme="dark", panels="fit,loss")
         <Animation: Fitting height to weight; 1 run, 960x540>
     """
-    picture = PictureOptions.of(options)
+    picture = with_style(PictureOptions, options)
+    words = styled(PICTURE_WORDS, picture)
     runs = [as_trace(each) for item in traces for each in _as_list(item)]
     check_comparable(runs)
     runs = on_one_grid(runs)
-    names = run_labels(runs, PICTURE_WORDS)
+    names = run_labels(runs, words)
     if labels is not None:
-        names = [one_line(str(label)) for label in _as_list(labels)]
+        names = [words.own(str(label)) for label in _as_list(labels)]
     if len(names) != len(runs):
         raise GdvizError(f"There are {len(names)} labels for {len(runs)} traces.")
 
     def make_scene(options: PictureOptions) -> "Scene":
-        from gdviz.backends.glyphs import measure
+        from gdviz.backends.glyphs import measure_in
         from gdviz.scene.descent import DescentScene
 
-        return DescentScene(runs, names, options, measure)
+        return DescentScene(runs, names, options, measure_in(options.font), words)
 
     return Animation(make_scene, picture, runs)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Unpack
 from gdviz.api.animation import Animation
 from gdviz.api.keywords import PictureKeywords, spelled_out
 from gdviz.api.outputs import check_outputs
+from gdviz.api.style import with_style
 from gdviz.api.traces import TraceLike, as_trace
 from gdviz.export import Progress
 from gdviz.files import PathLike, replacing, resolved
@@ -14,7 +15,7 @@ from gdviz.lesson.document import as_markdown, as_text
 from gdviz.lesson.figures import free_path, own_figures, sealed, usual_name
 from gdviz.lesson.script import script, usual_steps
 from gdviz.options import LessonOptions, PictureOptions
-from gdviz.text import COMMAND_WORDS, PICTURE_WORDS, PYTHON_WORDS, Words, listed
+from gdviz.text import COMMAND_WORDS, PICTURE_WORDS, PYTHON_WORDS, Words, listed, styled
 from gdviz.trace import Trace
 
 if TYPE_CHECKING:
@@ -26,13 +27,14 @@ class Lesson(Animation):
 
     def __init__(self, trace: Trace, steps: int, options: PictureOptions) -> None:
         super().__init__(self._lesson_scene, options, [trace])
-        self._trace, self._steps, self._slides = trace, steps, script(trace, steps, COMMAND_WORDS)
+        self._trace, self._steps, self._words = trace, steps, styled(COMMAND_WORDS, options)
+        self._slides = script(trace, steps, self._words)
 
     def __str__(self) -> str:
         return self.in_words(PYTHON_WORDS)
 
     def in_words(self, words: Words) -> str:
-        return as_text(self._trace, self._slides, self._title, words)
+        return as_text(self._trace, self._slides, self._title, styled(words, self.options))
 
     def save(self, *paths: PathLike, progress: Progress | None = None) -> list[str]:
         """As for an animation. A path in .md gives a document, with its figures beside it."""
@@ -55,10 +57,11 @@ class Lesson(Animation):
         return notes
 
     def _lesson_scene(self, options: PictureOptions) -> "LessonScene":
-        from gdviz.backends.glyphs import measure
+        from gdviz.backends.glyphs import measure_in
         from gdviz.lesson.scene import LessonScene
 
-        return LessonScene(self._trace, self._slides, self._steps, options, measure, PICTURE_WORDS)
+        measure, words = measure_in(options.font), styled(PICTURE_WORDS, options)
+        return LessonScene(self._trace, self._slides, self._steps, options, measure, words)
 
     def _write_document(self, path: Path, figures: list[Path], drafts: ExitStack) -> None:
         from gdviz.backends.stills import still_bytes
@@ -71,7 +74,7 @@ class Lesson(Animation):
             drafts.enter_context(replacing(figure)).write_bytes(png)
         names = [figure.name for figure in figures]
         document.write_text(
-            as_markdown(self._trace, self._slides, self._title, names, COMMAND_WORDS),
+            as_markdown(self._trace, self._slides, self._title, names, self._words),
             "utf-8",
             newline="",
         )
@@ -107,4 +110,4 @@ def explain(
         '1. The first guess'
     """
     steps, run = LessonOptions.of({"steps": steps}).steps, as_trace(trace)
-    return Lesson(run, steps or usual_steps(run), PictureOptions.of(options))
+    return Lesson(run, steps or usual_steps(run), with_style(PictureOptions, options))

@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict, TypeVar, get_args
 
+from gdviz.files import PathLike
 from gdviz.options import DataOptions, ExampleOptions, PictureOptions, Settings
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -64,10 +65,22 @@ class DescentKeywords(TypedDict, total=False):
     unscaled_penalty: bool | None
 
 
-class PictureKeywords(TypedDict, total=False):
+class WordKeywords(TypedDict, total=False):
+    style: PathLike | None
+    notation: Literal["words", "wb", "mb", "theta"] | None
+    text: Mapping[str, str] | Sequence[str] | None
+    decimal_mark: str | None
+    math: bool | None
+
+
+class PictureKeywords(WordKeywords, total=False):
+    theme: Literal["light", "dark"] | None
+    color: Mapping[str, str | Sequence[str]] | Sequence[str] | None
+    font: str | None
+    xlabel: str | None
+    ylabel: str | None
     panels: str | Sequence[str] | None
     size: str | tuple[int, int] | None
-    theme: Literal["light", "dark"] | None
     title: str | None
     equal_axes: bool | None
     loss_axis: Literal["linear", "log"] | None
@@ -78,7 +91,7 @@ class PictureKeywords(TypedDict, total=False):
     pace: Literal["auto", "even"] | None
     once: bool | None
     max_size: str | int | None
-    at: int | None
+    at: int | str | Iterable[int | str] | None
     storyboard: int | None
 
 

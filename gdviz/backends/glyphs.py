@@ -16,6 +16,7 @@ from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 
 from gdviz.arrays import Floats
+from gdviz.scene.typesetting import Measure
 
 _OWN = FilePath(__file__).with_name("fonts")
 _MATPLOTLIBS = FilePath(matplotlib.get_data_path(), "fonts", "ttf")
@@ -33,6 +34,11 @@ class Outline(NamedTuple):
     vertices: Floats
     codes: NDArray[np.uint8]
     width: float
+
+
+def measure_in(font: str | None) -> Measure:
+    """The way to measure text in a font family, or in gdviz's own."""
+    return measure
 
 
 def measure(text: str, bold: bool, maths: bool) -> float:

@@ -2,12 +2,13 @@
 
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from gdviz import limits
@@ -62,4 +63,18 @@ def still_bytes(drawings: Sequence[Drawing], page: Page, kind: str) -> bytes:
         figure = Figure((width, height), _POINTS_PER_INCH, facecolor=page.theme.background)
         figure.add_artist(sheet)
         figure.savefig(file, format=kind, metadata=_UNDATED[kind])
+    return file.getvalue()
+
+
+def pages_bytes(drawings: Iterable[Drawing], page: Page, title: str = "") -> bytes:
+    """A PDF with a page for each drawing, on which a pixel is a point."""
+    file = io.BytesIO()
+    with matplotlib.rc_context(), np.errstate(all="ignore"):
+        matplotlib.rcdefaults()
+        with PdfPages(file, metadata={**_UNDATED["pdf"], "Title": title}) as pdf:
+            for drawing in drawings:
+                size = page.pixels[0] / _POINTS_PER_INCH, page.pixels[1] / _POINTS_PER_INCH
+                figure = Figure(size, _POINTS_PER_INCH, facecolor=page.theme.background)
+                figure.add_artist(_Sheet([drawing], page))
+                pdf.savefig(figure)
     return file.getvalue()

@@ -26,6 +26,7 @@ _HEADINGS = (
     "Overfitting",
     "Optimizer",
     "Picture",
+    "Style",
     "Timing",
 )
 _LONGEST_METAVAR = 24

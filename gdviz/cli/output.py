@@ -50,10 +50,11 @@ def picture_keywords(
 ) -> dict[str, Any]:
     """Checked, with the outputs, before the descent is run."""
     from gdviz.api.outputs import check_outputs
+    from gdviz.api.style import with_style
 
     keywords = given(options, PictureOptions)
     if outputs:
-        check_outputs(outputs, PictureOptions.of(keywords), also)
+        check_outputs(outputs, with_style(PictureOptions, keywords), also)
     elif keywords or options["snippet"]:
         raise GdvizError("Picture options need somewhere to draw: add -o FILE, such as -o out.gif.")
     return keywords

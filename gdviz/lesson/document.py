@@ -34,7 +34,9 @@ def as_markdown(
         for slide in group:
             blocks += [markdown_text(words.of(slide.caption)), f"![{chapter}]({next(pictures)})"]
             if slide.formulas:
-                rows = " \\\\[6pt]\n".join(f"& {formula.latex}" for formula in slide.formulas)
+                rows = " \\\\[6pt]\n".join(
+                    f"& {formula.typeset(words)}" for formula in slide.formulas
+                )
                 blocks.append(f"```math\n\\begin{{aligned}}\n{rows}\n\\end{{aligned}}\n```")
     blocks += [
         f"![{words('lesson.result')}]({next(pictures)})",

@@ -36,11 +36,16 @@ class Formula(NamedTuple):
     sample: int | None = None
     """The row of the data that it is about."""
 
+    def typeset(self, words: Words) -> str:
+        """The LaTeX that a reader gets, with their decimal mark."""
+        mark = "." if words.decimal_mark == "." else f"{{{words.decimal_mark}}}"
+        return re.sub(r"(?<=\d)\.(?=\d)", mark, self.latex)
+
     def plain(self, words: Words) -> str:
         text = self.latex.replace(r"\sum", words("term.sum-of"))
         for pattern, replacement in _PLAIN:
             text = re.sub(pattern, replacement, text)
-        return text
+        return re.sub(r"(?<=\d)\.(?=\d)", words.decimal_mark, text)
 
 
 def word(text: str) -> str:

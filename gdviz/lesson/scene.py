@@ -198,7 +198,14 @@ class LessonScene(Scene):
             return []
         label, theme = self.page.typesetter.label, self.page.theme
         labels = [
-            label(each.latex, board.left, 0, _FORMULA_SIZE, getattr(theme, each.idea), maths=True)
+            label(
+                each.typeset(self._words),
+                board.left,
+                0,
+                _FORMULA_SIZE,
+                getattr(theme, each.idea),
+                maths=True,
+            )
             for each in slide.formulas
         ]
         ems = np.array([_TALL_LINE_EMS if each.is_tall else _LINE_EMS for each in slide.formulas])

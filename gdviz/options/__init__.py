@@ -8,7 +8,9 @@ from gdviz.options.declaration import Options, flag, refuse_unknown
 from gdviz.options.descent import LENGTHS, PENALTIES, RATES, Settings
 from gdviz.options.diff import Tolerances
 from gdviz.options.examples import ExampleOptions
-from gdviz.options.picture import LessonOptions, PictureOptions
+from gdviz.options.lesson import LessonOptions
+from gdviz.options.picture import PictureOptions
+from gdviz.options.style import StyleOptions, WordOptions
 
 __all__ = [
     "LENGTHS",
@@ -20,7 +22,9 @@ __all__ = [
     "Options",
     "PictureOptions",
     "Settings",
+    "StyleOptions",
     "Tolerances",
+    "WordOptions",
     "flag",
     "refuse_unknown",
 ]

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from gdviz import limits
 from gdviz.errors import GdvizError
-from gdviz.options.declaration import Kind, Options, option, refuse_unknown
+from gdviz.options.declaration import Kind, option, refuse_unknown
 from gdviz.options.kinds import SWITCH, choice, finite, number, text, whole
+from gdviz.options.style import StyleOptions
 
 PANELS = {
     "fit": 0,
@@ -80,7 +81,7 @@ def _read_bytes(value: Any) -> int:
 
 
 @dataclass(frozen=True)
-class PictureOptions(Options):
+class PictureOptions(StyleOptions):
     panels: tuple[PanelChoice, ...] | None = option(
         None,
         Kind("names with commas between", "LIST", _read_panels),
@@ -94,7 +95,6 @@ class PictureOptions(Options):
         "Picture",
         "In pixels. Default: 960x540.",
     )
-    theme: str = option("light", choice(["light", "dark"]), "Picture", "Default: light.")
     title: str | None = option(None, text("TEXT"), "Picture", "Default: from the column names.")
     equal_axes: bool = option(
         False,
@@ -155,15 +155,4 @@ class PictureOptions(Options):
     )
     storyboard: int | None = option(
         None, whole(2, 12), "Output", "Put N moments on one PNG, SVG or PDF page."
-    )
-
-
-@dataclass(frozen=True)
-class LessonOptions(Options):
-    steps: int | None = option(
-        None,
-        whole(1, 10),
-        "Lesson",
-        "Work through N iterations in full. Default: 1, and 2 where the second has more to show: "
-        "for logistic regression, momentum, batches, a penalty or a schedule.",
     )

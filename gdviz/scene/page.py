@@ -31,6 +31,8 @@ class Page:
     theme: Theme
     typesetter: Typesetter
     words: Words
+    font: str | None = None
+    """The family that the typesetter measures, if it is not gdviz's own."""
     reserved: float = 0
     """Design pixels along the bottom that are kept for a caption."""
 
@@ -42,7 +44,7 @@ class Page:
         width, height = options.size
         scale = max(math.sqrt(width * height / math.prod(sizes.SLIDE)), _SMALLEST_LEGIBLE_SCALE)
         scale = min(scale, width / least[0], height / least[1])
-        return cls(options.size, scale, THEMES[options.theme], typesetter, words)
+        return cls(options.size, scale, THEMES[options.theme], typesetter, words, options.font)
 
     @property
     def box(self) -> Box:

@@ -11,6 +11,7 @@ from gdviz.text.numbers import (
 )
 from gdviz.text.plain import count, listed, one_line
 from gdviz.text.spelling import Mention
+from gdviz.text.styling import styled
 from gdviz.text.words import (
     COMMAND_WORDS,
     PICTURE_WORDS,
@@ -40,5 +41,6 @@ __all__ = [
     "phrase",
     "plural",
     "round_down",
+    "styled",
     "with_minus_signs",
 ]

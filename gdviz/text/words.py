@@ -6,12 +6,14 @@ from functools import reduce
 from typing import Any
 
 from gdviz.text.catalog import CATALOG
+from gdviz.text.inline_maths import marked
 from gdviz.text.numbers import format_number
-from gdviz.text.plain import listed
+from gdviz.text.plain import listed, one_line
 from gdviz.text.spelling import Mention, as_flags, as_keywords
 from gdviz.text.typeset import raised, typeset
 
 _NAMED_POWERS = (6, 9, 12)
+_NARROW_SPACE = "\u202f"
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,10 @@ class Words:
     templates: Mapping[str, str]
     is_typeset: bool = False
     """Whether numbers are set as in a book, and not as they are typed."""
+    notation: str = "words"
+    decimal_mark: str = "."
+    has_maths: bool = False
+    """Whether the user's own text may hold `$...$`."""
 
     def __call__(self, key: str, /, **values: Any) -> str:
         return self.templates[key].format_map({name: self.of(v) for name, v in values.items()})
@@ -79,7 +85,20 @@ class Words:
         return self.of(self.spell(value)) if isinstance(value, Mention) else str(value)
 
     def number(self, value: float, digits: int = 4) -> str:
-        return typeset(value, digits) if self.is_typeset else format_number(value, digits)
+        return self.localised((typeset if self.is_typeset else format_number)(value, digits))
+
+    def whole(self, count: float) -> str:
+        return self.localised(f"{count:,.0f}")
+
+    def localised(self, number: str) -> str:
+        """With the reader's marks in place of its point and its commas."""
+        if self.decimal_mark == ".":
+            return number
+        return number.replace(",", _NARROW_SPACE).replace(".", self.decimal_mark)
+
+    def own(self, text: str) -> str:
+        """A title or a label that the user typed."""
+        return marked(one_line(text)) if self.has_maths else one_line(text)
 
     def amount(self, value: float, digits: int = 4) -> str:
         """A number that stands alone, and so can be "47.6 billion"."""

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.text import format_for_column
+from gdviz.text import Words, format_for_column
 from gdviz.text.tables import Cells
 from gdviz.trace.record import Record
 
@@ -44,7 +44,12 @@ def _extras(trace: Record) -> dict[str, Floats]:
     return rates | dict(trace.metrics)
 
 
-def head_and_tail(trace: Record) -> Cells:
+def headings(trace: Record, words: Words) -> dict[str, str]:
+    """What a printed table calls each of `columns`."""
+    return {name: name for name in columns(trace)}
+
+
+def head_and_tail(trace: Record, words: Words) -> Cells:
     table, last = columns(trace), trace.iterations
     # With many parameters, the derivatives and steps are left to the CSV.
     names, count = list(table), len(trace.parameters)
@@ -57,10 +62,13 @@ def head_and_tail(trace: Record) -> Cells:
 
     def row(number: int) -> list[str]:
         cells = (table[name][number] for name in names[1:])
-        texts = ("" if np.isnan(cell) else format_for_column(cell) for cell in cells)
+        texts = (
+            "" if np.isnan(cell) else words.localised(format_for_column(cell)) for cell in cells
+        )
         return [str(table["iteration"][number]), *texts]
 
+    titles = list(map(headings(trace, words).__getitem__, names))
     if last <= _HEAD + _TAIL + 5:
-        return [names, *map(row, range(last + 1))]
+        return [titles, *map(row, range(last + 1))]
     tail = range(last + 1 - _TAIL, last + 1)
-    return [names, *map(row, range(_HEAD)), ["..."] * len(names), *map(row, tail)]
+    return [titles, *map(row, range(_HEAD)), ["..."] * len(names), *map(row, tail)]

@@ -9,7 +9,7 @@ from gdviz.data.dataset import Reason
 from gdviz.options import PENALTIES, RATES
 from gdviz.options.descent import LOG_LOSS
 from gdviz.options.schedule import Schedule
-from gdviz.text import Mention, Number, Phrase, Words, format_number, one_line, phrase
+from gdviz.text import Mention, Number, Phrase, Words, format_number, phrase
 from gdviz.trace import measures
 from gdviz.trace.record import Record
 
@@ -62,7 +62,7 @@ def diagnosis(trace: Record, words: Words) -> str:
 
 def title(trace: Record, words: Words, given: str | None = None) -> str:
     """The user's own, if they gave one."""
-    return one_line(_usual_title(trace, words) if given is None else given)
+    return _usual_title(trace, words) if given is None else words.own(given)
 
 
 def _usual_title(trace: Record, words: Words) -> str:

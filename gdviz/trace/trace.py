@@ -66,7 +66,7 @@ class Trace(Record):
         """In pieces: a "table" of the head and tail, or the whole as "json" or "csv"."""
         refuse_unknown([format], ("table", *saving.FORMATS), "format")
         if format == "table":
-            return [tables.as_text(head_and_tail(self)) + "\n"]
+            return [tables.as_text(head_and_tail(self, PYTHON_WORDS)) + "\n"]
         return saving.FORMATS[format](self)
 
     def save(self, path: PathLike) -> None:
@@ -90,7 +90,7 @@ class Trace(Record):
         return f"<Trace: {describe.outcome(self, PYTHON_WORDS)}; {self.equation}>"
 
     def _repr_html_(self) -> str:
-        return tables.as_html(head_and_tail(self), self.summary())
+        return tables.as_html(head_and_tail(self, PYTHON_WORDS), self.summary())
 
 
 def format_for(path: PathLike) -> str:

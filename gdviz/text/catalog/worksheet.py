@@ -1,0 +1,3 @@
+"""The words of a worksheet and its key."""
+
+WORDS: dict[str, str] = {}
