@@ -11,7 +11,7 @@ from gdviz.scene.cell import Cell
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import BASELINE, RIGHT, Label, Mark
 from gdviz.scene.sizes import GAP, MARGIN, TOP_MARGIN, BySize
-from gdviz.scene.theme import THEMES, Theme
+from gdviz.scene.theme import Theme, theme_for
 from gdviz.scene.typesetting import Typesetter
 from gdviz.text import Words
 
@@ -44,7 +44,7 @@ class Page:
         width, height = options.size
         scale = max(math.sqrt(width * height / math.prod(sizes.SLIDE)), _SMALLEST_LEGIBLE_SCALE)
         scale = min(scale, width / least[0], height / least[1])
-        return cls(options.size, scale, THEMES[options.theme], typesetter, words, options.font)
+        return cls(options.size, scale, theme_for(options), typesetter, words, options.font)
 
     @property
     def box(self) -> Box:

@@ -1,6 +1,11 @@
 """One colour for one idea. They stay apart under each kind of colour blindness."""
 
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
+
+from gdviz.options import StyleOptions
+from gdviz.options.style import ROLES
+
+_LUMA = 0.2126, 0.7152, 0.0722
 
 
 @dataclass(frozen=True)
@@ -92,3 +97,58 @@ THEMES = {
         ),
     ),
 }
+
+_TINTS = {
+    "light": {
+        "axis": ("ink", 0.35),
+        "grid": ("ink", 0.07),
+        "low_fill": ("error", 0.015),
+        "high_fill": ("error", 0.26),
+        "peak_fill": ("error", 0.58),
+    },
+    "dark": {
+        "axis": ("ink", 0.31),
+        "grid": ("ink", 0.09),
+        "low_fill": ("ink", 0),
+        "high_fill": ("muted", 0.32),
+        "peak_fill": ("muted", 0.65),
+    },
+}
+"""The colours that are a little of another on the background, and so follow a change in either."""
+
+
+def theme_for(options: StyleOptions) -> Theme:
+    """With the user's own colours. The rest are those that suit the background."""
+    own = _own_colours(options)
+    name = options.theme
+    if "background" in own:
+        name = "dark" if _is_dark(own["background"]) else "light"
+    theme, runs = THEMES[name], own.pop("runs", "").split()
+    rest = (colour for colour in theme.runs if colour not in runs)
+    colours = asdict(theme) | own | {"runs": (*runs, *rest)}
+    for role, (source, strength) in _TINTS[name].items():
+        if role not in own and own.keys() & {"background", source}:
+            colours[role] = blend(colours["background"], colours[source], strength)
+    return Theme(**colours)
+
+
+def colour_of(theme: Theme, role: str) -> str:
+    """As an option gives it."""
+    colour = getattr(theme, role.replace("-", "_"))
+    return colour if isinstance(colour, str) else " ".join(colour)
+
+
+def _own_colours(options: StyleOptions) -> dict[str, str]:
+    """By field. A style file lists every colour, so one that is the theme's was not chosen."""
+    given, theme = options.color or {}, THEMES[options.theme]
+    return {
+        role.replace("-", "_"): given[key]
+        for role in ROLES
+        for key in (role, f"{options.theme}.{role}")
+        if key in given and given[key] != colour_of(theme, role)
+    }
+
+
+def _is_dark(colour: str) -> bool:
+    channels = zip(_LUMA, bytes.fromhex(colour[1:]), strict=True)
+    return sum(weight * channel for weight, channel in channels) < 128
