@@ -70,7 +70,7 @@ def _shown(name: str, value: Any) -> Any:
     if name == "needed":
         if value >= _ENDLESS:
             return phrase("needed.endless")
-        return phrase("needed.about", count=f"{float(f'{value:.2g}'):,.0f}")
+        return phrase("needed.about", count=round(float(f"{value:.2g}")))
     if name == "rows":
         return plural("count.row", value)
     if name == "fraction":
@@ -78,7 +78,7 @@ def _shown(name: str, value: Any) -> Any:
             return phrase("fraction.nothing")
         return phrase("fraction.percent", percent=Number(100 * value, 2))
     if name == "iteration":
-        return f"{value:,}"
+        return int(value)
     digits = _DIGITS.get(name, 6)
     return Number(value, digits, min(digits, 4)) if isinstance(value, float) else str(value)
 

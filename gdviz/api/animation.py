@@ -21,7 +21,7 @@ from gdviz.errors import GdvizError
 from gdviz.files import PathLike, replacing, resolved
 from gdviz.options import PictureOptions
 from gdviz.options.picture import SMALLEST_SIDE, STILLS
-from gdviz.text import PICTURE_WORDS, count, styled
+from gdviz.text import PICTURE_WORDS, Phrase, count, styled
 from gdviz.trace import Trace, describe
 from gdviz.trace.comparable import check_comparable
 from gdviz.trace.labels import run_labels
@@ -152,7 +152,7 @@ class Animation:
 @spelled_out
 def animate(
     *traces: TraceLike | Iterable[TraceLike],
-    labels: Sequence[str] | None = None,
+    labels: Sequence[str | Phrase] | None = None,
     **options: Unpack[PictureKeywords],
 ) -> Animation:
     """The picture of one descent, or of several on the same scales.
@@ -173,7 +173,9 @@ def animate(
     runs = on_one_grid(runs)
     names = run_labels(runs, words)
     if labels is not None:
-        names = [words.own(str(label)) for label in _as_list(labels)]
+        names = [
+            words.of(e) if isinstance(e, Phrase) else words.own(str(e)) for e in _as_list(labels)
+        ]
     if len(names) != len(runs):
         raise GdvizError(f"There are {len(names)} labels for {len(runs)} traces.")
 

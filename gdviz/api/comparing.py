@@ -15,13 +15,15 @@ from gdviz.engine.classic import classic_four
 from gdviz.engine.planning import complete
 from gdviz.errors import GdvizError
 from gdviz.options import RATES, DataOptions, Settings, flag, refuse_unknown
-from gdviz.text import PICTURE_WORDS, PYTHON_WORDS, Words, format_number
+from gdviz.problems import with_parameters_own_names
+from gdviz.text import Number, joined, phrase
 from gdviz.trace import Trace
 from gdviz.trace.batches import iterations_per_epoch, length_asked
 from gdviz.trace.comparable import check_comparable
-from gdviz.trace.labels import setting_label
+from gdviz.trace.labels import as_typed, in_plain_words
 
 _EPOCHS, _MOST_ITERATIONS = 20, 20_000
+_DECLARED = Settings.declared()
 
 Vary = Mapping[str, Iterable[Any]] | Iterable[str]
 
@@ -54,16 +56,15 @@ def compare(
     dataset = dataset_for(
         data, target, options, max(every, key=lambda each: bool(each.has_two_classes))
     )
+    every = [with_parameters_own_names(dataset, each) for each in every]
     if not changes:
         named = classic_four(dataset, every[0], Settings.pick(options).keys())
-        names = [PYTHON_WORDS(f"run.{key}") for key in named]
+        names = [phrase(f"run.{key}") for key in named]
         labels = [
-            PYTHON_WORDS("run.at-rate", name=name, rate=format_number(settings.lr or 0))
+            phrase("run.at-rate", name=name, rate=Number(settings.lr or 0))
             for name, settings in zip(names, named.values(), strict=True)
         ]
-        return Race(
-            tuple(run(dataset, each) for each in named.values()), tuple(labels), tuple(names)
-        )
+        return Race(tuple(run(dataset, each) for each in named.values()), labels, names)
     if any(each.batch_size for each in every):
         every = [each if each.batch_size else replace(each, no_shuffle=False) for each in every]
     every = _for_equal_epochs(dataset, every)
@@ -71,21 +72,24 @@ def compare(
         every = _from_one_rate(dataset, every)
     traces = finished(_on_one_surface(dataset, every, is_scale_varied="scale" in changes[0]))
     check_comparable(traces)
-    changes = [_with_start_of(each, change) for each, change in zip(every, changes, strict=True)]
-    labels = [_label(change, PYTHON_WORDS) for change in changes]
-    without_rates = ({n: v for n, v in change.items() if n not in RATES} for change in changes)
-    names = [_label(change, PICTURE_WORDS) for change in without_rates]
-    return Race(tuple(traces), tuple(labels), tuple(names))
+    return _race(traces, [_as_read(*each) for each in zip(changes, every, strict=True)])
 
 
-def _with_start_of(settings: Settings, change: dict[str, Any]) -> dict[str, Any]:
-    """By name, though it was given as bare numbers."""
-    return change | {"start": settings.start} if "start" in change else change
+def _as_read(change: dict[str, Any], settings: Settings) -> dict[str, Any]:
+    """With parameters by their own names, though they were given as symbols or bare numbers."""
+    return {
+        name: getattr(settings, name) if name in ("start", "fix") else _DECLARED[name].read(value)
+        for name, value in change.items()
+    }
 
 
-def _label(change: dict[str, Any], words: Words) -> str:
-    values = {name: Settings.declared()[name].read(value) for name, value in change.items()}
-    return ", ".join(setting_label(name, value, words) for name, value in values.items())
+def _race(traces: list[Trace], changes: list[dict[str, Any]]) -> Race:
+    labels = [joined([as_typed(*each) for each in change.items()]) for change in changes]
+    names = [
+        joined([in_plain_words(name, value) for name, value in change.items() if name not in RATES])
+        for change in changes
+    ]
+    return Race(tuple(traces), labels, names)
 
 
 def _for_equal_epochs(dataset: Dataset | None, every: list[Settings]) -> list[Settings]:

@@ -18,6 +18,7 @@ from gdviz.files import is_path
 from gdviz.options import DataOptions, Settings, flag, refuse_unknown
 from gdviz.options.descent import variable_names
 from gdviz.options.examples import example_named
+from gdviz.problems import with_parameters_own_names
 from gdviz.text import PYTHON_WORDS
 from gdviz.trace import Trace
 from gdviz.trace.sampling import without_code
@@ -52,7 +53,8 @@ def finished(traces: Sequence[Trace]) -> list[Trace]:
 
 def prepare(data: Any, target: Any, options: Mapping[str, Any]) -> tuple[Dataset | None, Settings]:
     settings = settings_for(data, options)
-    return dataset_for(data, target, options, settings), settings
+    dataset = dataset_for(data, target, options, settings)
+    return dataset, with_parameters_own_names(dataset, settings)
 
 
 def settings_for(data: Any, options: Mapping[str, Any]) -> Settings:

@@ -2,19 +2,23 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, Unpack, get_args
 
 from gdviz.api.animation import Animation, animate
-from gdviz.api.keywords import PictureKeywords, spelled_out
-from gdviz.options import PictureOptions, refuse_unknown
-from gdviz.text import COMMAND_WORDS, PYTHON_WORDS, Words, format_number, phrase, tables
+from gdviz.api.keywords import PictureKeywords, WordKeywords, spelled_out
+from gdviz.api.style import with_style
+from gdviz.options import PictureOptions, WordOptions, refuse_unknown
+from gdviz.text import COMMAND_WORDS, PYTHON_WORDS, Phrase, Words, phrase, styled, tables
 from gdviz.trace import Trace, describe
 from gdviz.trace.measures import fitness, percent
 
 _COLUMNS = ("run", "rates", "status", "iterations", "result", "loss")
 _FRACTIONS = ("accuracy", "validation_accuracy")
 _LONGEST_EQUATION = 44
+
+Format = Literal["table", "markdown", "latex", "csv", "json"]
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,13 @@ class Race:
     """
 
     traces: tuple[Trace, ...]
-    labels: tuple[str, ...]
-    _names: tuple[str, ...] | None = None
+    _labels: Sequence[Phrase | str]
+    _names: Sequence[Phrase | str]
     """For a picture, which gives each run's rate under its name."""
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(map(PYTHON_WORDS.of, self._labels))
 
     @spelled_out
     def animate(self, **options: Unpack[PictureKeywords]) -> Animation:
@@ -43,7 +51,7 @@ class Race:
             <Animation: Fitting height to weight; 4 runs, 640x360>
         """
         PictureOptions.of(options)  # Refuses labels, which a race has already.
-        return animate(self.traces, labels=self._names or self.labels, **options)
+        return animate(self.traces, labels=self._names, **options)
 
     def rows(self, words: Words = PYTHON_WORDS) -> list[dict[str, Any]]:
         """For each run: its label, settings, status, length, result, loss and diagnosis."""
@@ -62,17 +70,23 @@ class Race:
             for trace, label in zip(self.traces, self.labels, strict=True)
         ]
 
-    def table(self, format: Literal["table", "markdown", "csv", "json"] = "table") -> str:
-        """One row a run, as "table", "markdown", "csv" or "json"."""
-        refuse_unknown([format], ("table", "markdown", "csv", "json"), "format")
+    def table(self, format: Format = "table", **options: Unpack[WordKeywords]) -> str:
+        """One row a run.
+
+        Args:
+            format: "table", "markdown" or "latex", to read; "csv" or "json", with every digit.
+            **options: A notation or a style, for those that are to be read.
+        """
+        refuse_unknown([format], get_args(Format), "format")
+        words = styled(PYTHON_WORDS, with_style(WordOptions, options))
         if format == "json":
             return json.dumps(self.rows(COMMAND_WORDS), indent=1)
         if format == "csv":
             return tables.as_csv(self._exact_cells()).rstrip("\n")
         if format == "markdown":
-            return tables.as_markdown(self._cells())
+            return tables.as_markdown(self._cells(words))
         left = [n for n, key in enumerate(_COLUMNS) if key not in ("iterations", "loss")]
-        return tables.as_text(self._cells(), left)
+        return tables.as_text(self._cells(words), left)
 
     def method(self) -> str:
         """What every run has in common."""
@@ -125,20 +139,23 @@ class Race:
         )
         return dict(zip(names, (curves.training[-1], curves.held_out[-1]), strict=True)) | found
 
-    def _cells(self) -> list[list[str]]:
+    def _cells(self, words: Words) -> list[list[str]]:
         keys = (*_COLUMNS, *self._measures_to_read(self.traces[0]))
-        return [[PYTHON_WORDS(f"comparison.column.{key}") for key in keys]] + [
-            [
-                label,
-                describe.rate_values(trace, PYTHON_WORDS),
-                trace.status,
-                f"{trace.iterations:,}",
-                _shortened(trace.equation) if len(keys) > len(_COLUMNS) else trace.equation,
-                format_number(trace.loss[-1], 7),
-                *(_shown(*each) for each in self._measures_to_read(trace).items()),
-            ]
-            for trace, label in zip(self.traces, self.labels, strict=True)
-        ]
+        rows = [[words(f"comparison.column.{key}") for key in keys]]
+        for trace, label in zip(self.traces, self._labels, strict=True):
+            equation = describe.equation(trace, words)
+            rows.append(
+                [
+                    words.of(label),
+                    describe.rate_values(trace, words),
+                    words.name("status", trace.status),
+                    words.whole(trace.iterations),
+                    _shortened(equation) if len(keys) > len(_COLUMNS) else equation,
+                    words.number(trace.loss[-1], 7),
+                    *(_shown(*each, words) for each in self._measures_to_read(trace).items()),
+                ]
+            )
+        return rows
 
     def _exact_cells(self) -> list[list[Any]]:
         rows, losses = self.rows(), ["loss", *self._measures(self.traces[0])]
@@ -162,13 +179,13 @@ class Race:
         return self.table()
 
     def _repr_html_(self) -> str:
-        return tables.as_html(self._cells(), self.method())
+        return tables.as_html(self._cells(PYTHON_WORDS), self.method())
 
 
-def _shown(measure: str, value: float) -> str:
+def _shown(measure: str, value: float, words: Words) -> str:
     if measure in _FRACTIONS:
-        return PYTHON_WORDS("comparison.percent", percent=percent(value))
-    return f"{value:,}" if isinstance(value, int) else format_number(value, 7)
+        return words("comparison.percent", percent=percent(value))
+    return words.whole(value) if isinstance(value, int) else words.number(value, 7)
 
 
 def _shortened(equation: str) -> str:

@@ -11,13 +11,14 @@ from gdviz.cli.diff import diff
 from gdviz.cli.examples import examples
 from gdviz.cli.explain import explain
 from gdviz.cli.render import render
+from gdviz.cli.style import style
 from gdviz.cli.trace import trace
 from gdviz.version import __version__
 
 
 @click.group(
     cls=Commands,
-    commands=[animate, trace, render, diff, check, explain, compare, build, examples],
+    commands=[animate, trace, render, diff, check, explain, compare, build, style, examples],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="gdviz")

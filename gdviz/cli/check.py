@@ -7,7 +7,7 @@ import gdviz
 from gdviz.cli.command import Command
 from gdviz.cli.descent import descent_keywords, descent_options
 from gdviz.cli.output import picture_keywords, picture_options, write
-from gdviz.text import COMMAND_WORDS
+from gdviz.text import COMMAND_WORDS, phrase
 
 
 @click.command(cls=Command)
@@ -31,6 +31,6 @@ def check(log: str, data: str | None, output: tuple[str, ...], **options: Any) -
     click.echo(verdict.in_words(COMMAND_WORDS))
     if output:
         theirs = "run.logged" if verdict.has_own_path else "run.inferred"
-        labels = [COMMAND_WORDS(theirs), COMMAND_WORDS("run.right")]
+        labels = [phrase(theirs), phrase("run.right")]
         write(gdviz.animate(verdict.traces, labels=labels, **picture), output, options["snippet"])
     sys.exit({True: 0, False: 1, None: 2}[verdict.ok])

@@ -3,9 +3,10 @@ from typing import Any
 import click
 
 import gdviz
-from gdviz.cli.command import Command, option
+from gdviz.cli.command import Command, given, option
 from gdviz.cli.descent import descent_keywords, descent_options
 from gdviz.cli.output import picture_keywords, picture_options, tell, write
+from gdviz.options import WordOptions
 from gdviz.text import COMMAND_WORDS
 
 
@@ -23,17 +24,21 @@ from gdviz.text import COMMAND_WORDS
 )
 @option(
     "--format",
-    "style",
+    "table_format",
     group="Output",
-    type=click.Choice(["table", "json", "csv", "markdown"]),
+    type=click.Choice(["table", "json", "csv", "markdown", "latex"]),
     default="table",
     metavar="NAME",
-    help="table (default), json, csv or markdown.",
+    help="table (default), json, csv, markdown or latex.",
 )
 @picture_options("Animate the race as well.")
 @descent_options
 def compare(
-    data: str | None, vary: tuple[str, ...], style: Any, output: tuple[str, ...], **options: Any
+    data: str | None,
+    vary: tuple[str, ...],
+    table_format: Any,
+    output: tuple[str, ...],
+    **options: Any,
 ) -> None:
     """Run several descents, tabulate them and race them.
 
@@ -46,7 +51,7 @@ def compare(
     """
     picture = picture_keywords(options, output)
     race = gdviz.compare(data, vary=vary, **descent_keywords(options))
-    click.echo(race.table(style))
+    click.echo(race.table(table_format, **given(options, WordOptions)))
     tell(race.remarks(COMMAND_WORDS))
     if output:
         write(race.animate(**picture), output, options["snippet"])

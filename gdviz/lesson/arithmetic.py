@@ -6,14 +6,15 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.data import Dataset
-from gdviz.lesson.latex import Formula, Idea, derivative, number, operand, product, word
+from gdviz.lesson.latex import Formula, Idea, derivative, number, operand, product, variable, word
 from gdviz.problems.structure import Factor, Wiring
 from gdviz.scene.parts.slice import Slice
-from gdviz.text import Words
+from gdviz.text import Phrase, Words, phrase
+from gdviz.text.notation import has_symbols_for_loss_and_rate
+from gdviz.text.typeset import lowered
 from gdviz.trace import Trace
 
 _MOST_TERMS, _MOST_STARTS, _STARTS_A_LINE = 4, 9, 3
-ONE_OVER = {"ssr": "", "mse": r"\dfrac{1}{m}\,", "half-mse": r"\dfrac{1}{2m}\,"}
 
 
 def _worked_samples(data: Dataset, rows: Indices) -> Indices:
@@ -39,9 +40,11 @@ class Arithmetic:
         self.is_sum = self.problem.convention == "ssr"
         self.batch, self.rows = batch, np.arange(len(self.data)) if batch is None else batch
         self.samples = _worked_samples(self.data, self.rows)
-        self.fit_loss = word(words.of(self.problem.unpenalised.loss_name).replace("-", " "))
+        self.fit_loss = variable(words.of(self.problem.unpenalised.loss_name).replace("-", " "))
         self.loss = self.term("loss") if self.problem.penalty else self.fit_loss
         self.residual, self.predicted = self.term("residual"), self.term("predicted")
+        self.count = variable(words("symbol.count"))
+        self.weight = "w" if self.problem.wiring else variable(words("symbol.weight"))
         self._classifies = self.problem.predicts_probability
         self._score = self.term("score") if self._classifies else self.predicted
         self._x = "z" if trace.settings.is_scaled else "x"
@@ -56,16 +59,30 @@ class Arithmetic:
             return self.term(name)
         if self.problem.wiring:
             return f"{name[0]}_{{{name[1:].replace('_', ',')}}}"
-        return "b" if name == "intercept" else f"w_{{{parameter + 1}}}"
+        if name == "intercept":
+            return variable(self.words("symbol.intercept"))
+        return f"{self.weight}_{{{parameter + 1}}}"
+
+    def one_over(self, convention: str) -> str:
+        """What a sum is multiplied by."""
+        divisor = {"mse": self.count, "half-mse": f"2{self.count}"}.get(convention)
+        return rf"\dfrac{{1}}{{{divisor}}}\," if divisor else ""
+
+    def introduce(self, key: str) -> list[Phrase]:
+        """A sentence that gives the symbol for the loss or the rate, if the notation has one."""
+        if not has_symbols_for_loss_and_rate(self.words.notation):
+            return []
+        return [phrase(f"notation.{key}-introduction", symbol=phrase(f"term.{key}"))]
 
     def name(self, parameter: int) -> str:
         """For a caption, where a column's name is safe."""
         name = self.trace.parameters[parameter]
         if self.problem.wiring:
             return name
-        if name in ("slope", "intercept"):
+        if self.problem.is_named_by_role(parameter):
             return self.words(f"name.{name}")
-        return f"w{parameter + 1} ({name})"
+        letter = self.words("symbol.weight") + lowered(parameter + 1)
+        return self.words("name.weight", symbol=letter, feature=name)
 
     def model(self) -> list[Formula]:
         """The prediction, and the starting values."""
@@ -75,7 +92,8 @@ class Arithmetic:
             line = rf"{self.symbol(0)} \times {self._x} + {self.symbol(1)}"
             rules = [Formula(f"{self._score} = {line}"), *self._z_score()]
         else:
-            rules = [Formula(rf"{self._score} = \mathbf{{w}} \cdot \mathbf{{{self._x}}} + b")]
+            total = rf"\mathbf{{{self.weight}}} \cdot \mathbf{{{self._x}}}"
+            rules = [Formula(f"{self._score} = {total} + {self.symbol(-1)}")]
         if self._classifies:
             fraction = rf"\dfrac{{1}}{{1 + e^{{{{-}}{self._score}}}}}"
             sigmoid = rf"{self.predicted} = \sigma({self._score}) = {fraction}"
@@ -126,7 +144,7 @@ class Arithmetic:
     def _derivative_rule(self, parameter: int) -> Formula:
         """Of the loss without any penalty."""
         factors = self.problem.chain_factors(self.trace.values[0], parameter, self.samples)
-        one_over = "" if self.is_sum else ONE_OVER["mse"]
+        one_over = "" if self.is_sum else self.one_over("mse")
         two = "{-}" if self._is_halved else r"{-}2 \times "
         total = rf"{one_over}\sum\,{two}{self.residual}"
         if any(factor.values is not None for factor in factors):
@@ -197,7 +215,7 @@ class Arithmetic:
 
     def updates(self, row: int, parameters: Sequence[int]) -> list[Formula]:
         """The rule for the whole vector, then each parameter's own numbers."""
-        values, steps, w = self.trace.values, self.trace.steps, r"\mathbf{w}"
+        values, steps, w = self.trace.values, self.trace.steps, rf"\mathbf{{{self.weight}}}"
         way = (
             self.term("velocity") if self.trace.settings.has_velocity else derivative(self.loss, w)
         )
@@ -231,7 +249,7 @@ class Arithmetic:
         return [Formula(rf"z = (x - {operand(x.mean())})\ /\ {operand(x.std() or 1)}")]
 
     def term(self, key: str) -> str:
-        return word(self.words(f"term.{key}"))
+        return variable(self.words(f"term.{key}"))
 
     def residuals(self, values: Floats) -> Floats:
         return self.data.y[self.samples] - self.problem.predict(values, self.data.x[self.samples])
@@ -241,7 +259,8 @@ class Arithmetic:
         inside = rf"w_{{j}} \times {self._x}"
         if before or len(self.data.features) > 1:
             inside = rf"\mathbf{{w}}_{{j}} \cdot {term('inputs')}"
-        unit = Formula(rf"a_{{j}} = {word(layer.activation.name)}({inside} + b_{{j}})")
+        activation = word(self.words.name("function", layer.activation.name))
+        unit = Formula(rf"a_{{j}} = {activation}({inside} + b_{{j}})")
         fed = f"{before}+j" if before else "j"
         total = rf"\sum w_{{{units}+j}} \times a_{{{fed}}} + b_{{{units + 1}}}"
         if layer.output_scale == 1:

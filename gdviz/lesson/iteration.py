@@ -9,7 +9,7 @@ from gdviz.arrays import Floats
 from gdviz.lesson.arithmetic import Arithmetic
 from gdviz.lesson.penalties import its_derivative
 from gdviz.lesson.slide import Slide, Visual
-from gdviz.text import Number, Phrase, phrase
+from gdviz.text import LINE_NAMES, Number, Phrase, phrase
 
 _MOST_LISTED, DIGITS = 6, 5
 
@@ -51,15 +51,15 @@ def _one_parameter(
         chapter, rule = _chain_rule_words(arithmetic, name, is_first)
         waits = arithmetic.is_line and not is_first and not trace.settings.is_sequential
         rules, nudge = (
-            [rule, phrase("slide.slope-waits")] if waits else [rule],
+            [rule, phrase("slide.slope-waits", **LINE_NAMES)] if waits else [rule],
             replace(at_rest, kind="nudge"),
         )
         yield Slide(chapter, rules, nudge, arithmetic.chain_rule(parameter))
     follows_the_slope = arithmetic.is_line and not is_first
     caption = [phrase("slide.terms.sum" if arithmetic.is_sum else "slide.terms.mean", name=name)]
     if follows_the_slope:
-        slope = Number(seen[0], DIGITS)
-        caption.append(phrase(f"slide.slope-used.{trace.settings.update}", slope=slope))
+        slope = {"name": phrase("parameter.slope"), "value": Number(seen[0], DIGITS)}
+        caption.append(phrase(f"slide.slope-used.{trace.settings.update}", **slope))
     is_penalised = trace.problem.penalty and not trace.problem.is_intercept[parameter]
     if trace.problem.penalty:
         caption.append(
@@ -89,6 +89,8 @@ def _step_words(
         key = f"{key}.momentum" if row or is_first else "slide.step.own-velocity"
     momentum, rates = Number(trace.settings.momentum or 0), trace.rates_at(row)
     caption = [phrase(key, name=name, before=before, after=after, momentum=momentum)]
+    if is_first and not row:
+        caption += arithmetic.introduce("rate")
     assert rates is not None
     rate = Number(rates[parameter], DIGITS)
     if not (row or is_first) and np.ptp(rates[trace.free]):
@@ -108,7 +110,7 @@ def _chain_rule_words(arithmetic: Arithmetic, name: str, is_first: bool) -> tupl
     if arithmetic.problem.wiring:
         return phrase("chapter.hidden-weight"), phrase("slide.backpropagation", name=name)
     key = "slide.intercept.chance" if arithmetic.problem.predicts_probability else "slide.intercept"
-    return phrase("chapter.intercept"), phrase(key)
+    return phrase("chapter.intercept", **LINE_NAMES), phrase(key, **LINE_NAMES)
 
 
 def _all_together(arithmetic: Arithmetic, row: int, free: list[int]) -> Iterator[Slide]:

@@ -1,29 +1,37 @@
 """Formulas in the part of LaTeX that both matplotlib and GitHub set. No user's text enters one."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from gdviz.text import Words, format_number
+from gdviz.text.inline_maths import segments
 
 Idea = Literal["ink", "model", "error", "derivative"]
 """The name of a colour in the theme."""
 
 _DIGITS = 5
+_GREEK = {
+    letter: "{\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda") + "}"
+    for letter in "αβγδεζηθικλμνξπρτυφχψω"
+}
+_LOOKALIKES = str.maketrans("\\^~'", "∖ˆ∼’")
+"""For the characters that no one escape keeps as text in every renderer."""
 _PLAIN = (
     (r"\{\\times\}10\^\{(-?\d+)\}", r"e\1"),
-    (r"\\(?:mathrm|mathbf)\{([^{}]*)\}", r"\1"),
     (r"\{-\}", "-"),
+    (r"\\(?:mathrm|mathbf)\{((?:\\.|[^{}\\])*)\}", r"\1"),
     (r"\^\{([^{}]*)\}", r"^(\1)"),
     (r"\\!", ""),
     (r"_\{([^{}]*)\}", r"\1"),
     (r"(\\d?frac\{[^{}]*\})\{([^{}]* [+-] [^{}]*)\}", r"\1{(\2)}"),
-    (r"\\sigma", "sigmoid"),
     (r"\\d?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2"),
     (r"\\partial\\?,? ?", "d "),
     (r"\\times|\\cdot(?!s)", "*"),
     (r"\\cdots", "..."),
     (r"\\[, ]|\\quad", " "),
+    (r"\\([%$#_{}&])", r"\1"),
     (r" +", " "),
 )
 
@@ -43,13 +51,32 @@ class Formula(NamedTuple):
 
     def plain(self, words: Words) -> str:
         text = self.latex.replace(r"\sum", words("term.sum-of"))
+        text = text.replace(r"\sigma", words("function.sigmoid"))
+        for letter, command in _GREEK.items():
+            text = text.replace(command, letter)
         for pattern, replacement in _PLAIN:
             text = re.sub(pattern, replacement, text)
         return re.sub(r"(?<=\d)\.(?=\d)", words.decimal_mark, text)
 
 
 def word(text: str) -> str:
-    return r"\mathrm{" + text.replace(" ", r"\ ").replace("-", "{-}") + "}"
+    """Upright, with whatever TeX would take for a command made harmless."""
+    return "".join(
+        f"{{{part}}}" if is_maths else _upright(part) for part, is_maths in segments(text)
+    )
+
+
+def _upright(text: str) -> str:
+    escaped = re.sub(r"[ %$#_{}&]", r"\\\g<0>", text.translate(_LOOKALIKES))
+    return r"\mathrm{" + escaped.replace("-", "{-}") + "}"
+
+
+def variable(text: str) -> str:
+    """One letter, such as w or θ₁, is set as a variable. Anything longer is a word."""
+    if not (found := re.fullmatch("([a-zA-Zα-ω])([₀-₉]*)", text)):
+        return word(text)
+    letter = _GREEK.get(found[1], found[1])
+    return letter + (f"_{{{unicodedata.normalize('NFKC', found[2])}}}" if found[2] else "")
 
 
 def number(value: float) -> str:

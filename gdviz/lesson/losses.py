@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.lesson.arithmetic import ONE_OVER, Arithmetic
+from gdviz.lesson.arithmetic import Arithmetic
 from gdviz.lesson.latex import Formula, number, operand, word
 from gdviz.lesson.slide import Slide, Visual
 from gdviz.text import Phrase, phrase, plural
@@ -21,7 +21,8 @@ def the_loss(arithmetic: Arithmetic) -> Iterator[Slide]:
     drawn = tuple(arithmetic.samples.tolist())
     if problem.predicts_probability:
         visual = Visual("log-loss", start, start, samples=drawn)
-        caption = [phrase("slide.log-loss")]
+        caption = [phrase("slide.log-loss", count=phrase("symbol.count"))]
+        caption += [] if arithmetic.problem.penalty else arithmetic.introduce("loss")
         yield Slide(phrase("chapter.log-loss"), caption, visual, _log_loss(arithmetic, start))
         return
     flat = problem.from_data_units(np.append(np.zeros(len(start) - 1), arithmetic.data.y.mean()))
@@ -68,7 +69,8 @@ def _cancelling(arithmetic: Arithmetic, values: Floats) -> list[Formula]:
 def _squares(arithmetic: Arithmetic, values: Floats) -> list[Formula]:
     problem = arithmetic.problem.unpenalised
     terms = arithmetic.total([f"{operand(each)}^2" for each in arithmetic.residuals(values)])
-    rule = rf"{arithmetic.fit_loss} = {ONE_OVER[problem.convention]}\sum\,{arithmetic.residual}^2"
+    one_over = arithmetic.one_over(problem.convention)
+    rule = rf"{arithmetic.fit_loss} = {one_over}\sum\,{arithmetic.residual}^2"
     return [
         Formula(rule, is_tall=True),
         Formula(f"= {arithmetic.divided(terms, problem.divisor())}", "error"),
@@ -81,7 +83,7 @@ def _log_loss(arithmetic: Arithmetic, values: Floats) -> list[Formula]:
     losses = [float(problem.loss(values, row)) for row in arithmetic.samples[:, None]]
     lines = [f"{minus_log}({number(np.exp(-each))}) = {number(each)}" for each in losses]
     row_loss, total = arithmetic.term("row-loss"), number(float(problem.loss(values)))
-    mean = rf"{arithmetic.fit_loss} = {ONE_OVER['mse']}\sum\,{row_loss} = {total}"
+    mean = rf"{arithmetic.fit_loss} = {arithmetic.one_over('mse')}\sum\,{row_loss} = {total}"
     return [
         Formula(f"{row_loss} = {minus_log}({arithmetic.term('right-chance')})"),
         *arithmetic.one_a_sample(lines, "error"),

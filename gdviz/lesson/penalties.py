@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gdviz.lesson.arithmetic import ONE_OVER, Arithmetic
+from gdviz.lesson.arithmetic import Arithmetic
 from gdviz.lesson.latex import Formula, derivative, number, operand, product
 from gdviz.lesson.slide import Slide, Visual
 from gdviz.scene.parts.slice import Slice
-from gdviz.text import Number, Phrase, phrase
+from gdviz.text import LINE_NAMES, Number, Phrase, phrase
 
 _MOST_WEIGHTS = 3
 _SEEN = 0.04
@@ -23,11 +23,15 @@ def the_penalty(arithmetic: Arithmetic) -> Iterator[Slide]:
     weights = problem.penalty.weights(start)[~problem.is_intercept]
     squares = [f"{operand(each)}^2" for each in weights[:_MOST_WEIGHTS]]
     total = " + ".join([*squares, r"\cdots"] if len(weights) > _MOST_WEIGHTS else squares)
-    one_over = ONE_OVER["half-mse" if problem.predicts_probability else problem.convention]
+    one_over = arithmetic.one_over(
+        "half-mse" if problem.predicts_probability else problem.convention
+    )
     total = total if len(weights) == 1 else f"({total})"
     figures = arithmetic.divided(rf"{number(strength)} \times {total}", _divisor(arithmetic))
     fit, penalty = float(problem.unpenalised.loss(start)), trace.metrics["penalty"][0]
-    each, over_all = (arithmetic.symbol(0), "") if arithmetic.is_line else ("w", r"\sum\,")
+    each, over_all = (
+        (arithmetic.symbol(0), "") if arithmetic.is_line else (arithmetic.weight, r"\sum\,")
+    )
     is_rescaled = trace.settings.is_scaled and problem.penalty.is_on_raw_weights
     each = over_all + (rf"({each}\ /\ {term('scale')})" if is_rescaled else each)
     formulas = [
@@ -43,6 +47,7 @@ def the_penalty(arithmetic: Arithmetic) -> Iterator[Slide]:
         phrase(
             "slide.penalty.line" if arithmetic.is_line else "slide.penalty",
             strength=Number(strength, 6),
+            **LINE_NAMES,
         )
     ]
     if is_rescaled:
@@ -117,7 +122,7 @@ def _rule_and_figures(
         figures += rf"\ /\ {operand(1 / unit)}^2"
     if not arithmetic.is_sum:
         # In a batch's own sums, m is its size.
-        rows = "m" if arithmetic.batch is None else arithmetic.term("all-rows")
+        rows = arithmetic.count if arithmetic.batch is None else arithmetic.term("all-rows")
         is_doubled = _divisor(arithmetic) > len(arithmetic.data)
         rule += rf"\ /\ (2 \times {rows})" if is_doubled else rf"\ /\ {rows}"
         figures += rf"\ /\ {_divisor(arithmetic)}"

@@ -12,7 +12,7 @@ from gdviz.lesson.losses import the_batch, the_loss
 from gdviz.lesson.penalties import its_pull, the_penalty
 from gdviz.lesson.slide import Kind, Slide, Visual
 from gdviz.scene.parts.slice import Slice
-from gdviz.text import Number, Words, phrase, plural
+from gdviz.text import LINE_NAMES, Number, Words, phrase, plural
 from gdviz.trace import Trace, describe
 
 _GOOD, _TOO_LARGE, _WORTH_SHOWING = 0.35, 2.25, (0.2, 0.6)
@@ -152,7 +152,7 @@ def _the_map(arithmetic: Arithmetic) -> Iterator[Slide]:
     start, loss = arithmetic.trace.values[0], arithmetic.problem.loss_name
     kinds: tuple[Kind, ...] = ("bowl", "contours", "tour")
     for kind in kinds:
-        caption = phrase(f"slide.{kind}", loss=loss)
+        caption = phrase(f"slide.{kind}", loss=loss, **LINE_NAMES)
         yield Slide(phrase("chapter.map"), [caption], Visual(kind, start, start), [])
 
 
@@ -171,7 +171,7 @@ def _repeat(arithmetic: Arithmetic, steps: int, has_map: bool) -> Slide:
         Visual("residuals", values, values),
     )
     if has_map:
-        caption.insert(0, phrase(f"slide.path.{_kind_of_path(trace)}"))
+        caption.insert(0, phrase(f"slide.path.{_kind_of_path(trace)}", **LINE_NAMES))
         visual = Visual("path", trace.values[0], values, steps)
     return Slide(phrase("chapter.repeat"), caption, visual, list(map(arithmetic.loss_at, rows)))
 

@@ -79,11 +79,13 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
-def refuse_unknown(names: Collection[str], known: Collection[str], what: str) -> None:
+def refuse_unknown(
+    names: Collection[str], known: Collection[str], what: str, remedy: str | None = None
+) -> None:
+    """The message names the nearest and then, unless there is a `remedy`, all that are known."""
     for name in names:
         if not isinstance(name, str) or name not in known:
-            close = difflib.get_close_matches(str(name), list(known), n=1)
+            close = difflib.get_close_matches(str(name)[:80], list(known), n=1)
             hint = f" Did you mean {close[0]!r}?" if close else ""
-            raise GdvizError(
-                f"There is no {what} {name!r:.80}.{hint} Choose from: {', '.join(known)}."
-            )
+            remedy = remedy or f"Choose from: {', '.join(known)}."
+            raise GdvizError(f"There is no {what} {name!r:.80}.{hint} {remedy}")

@@ -1,7 +1,7 @@
 """What is minimised: named parameters, a loss, its gradient and, with data, predictions."""
 
 from gdviz.problems.basis import Basis
-from gdviz.problems.build import build_problem, register_model
+from gdviz.problems.build import build_problem, register_model, with_parameters_own_names
 from gdviz.problems.fit import Fit
 from gdviz.problems.grid import Grid
 from gdviz.problems.problem import Problem
@@ -22,4 +22,5 @@ __all__ = [
     "Source",
     "build_problem",
     "register_model",
+    "with_parameters_own_names",
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,8 @@ from gdviz.problems.least_squares import LeastSquares
 from gdviz.problems.network import Network
 from gdviz.problems.problem import Problem
 from gdviz.problems.python_function import PythonFunction
-from gdviz.text import listed
+from gdviz.text import listed, phrase
+from gdviz.text.notation import is_symbol
 
 Builder = Callable[[Dataset, Settings], Fit]
 
@@ -42,7 +44,25 @@ def build_problem(data: Dataset | None, settings: Settings) -> Problem:
         raise GdvizError(f"--model {settings.model} cannot be scaled: drop --scale.")
     if data.held_out:
         problem.held_out = build(replace(data.held_out, training=data), settings)
-    return problem.penalised(settings) if settings.has_penalty else problem
+    if settings.has_penalty:
+        problem = problem.penalised(settings)
+    # A notation's J is all that is minimised. The part without the penalty keeps its own name.
+    problem.loss_name = phrase("loss.whole", name=problem.loss_name)
+    return problem
+
+
+def with_parameters_own_names(data: Dataset | None, settings: Settings) -> Settings:
+    """In `start` and `fix`, for those of a notation, so that the trace is the same in any."""
+    given = {"start": settings.start, "fix": settings.fix}
+    named = {option: values for option, values in given.items() if isinstance(values, dict)}
+    if data is None or not any(is_symbol(name) for values in named.values() for name in values):
+        return settings
+    problem, changes = build_problem(data, settings), dict[str, Any]()
+    for option, values in named.items():
+        changes[option] = {problem.parameters[problem.index(k)]: v for k, v in values.items()}
+        if len(changes[option]) < len(values):
+            raise GdvizError(f"{flag(option)} names a parameter twice: {listed(list(values))}.")
+    return replace(settings, **changes)
 
 
 def register_model(name: str, build: Builder, *, has_two_classes: bool = False) -> None:

@@ -241,7 +241,8 @@ class Network(Fit):
     def equation(self, values: Floats, words: Words, *, brief: bool = False) -> str:
         """Several layers would fill a page, so they are only named."""
         hidden, *_, (output,) = self.layers(self.to_data_units(values))
-        target, sizes, name = self.predicted_name(words), self.wiring.sizes, self.activation.name
+        target, sizes = self.predicted_name(words), self.wiring.sizes
+        name = words.name("function", self.activation.name)
         if len(sizes) > 1:
             layers = words.listed([str(each) for each in sizes])
             return words("equation.deep", target=target, layers=layers, activation=name)

@@ -16,6 +16,7 @@ from gdviz.problems.neighbourhood import Neighbourhood, flat_points
 from gdviz.problems.penalty import Penalty
 from gdviz.problems.structure import Directions, Factor, Source, Wiring
 from gdviz.text import Phrase, Words, listed
+from gdviz.text.notation import symbol_number
 
 _CELLS_AT_ONCE = 500_000
 
@@ -249,8 +250,8 @@ class Problem(ABC):
 
     def equation(self, values: Floats, words: Words, *, brief: bool = False) -> str:
         """The model in the data's own units. With `brief`, it may call the columns x and y."""
-        pairs = zip(self.parameters, self.to_data_units(values), strict=True)
-        return ", ".join(f"{name} = {words.number(value)}" for name, value in pairs)
+        pairs = enumerate(self.to_data_units(values))
+        return ", ".join(f"{self.label(n, words)} = {words.number(value)}" for n, value in pairs)
 
     # Starting, scaling and stepping.
 
@@ -283,7 +284,17 @@ class Problem(ABC):
 
     def label(self, parameter: int, words: Words) -> str:
         """Its name as it is shown."""
-        return self.parameters[parameter]
+        name = self.parameters[parameter]
+        return words(f"parameter.{name}") if self.is_named_by_role(parameter) else name
+
+    def symbol(self, parameter: int, words: Words) -> str:
+        """Its label, less any name of a feature that a notation has put beside its letter."""
+        return self.label(parameter, words)
+
+    def is_named_by_role(self, parameter: int) -> bool:
+        """Whether it is the slope or the intercept, and not that of a column called so."""
+        name = self.parameters[parameter]
+        return name == "intercept" or (name == "slope" and self.parameters[1:] == ("intercept",))
 
     def scaled_as(self, parameter: int) -> Literal["per-deviation", "at-mean", "other"]:
         """What its value means when the descent is on z-scores."""
@@ -297,9 +308,15 @@ class Problem(ABC):
     def index(self, name: str) -> int:
         if isinstance(name, str) and name not in self.parameters:
             folded = {each.casefold(): each for each in self.parameters}
-            name = folded.get(name.strip().casefold(), name)
+            name = folded.get(name.strip().casefold()) or self.named_by_symbol(name) or name
         refuse_unknown([name], self.parameters, "parameter")
         return self.parameters.index(name)
+
+    def named_by_symbol(self, symbol: str) -> str | None:
+        """The parameter that some notation calls so."""
+        number = symbol_number(symbol, weights=len(self.parameters) - 1)
+        has_symbols = self.is_weighted_sum or self.parameters == ("slope", "intercept")
+        return self.parameters[number - 1] if has_symbols and number is not None else None
 
     def free(self, fixed: Mapping[str, float] | None) -> Mask:
         held = [self.index(name) for name in fixed or ()]

@@ -16,6 +16,7 @@ from gdviz.problems.lasso import lasso
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.structure import Factor, Link
 from gdviz.text import Exponent, Words
+from gdviz.text.typeset import lowered
 
 SINGULAR = 1e-12
 ROUNDING = 64 * np.finfo(float).eps
@@ -204,9 +205,22 @@ class Regression(Fit):
         return np.linalg.solve(self.basis.to_data, values).astype(float)
 
     def label(self, parameter: int, words: Words) -> str:
-        if self.has_powers and not self.is_intercept[parameter]:
+        if self.is_named_by_role(parameter):
+            return super().label(parameter, words)
+        feature, letter = self._feature(parameter, words), self._letter(parameter, words)
+        return words("parameter.weight", feature=feature, symbol=letter)
+
+    def symbol(self, parameter: int, words: Words) -> str:
+        has_letter = words.has_symbols and not self.is_named_by_role(parameter)
+        return self._letter(parameter, words) if has_letter else self.label(parameter, words)
+
+    def _letter(self, parameter: int, words: Words) -> str:
+        return words("symbol.weight") + lowered(parameter + 1)
+
+    def _feature(self, parameter: int, words: Words) -> str:
+        if self.has_powers:
             return self._term(parameter, self.data.features, words)
-        return super().label(parameter, words)
+        return self.parameters[parameter]
 
     def _term(self, parameter: int, names: Sequence[str], words: Words) -> str:
         powers = self.basis.powers[parameter]
@@ -223,7 +237,9 @@ class Regression(Fit):
             self._sum_as_text(values, words, brief),
             self.predicted_name(words, brief=brief),
         )
-        return f"{target} = {self.link.name}({total})" if self.link else f"{target} = {total}"
+        if self.link:
+            total = f"{words.name('function', self.link.name)}({total})"
+        return f"{target} = {total}"
 
     def _sum_as_text(self, values: Floats, words: Words, brief: bool) -> str:
         *weights, intercept = self.to_data_units(values)

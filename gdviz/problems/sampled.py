@@ -26,6 +26,7 @@ class UserProblem(Problem):
         self.loss_description = plural(
             "loss.description.function-of" if source else "count.parameter", count
         )
+        self.loss_name = phrase("loss.whole", name=self.loss_name)
         if source:
             variables = ", ".join(parameters) if count <= 2 else "x"
             self.loss_name = phrase("loss.name.function", variables=variables)
@@ -91,4 +92,4 @@ class Sampled(UserProblem):
             return super().equation(values, words)
         shown = _MOST_LISTED - 1
         first = Sampled(self.parameters[:shown]).equation(values[:shown], words)
-        return words("equation.and-more", first=first, count=f"{len(values) - shown:,}")
+        return words("equation.and-more", first=first, count=len(values) - shown)

@@ -43,6 +43,11 @@ class PanelContext:
         """The runs that the view must hold."""
         return self.peers or self.runs
 
+    def data_axes(self, x_name: str, y_name: str) -> tuple[str, str]:
+        """Their names, unless the user gave their own."""
+        own, x, y = self.cell.words.own, self.options.xlabel, self.options.ylabel
+        return x_name if x is None else own(x), y_name if y is None else own(y)
+
     @property
     def is_about_calming(self) -> bool:
         return any(run.is_calming for run in self.framed)

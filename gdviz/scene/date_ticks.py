@@ -62,14 +62,21 @@ def _is_round(moment: datetime, unit: str, step: int) -> bool:
 def date_labels(days: list[float], span: float, words: Words) -> tuple[list[str], str]:
     """Each tick's text, with only the parts that vary, and a note of what they leave out."""
     moments = [_EPOCH + timedelta(seconds=round(each * 86_400, 3)) for each in days]
-    first, note = moments[0], ""
+    first, months = moments[0], words("months").split()
+
+    def dated(key: str, moment: datetime) -> str:
+        month = months[moment.month - 1]
+        return words(key, day=f"{moment.day:02}", month=month, year=str(moment.year))
+
     if any(each.hour or each.minute or each.second for each in moments):
-        style = "{0:%H:%M:%S}" if any(each.second for each in moments) else "{0:%H:%M}"
-        style = "{0:%d} {month} " + style if span > 1 else style
-        note = words("axis.from-date", date=f"{first:%Y-%m-%d}")
-    elif any(each.day > 1 for each in moments):
-        style, note = "{0:%d} {month}", words("axis.from-date", date=first.year)
-    else:
-        style = "{month} {0.year}" if any(each.month > 1 for each in moments) else "{0.year}"
-    months = words("months").split()
-    return [style.format(each, month=months[each.month - 1]) for each in moments], note
+        clock = "%H:%M:%S" if any(each.second for each in moments) else "%H:%M"
+        texts = [
+            f"{dated('date.day', e)} {e:{clock}}" if span > 1 else f"{e:{clock}}" for e in moments
+        ]
+        return texts, words("axis.from-date", date=f"{first:%Y-%m-%d}")
+    if any(each.day > 1 for each in moments):
+        return [dated("date.day", e) for e in moments], words(
+            "axis.from-date", date=str(first.year)
+        )
+    has_months = any(each.month > 1 for each in moments)
+    return [dated("date.month", each) if has_months else str(each.year) for each in moments], ""

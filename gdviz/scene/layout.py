@@ -103,7 +103,9 @@ def _shape(trace: Trace, words: Words) -> str:
     """How much freedom the model has, where the picture does not spell it out."""
     if (wiring := trace.problem.wiring) and trace.data and len(trace.data.features) > 1:
         layers = words.listed([str(size) for size in wiring.sizes])
-        return words("shape.layers", layers=layers, activation=wiring.activation.name)
+        return words(
+            "shape.layers", layers=layers, activation=words.name("function", wiring.activation.name)
+        )
     return words("shape.degree", degree=trace.settings.degree) if trace.problem.has_powers else ""
 
 

@@ -110,7 +110,7 @@ class Cards:
             labels.append(label(steps, 0, 0, _TEXT_SIZE, theme.muted, role="steps"))
         if run.is_over(moment):
             key = "legend.counted" if describe.is_no_failure(trace) else f"legend.{trace.status}"
-            count = f"{trace.iterations * trace.stride:,}"
+            count = words.whole(trace.iterations * trace.stride)
             if counts_epochs(self._runs):
                 count = words.plural("count.step", trace.iterations)
             labels.append(

@@ -16,8 +16,8 @@ def with_meaning(trace: Trace, parameter: int, words: Words) -> list[str]:
 
 def in_a_sentence(trace: Trace, parameter: int, words: Words) -> str:
     """Such as "the slope"."""
-    if (name := trace.parameters[parameter]) in ("slope", "intercept"):
-        return words(f"name.{name}")
+    if trace.problem.is_named_by_role(parameter):
+        return words(f"name.{trace.parameters[parameter]}")
     return trace.problem.label(parameter, words)
 
 

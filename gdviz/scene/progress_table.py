@@ -56,7 +56,7 @@ class ProgressTable:
         elif len(trace.parameters) > most:
             entries = [(words("progress.norm"), np.linalg.norm(trace.values[row]))]
         else:
-            entries = list(zip(trace.parameters, trace.values[row], strict=True))
+            entries = [(trace.problem.label(n, words), v) for n, v in enumerate(trace.values[row])]
         if trace.iterations and (rates := trace.rates_at(row)) is not None:
             entries.append((words("readout.rate"), rates[0]))
         return [(name, float(value)) for name, value in entries]

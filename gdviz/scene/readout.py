@@ -10,7 +10,6 @@ from gdviz.scene.progress_table import ProgressTable
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 from gdviz.scene.update_table import UpdateTable
-from gdviz.text import format_number
 
 _NAME_SIZE, _LOSS_SIZE, _NARROW_LOSS_SIZE = 12.5, 27, 19
 _LOSS_ROOM, _NARROW_LOSS_ROOM, _WIDE_PAGE, _LOSS_GAP = 170, 84, 800, 12
@@ -104,7 +103,7 @@ class Readout:
             return "\n".join(mark.text for mark in self._outcome if isinstance(mark, Label))
         lines = self._table.caption(row)
         if not np.isnan(trace.loss[row]):
-            lines.append(f"{words.of(trace.problem.loss_name)} {format_number(trace.loss[row], 6)}")
+            lines.append(f"{words.of(trace.problem.loss_name)} {words.typed(trace.loss[row], 6)}")
         return "\n".join([*lines, *measures(self._run, Moment(row), words)])
 
     def _ending(self, is_unseen: bool) -> list[Label]:

@@ -1,6 +1,7 @@
 """One colour for one idea. They stay apart under each kind of colour blindness."""
 
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from gdviz.options import StyleOptions
 from gdviz.options.style import ROLES
@@ -26,6 +27,10 @@ class Theme:
     runs: tuple[str, ...]
     gamma: float = 1
     """Below 1 for a dark background, in which a faint colour is lost sooner."""
+
+    @property
+    def is_error_orange(self) -> bool:
+        return any(self.error == each.error for each in THEMES.values())
 
     @property
     def flat_colours(self) -> tuple[str, ...]:
@@ -125,7 +130,7 @@ def theme_for(options: StyleOptions) -> Theme:
         name = "dark" if _is_dark(own["background"]) else "light"
     theme, runs = THEMES[name], own.pop("runs", "").split()
     rest = (colour for colour in theme.runs if colour not in runs)
-    colours = asdict(theme) | own | {"runs": (*runs, *rest)}
+    colours: dict[str, Any] = asdict(theme) | own | {"runs": (*runs, *rest)}
     for role, (source, strength) in _TINTS[name].items():
         if role not in own and own.keys() & {"background", source}:
             colours[role] = blend(colours["background"], colours[source], strength)
@@ -139,14 +144,13 @@ def colour_of(theme: Theme, role: str) -> str:
 
 
 def _own_colours(options: StyleOptions) -> dict[str, str]:
-    """By field. A style file lists every colour, so one that is the theme's was not chosen."""
-    given, theme = options.color or {}, THEMES[options.theme]
-    return {
-        role.replace("-", "_"): given[key]
-        for role in ROLES
-        for key in (role, f"{options.theme}.{role}")
-        if key in given and given[key] != colour_of(theme, role)
-    }
+    """By field. A style file may list all of a theme's colours; those left alone are not chosen."""
+    given, theme, own = options.color or {}, THEMES[options.theme], {}
+    for role in ROLES:
+        usual = colour_of(theme, role)
+        if (for_theme := given.get(f"{options.theme}.{role}", usual)) != usual or role in given:
+            own[role.replace("-", "_")] = given[role] if for_theme == usual else for_theme
+    return own
 
 
 def _is_dark(colour: str) -> bool:

@@ -23,7 +23,8 @@ class Ticks(NamedTuple):
     """To follow the axis's name when the ticks leave out a large common part."""
 
 
-PROBABILITIES = Ticks([0, 0.5, 1], ["0", "0.5", "1"])
+def probabilities(words: Words) -> Ticks:
+    return Ticks([0, 0.5, 1], ["0", words.number(0.5), "1"])
 
 
 def ticks_for(scale: Scale, most: int, words: Words, *, in_full: bool = False) -> Ticks:
@@ -32,12 +33,12 @@ def ticks_for(scale: Scale, most: int, words: Words, *, in_full: bool = False) -
         days = round_dates(scale.low, scale.high, most)
         return Ticks(days, *date_labels(days, scale.span, words))
     if scale.is_log:
-        return _powers_of_ten(scale, most)
+        return _powers_of_ten(scale, most, words)
     offset, note = 0.0, ""
     if scale.span < _OFFSET_BELOW * abs(scale.middle) and not in_full:
         unit = 10.0 ** math.ceil(math.log10(scale.span))
         offset = float(f"{math.floor(scale.low / unit) * unit:.15g}")
-        note = f" {'−' if offset > 0 else '+'} {typeset(abs(offset), 15)}"
+        note = f" {'−' if offset > 0 else '+'} {words.number(abs(offset), 15)}"
     low, high = max(scale.low, scale.first_tick) - offset, min(scale.high, scale.last_tick) - offset
     step = _round_step(low, high, most)
     if scale.kind == "count":
@@ -66,7 +67,7 @@ def _multiples(step: float, low: float, high: float) -> Floats:
     return np.arange(first, last + 1, dtype=float) * step
 
 
-def _powers_of_ten(scale: Scale, most: int) -> Ticks:
+def _powers_of_ten(scale: Scale, most: int, words: Words) -> Ticks:
     is_count = scale.kind == "log-count"
     low = math.log10(max(scale.low, 1) if is_count else scale.low)
     powers = range(math.ceil(low), math.floor(math.log10(min(scale.high, scale.last_tick))) + 1)
@@ -82,7 +83,7 @@ def _powers_of_ten(scale: Scale, most: int) -> Ticks:
         typeset(value, 1) if not value or _PLAIN_FROM <= value <= _SUFFIXED_FROM else _power(value)
         for value in values
     )
-    return Ticks(values, list(texts))
+    return Ticks(values, list(map(words.localised, texts)))
 
 
 def _texts(values: Floats, step: float, words: Words) -> list[str]:
@@ -92,9 +93,9 @@ def _texts(values: Floats, step: float, words: Words) -> list[str]:
     if largest < _PLAIN_FROM or (power and f"tick.{power}" not in words.templates):
         digits = math.ceil(math.log10(largest / step + 1)) + 1
         rounded = (float(f"{value:.{digits}g}") for value in values)
-        return [typeset(value, digits, scientific=True) for value in rounded]
+        return [words.localised(typeset(value, digits, scientific=True)) for value in rounded]
     decimals = max(0, math.ceil(power - math.log10(step) - 1e-6))
-    texts = [f"{value / 10**power:.{decimals}f}" for value in values]
+    texts = [words.localised(f"{value / 10**power:.{decimals}f}") for value in values]
     if power:
         texts = [words(f"tick.{power}", number=text) for text in texts]
     return [with_minus_signs(text) if v else "0" for text, v in zip(texts, values, strict=True)]

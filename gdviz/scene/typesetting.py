@@ -1,7 +1,7 @@
 """Text on a picture: measured, cut or wrapped to its room, and kept clear of other text."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import LEFT, Label, Mark
+from gdviz.text.inline_maths import FORMULA, cut_to
 
 Measure = Callable[[str, bool, bool], float]
 """From a line of text, whether it is bold and whether it is mathematics, to its width in ems."""
@@ -16,6 +17,8 @@ Measure = Callable[[str, bool, bool], float]
 _LONGEST_LINE, _LONGEST_TEXT = 400, 800
 """Characters. No page has room for more, and measuring them would take long."""
 _STACKED_LEADING, _SHRUNK = 1.25, 0.9
+_BETWEEN_IDEOGRAPHS = re.compile("(?<=[^（「『(])(?=[\u3041-\u30fa\u4e00-\u9fff])")
+"""Chinese and Japanese have no spaces. A line may start with any letter, but not with a stop."""
 
 
 @dataclass(frozen=True)
@@ -35,12 +38,12 @@ class Typesetter:
         maths: bool = False,
         **style: Any,
     ) -> Label:
-        text = text[:_LONGEST_TEXT]
+        text = cut_to(text, _LONGEST_TEXT)
         ems = self.measure(text, bold, maths)
         return Label(text, ems, x, y, size, colour, align, bold, maths=maths, **style)
 
     def width(self, text: str, size: float) -> float:
-        return self.measure(text[:_LONGEST_LINE], False, False) * size
+        return self.measure(cut_to(text, _LONGEST_LINE), False, False) * size
 
     def first_fitting(self, wordings: Sequence[str], size: float, room: float) -> str:
         """The first that fits if shrunk a little, or else the last."""
@@ -53,14 +56,14 @@ class Typesetter:
     def fit(self, label: Label, room: float, smallest: float = 0.85) -> Label:
         """Shrunk to no less than `smallest` of its size, and cut short if that is not enough."""
         if len(label.text) > _LONGEST_LINE:
-            label = self.reworded(label, label.text[:_LONGEST_LINE])
+            label = self.reworded(label, cut_to(label.text, _LONGEST_LINE))
         if label.width <= room:
             return label
         label = replace(label, size=label.size * max(smallest, 0.999 * room / label.width))
         # Letters vary in width, so the search starts a few past the likely cut.
         text = label.text[: int(len(label.text) * room / label.width) + 6]
         while label.width > room and text and not label.maths:
-            text = text[:-1].rstrip()
+            text = cut_to(text, len(text) - 1).rstrip()
             label = self.reworded(label, text + "…")
         return label
 
@@ -69,14 +72,22 @@ class Typesetter:
     ) -> list[Label]:
         """At the spaces that `at` matches. The last line takes the rest, and is cut short."""
         lines: list[str] = []
-        for word in re.split(at, label.text):
-            joined = f"{lines[-1]} {word}" if lines else word
+        for gap, word in _pieces(label.text, at):
+            joined = lines[-1] + gap + word if lines else word
             if lines and (len(lines) == most_lines or self.reworded(label, joined).width <= room):
                 lines[-1] = joined
             else:
                 lines.append(word)
         placed = (replace(label, y=label.y + n * leading * label.size) for n in range(len(lines)))
         return [self.fit(self.reworded(*each), room, 1) for each in zip(placed, lines, strict=True)]
+
+
+def _pieces(text: str, at: str) -> Iterator[tuple[str, str]]:
+    """Those that a line may start with, each with the gap before it."""
+    for word in re.split(at, text):
+        first, *rest = _BETWEEN_IDEOGRAPHS.split(word) if not FORMULA.search(word) else [word]
+        yield " ", first
+        yield from (("", each) for each in rest)
 
 
 def clear_of(taken: Sequence[Mark], labels: Iterable[Label]) -> list[Label]:

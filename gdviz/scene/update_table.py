@@ -12,9 +12,6 @@ from gdviz.scene.page import Page
 from gdviz.scene.parts.slice_marks import NAMED_FROM
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
-from gdviz.text import format_number
-from gdviz.text.typeset import typeset_column
-from gdviz.trace import describe
 
 _TEXT_SIZE, _HEADING_SIZE, _LINE_HEIGHT, _TIGHT_LINE_HEIGHT = 14.5, 12.5, 20, 17
 _ALL_ROWS, _SOME_ROWS, _MOST_IN_CAPTION = 4, 3, 8
@@ -60,10 +57,10 @@ class UpdateTable:
         return [
             self._words(
                 "readout.caption",
-                parameter=trace.parameters[n],
-                value=format_number(trace.values[row, n], 6),
-                derivative=format_number(trace.derivatives[row, n], 6),
-                step=format_number(trace.steps[row, n], 6),
+                parameter=trace.problem.label(n, self._words),
+                value=self._words.typed(trace.values[row, n], 6),
+                derivative=self._words.typed(trace.derivatives[row, n], 6),
+                step=self._words.typed(trace.steps[row, n], 6),
             )
             for n in (range(count) if count <= _MOST_IN_CAPTION else self.shown)
         ]
@@ -75,9 +72,9 @@ class UpdateTable:
 
     def numbers(self, moment: Moment) -> list[Mark]:
         trace, theme, row = self._trace, self._theme, self._run.row(moment)
-        derivatives = typeset_column(trace.derivatives[row, self.shown].tolist())
-        steps = typeset_column(trace.steps[row, self.shown].tolist())
-        values = typeset_column(trace.values[row : row + 2, self.shown].T.ravel().tolist())
+        derivatives = self._words.column(trace.derivatives[row, self.shown].tolist())
+        steps = self._words.column(trace.steps[row, self.shown].tolist())
+        values = self._words.column(trace.values[row : row + 2, self.shown].T.ravel().tolist())
         marks: list[Mark] = []
         for place, n in enumerate(self.shown):
             line, (old, new) = place + 1, values[2 * place : 2 * place + 2]
@@ -162,7 +159,7 @@ class UpdateTable:
         theme, words, settings = self._theme, self._words, self._trace.settings
         texts = {key: words(f"readout.{key}") for key in self._columns}
         if not settings.is_plain:
-            optimizer = describe.optimizer_name(settings.optimizer, words)
+            optimizer = words.name("optimizer", settings.optimizer)
             texts["step"] = words("readout.optimizers-step", optimizer=optimizer)
         if self._is_narrow:
             texts |= {"rate": words("readout.rate.short"), "less": ""}

@@ -14,18 +14,23 @@ from gdviz.text.spelling import Mention
 from gdviz.text.styling import styled
 from gdviz.text.words import (
     COMMAND_WORDS,
+    LINE_NAMES,
     PICTURE_WORDS,
     PYTHON_WORDS,
     Exponent,
     Number,
     Phrase,
     Words,
+    assignments,
+    joined,
+    parameter_name,
     phrase,
     plural,
 )
 
 __all__ = [
     "COMMAND_WORDS",
+    "LINE_NAMES",
     "PICTURE_WORDS",
     "PYTHON_WORDS",
     "Exponent",
@@ -33,11 +38,14 @@ __all__ = [
     "Number",
     "Phrase",
     "Words",
+    "assignments",
     "count",
     "format_for_column",
     "format_number",
+    "joined",
     "listed",
     "one_line",
+    "parameter_name",
     "phrase",
     "plural",
     "round_down",

@@ -14,8 +14,12 @@ def listed(words: Sequence[str], most: int = 6, joiner: str = "and", more: str =
     return f" {joiner} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def one_line(text: str) -> str:
-    """Without control characters, which could move a terminal's cursor or break a page."""
+def without_controls(text: str) -> str:
+    """Control characters could move a terminal's cursor or break a page."""
     if not text.isprintable():
         text = "".join(" " if unicodedata.category(each) in ("Cc", "Cs") else each for each in text)
-    return " ".join(unicodedata.normalize("NFC", text).split())
+    return unicodedata.normalize("NFC", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(without_controls(text).split())

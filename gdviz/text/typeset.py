@@ -4,12 +4,17 @@ import math
 from collections.abc import Sequence
 
 _RAISED = str.maketrans("0123456789-+.e", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺·ᵉ")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _PLAIN_POWERS = range(-4, 7)
 """Beyond these, a number is mostly zeros."""
 
 
 def raised(exponent: float) -> str:
     return f"{exponent:g}".translate(_RAISED)
+
+
+def lowered(number: int) -> str:
+    return str(number).translate(_LOWERED)
 
 
 def typeset(value: float, digits: int = 4, *, scientific: bool = False) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
+from numbers import Integral
 from typing import Any
 
 from gdviz.text.catalog import CATALOG
@@ -10,10 +11,9 @@ from gdviz.text.inline_maths import marked
 from gdviz.text.numbers import format_number
 from gdviz.text.plain import listed, one_line
 from gdviz.text.spelling import Mention, as_flags, as_keywords
-from gdviz.text.typeset import raised, typeset
+from gdviz.text.typeset import raised, typeset, typeset_column
 
 _NAMED_POWERS = (6, 9, 12)
-_NARROW_SPACE = "\u202f"
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,37 @@ def phrase(key: str, /, **values: Any) -> Phrase:
 
 def plural(key: str, count: int, /, **values: Any) -> Phrase:
     """The key's own words for one, and those of `key.plural` for any other count."""
-    return phrase(key if count == 1 else f"{key}.plural", count=f"{count:,}", **values)
+    return phrase(key if count == 1 else f"{key}.plural", count=count, **values)
+
+
+def joined(parts: Sequence[Phrase | str]) -> Phrase | str:
+    """With commas between."""
+    return reduce(lambda a, b: phrase("list.comma", first=a, second=b), parts) if parts else ""
+
+
+def assignments(values: Mapping[str, float]) -> Phrase | str:
+    """Such as "slope = 1, intercept = 0"."""
+    return joined(
+        [
+            phrase("equation.value", name=parameter_name(name), value=Number(value))
+            for name, value in values.items()
+        ]
+    )
+
+
+def parameter_name(key: str) -> Phrase | str:
+    return phrase(f"parameter.{key}") if key in LINE_NAMES else key
+
+
+LINE_NAMES = {name: phrase(f"name.{name}") for name in ("slope", "intercept")}
+"""The placeholders of a sentence that speaks of a line's parameters."""
 
 
 @dataclass(frozen=True)
 class Words:
     """For example, `words("outcome.converged", iterations="9 iterations")`.
 
-    A value may be another `Phrase`, a list of sentences, a tuple of items, a `Number`, an
+    A value may be another `Phrase`, a list of sentences, a tuple of items, a count, a `Number`, an
     `Exponent`, or a `Mention` of options, which `spell` writes out.
     """
 
@@ -78,23 +101,43 @@ class Words:
         if isinstance(value, Number):
             digits = value.typeset_digits if self.is_typeset else None
             return self.number(value.value, digits or value.digits)
+        if isinstance(value, Integral):
+            return self.whole(int(value))
         if isinstance(value, Exponent):
             if not self.is_typeset:
-                return f"^{value.value:g}"
+                return self.localised(f"^{value.value:g}")
             return "" if value.value == 1 else raised(value.value)
         return self.of(self.spell(value)) if isinstance(value, Mention) else str(value)
 
     def number(self, value: float, digits: int = 4) -> str:
-        return self.localised((typeset if self.is_typeset else format_number)(value, digits))
+        return (
+            self.localised(typeset(value, digits)) if self.is_typeset else self.typed(value, digits)
+        )
+
+    def typed(self, value: float, digits: int = 4) -> str:
+        """As on a keyboard, for text that may be copied."""
+        return self.localised(format_number(value, digits))
 
     def whole(self, count: float) -> str:
         return self.localised(f"{count:,.0f}")
 
     def localised(self, number: str) -> str:
         """With the reader's marks in place of its point and its commas."""
-        if self.decimal_mark == ".":
-            return number
-        return number.replace(",", _NARROW_SPACE).replace(".", self.decimal_mark)
+        return number.translate(self._marks)
+
+    @cached_property
+    def _marks(self) -> dict[int, str]:
+        thousands = self("thousands" if self.decimal_mark == "." else "thousands.other")
+        return {ord("."): self.decimal_mark, ord(","): thousands}
+
+    def name(self, kind: str, name: str) -> str:
+        """Of such a thing as an optimizer. One that was added from outside has only its own."""
+        return self(key) if (key := f"{kind}.{name}") in self.templates else name
+
+    @property
+    def has_symbols(self) -> bool:
+        """Whether parameters go by letters."""
+        return self.notation != "words"
 
     def own(self, text: str) -> str:
         """A title or a label that the user typed."""
@@ -107,6 +150,10 @@ class Words:
             if self.is_typeset and 10**power <= rounded < 10 ** (power + 3):
                 return self(f"amount.{power}", number=typeset(value / 10**power, digits))
         return self.number(value, digits)
+
+    def column(self, values: Sequence[float]) -> list[str]:
+        """In one style."""
+        return list(map(self.localised, typeset_column(values)))
 
     def sum(self, terms: Sequence[str]) -> str:
         """Of terms that each start with a number: 2 - 3, not 2 + -3."""
@@ -125,11 +172,11 @@ def _as_prose(mention: Mention) -> Phrase:
     parts = []
     for name, value in mention.options.items():
         if isinstance(value, dict):
-            value = ", ".join(f"{key} = {typeset(each)}" for key, each in value.items())
+            value = assignments(value)
         elif isinstance(value, int | float):
             value = Number(value, 6)
-        keys = f"option.{name}.{value}", f"option.{name}", "option.other"
-        parts.append(phrase(next(key for key in keys if key in CATALOG), name=name, value=value))
+        keys = f"option.{name}.{value}", f"option.{name}", f"setting.{name}"
+        parts.append(phrase(next(key for key in keys if key in CATALOG), value=value, **LINE_NAMES))
     # A rate for standardised features says nothing about a rate for the raw ones.
     scale = [parts.pop(0)] if len(parts) > 1 and next(iter(mention.options)) == "scale" else []
     rest = reduce(lambda first, second: phrase("option.both", first=first, second=second), parts)

@@ -46,7 +46,22 @@ def _extras(trace: Record) -> dict[str, Floats]:
 
 def headings(trace: Record, words: Words) -> dict[str, str]:
     """What a printed table calls each of `columns`."""
-    return {name: name for name in columns(trace)}
+    problem, every = trace.problem, range(len(trace.parameters))
+    symbols = [problem.symbol(n, words) for n in every]
+    by_parameter = {
+        key: [words(f"table.{key}", parameter=symbol) for symbol in symbols]
+        for key in ("derivative", "step", "rate-of")
+    }
+    rates = dict(zip((f"rate_{e}" for e in trace.parameters), by_parameter["rate-of"], strict=True))
+    titles = [
+        words("table.iteration"),
+        *(problem.label(n, words) for n in every),
+        words("table.loss", loss=problem.loss_column),
+        *by_parameter["derivative"],
+        *by_parameter["step"],
+        *(rates.get(name) or words.name("table", name) for name in _extras(trace)),
+    ]
+    return dict(zip(columns(trace), titles, strict=True))
 
 
 def head_and_tail(trace: Record, words: Words) -> Cells:

@@ -85,7 +85,7 @@ def method(traces: Sequence[Record], words: Words, *, with_loss: bool = True) ->
 def _method(trace: Record, words: Words) -> list[Phrase | str]:
     settings, problem = trace.settings, trace.problem
     penalties = [_penalty(trace, name) for name in PENALTIES if getattr(settings, name)]
-    parts = [problem.loss_description, *penalties, _update_order(trace)]
+    parts = [problem.loss_description, *penalties, _update_order(trace, words)]
     if problem.source:
         way = "given-gradient" if problem.source.has_gradient else "finite-differences"
         parts.insert(1, phrase(f"method.{way}"))
@@ -94,13 +94,13 @@ def _method(trace: Record, words: Words) -> list[Phrase | str]:
             phrase("method.both-scaled" if problem.scales_target else "method.features-scaled")
         )
     if not settings.is_plain:
-        parts.append(optimizer_name(settings.optimizer, words))
+        parts.append(words.name("optimizer", settings.optimizer))
     if trace.has_batches:
         key = "method.batches-in-order" if settings.no_shuffle else "method.batches"
-        parts.append(phrase(key, size=f"{settings.batch_size:,}"))
+        parts.append(phrase(key, size=settings.batch_size))
     if settings.schedule:
         parts.append(schedule_name(settings.schedule))
-    if held := [name for name, free in zip(trace.parameters, trace.free, strict=True) if not free]:
+    if held := [problem.symbol(n, words) for n in np.flatnonzero(~trace.free).tolist()]:
         parts.append(phrase("method.fixed", parameters=words.listed(held, most=3)))
     return parts
 
@@ -108,7 +108,12 @@ def _method(trace: Record, words: Words) -> list[Phrase | str]:
 def _penalty(trace: Record, name: str) -> Phrase:
     problem, settings = trace.problem, trace.settings
     divided = f"method.over.{'half-mse' if problem.predicts_probability else problem.convention}"
-    term = phrase(f"method.{name}", value=Number(getattr(settings, name), 6), over=phrase(divided))
+    term = phrase(
+        f"method.{name}",
+        value=Number(getattr(settings, name), 6),
+        weight="w" if problem.wiring else phrase("symbol.weight"),
+        over=phrase(divided, count=phrase("symbol.count")),
+    )
     is_unscaled = settings.is_scaled and settings.penalises_raw_weights
     return phrase("method.raw-penalty", penalty=term) if is_unscaled else term
 
@@ -120,16 +125,11 @@ def schedule_name(text: str) -> Phrase:
     return phrase(f"schedule.{name}", **{f"n{n}": Number(e, 8) for n, e in enumerate(arguments, 1)})
 
 
-def optimizer_name(optimizer: str, words: Words) -> str:
-    key = f"optimizer.{optimizer}"
-    return words(key) if key in words.templates else optimizer
-
-
-def _update_order(trace: Record) -> Phrase:
+def _update_order(trace: Record, words: Words) -> Phrase:
     if trace.is_recorded:
         return phrase("method.recorded")
     if trace.settings.is_sequential and len(trace.parameters) == 2:
-        first, second = trace.parameters
+        first, second = (trace.problem.label(n, words) for n in (0, 1))
         return phrase("method.sequential-pair", first=first, second=second)
     return phrase(f"method.{trace.settings.update}")
 
@@ -145,11 +145,12 @@ def rates(trace: Record, words: Words) -> str:
 def rate_values(trace: Record, words: Words, iteration: int = 0) -> str:
     if (every := trace.rates_at(iteration)) is None or np.isnan(every).any():
         return ""
-    used, names, digits = every[trace.free], trace.parameters, 3 if iteration else _RATE_DIGITS
+    used, digits = every[trace.free], 3 if iteration else _RATE_DIGITS
     first_rate, last_rate = (words.number(rate, digits) for rate in used[[0, -1]])
     if len(set(used)) == 1:
         return first_rate
-    if len(names) > 2:
+    names = trace.problem.label(0, words), trace.problem.label(1, words)
+    if len(trace.parameters) > 2:
         last_key = "rate.of-biases" if trace.problem.wiring else "rate.of-intercept"
         names = words("rate.of-weights"), words(last_key)
     return words(
@@ -231,5 +232,5 @@ def alt_text(traces: Sequence[Record], labels: Sequence[str], words: Words) -> s
         results = f"{ending(first, words)}: {equation(first, words):.200}"
     else:
         runs = zip(labels, traces, strict=True)
-        results = "; ".join(f"{label}: {ending(trace, words).lower()}" for label, trace in runs)
+        results = "; ".join(f"{label}: {ending(trace, words)}" for label, trace in runs)
     return words("alt-text", title=_usual_title(first, words), results=results)

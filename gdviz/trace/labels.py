@@ -5,38 +5,62 @@ from dataclasses import asdict
 from typing import Any
 
 from gdviz.options import PENALTIES, RATES
-from gdviz.text import Number, Words, one_line
+from gdviz.text import Number, Phrase, Words, assignments, joined, one_line, parameter_name, phrase
+from gdviz.text.catalog import CATALOG
 from gdviz.trace import describe
 from gdviz.trace.trace import Trace
 
-_SPEAK_FOR_THEMSELVES = ("optimizer", "update", "loss", "model", "activation")
 _FOLLOW_THE_OPTIMIZER = ("momentum", "decay", "epsilon")
+_SPEAK_FOR_THEMSELVES = ("optimizer", "update", "loss", "model", "activation")
+_WORDS_FOR_CHOICES = {
+    "optimizer": "optimizer",
+    "loss": "loss.name",
+    "activation": "function",
+    **dict.fromkeys(("update", "model", "scale", "stop"), "choice"),
+}
 
 
-def setting_label(name: str, value: Any, words: Words) -> str:
-    """As an option is typed or, on a picture, in plain words."""
-    if words.is_typeset and name == "schedule" and value:
-        return words.of(describe.schedule_name(value))
-    if words.is_typeset and (key := _key_for(name, value)) in words.templates:
-        return words(key, value=Number(value, 6) if isinstance(value, float) else value)
+def as_typed(name: str, value: Any) -> Phrase | str:
+    """A setting as a run's name in a table."""
+    shown: object
     if isinstance(value, dict):
-        shown = " ".join(f"{key}={words.number(each)}" for key, each in value.items())
-    elif callable(value):
-        shown = one_line(getattr(value, "__name__", type(value).__name__))
-    elif isinstance(value, float):
-        shown = words.number(value, 6)
-    elif name == "optimizer" and value and words.is_typeset:
-        shown = describe.optimizer_name(value, words)
+        pairs = ((parameter_name(key), Number(each)) for key, each in value.items())
+        shown = [phrase("typed.value", name=key, value=each) for key, each in pairs]
+    elif value is None:
+        shown = phrase(key if (key := f"run.default.{name}") in CATALOG else "run.default")
+    elif name in _SPEAK_FOR_THEMSELVES:
+        return str(value)
     else:
-        shown = words("run.default") if value is None else str(value)
-        shown = words.templates.get(f"run.default.{name}", shown) if value is None else shown
-    if name in _SPEAK_FOR_THEMSELVES and value:
-        return shown
-    return f"{name.replace('_', ' ' if words.is_typeset else '-')} {shown}"
+        shown = _shown(value)
+    return phrase("typed.setting", name=name.replace("_", "-"), value=shown)
 
 
-def _key_for(name: str, value: Any) -> str:
-    return f"setting.{name}" if value else f"setting.{name}.none"
+def in_plain_words(name: str, value: Any) -> Phrase | str:
+    """A setting as a run's name on a picture."""
+    if name == "schedule" and value:
+        return describe.schedule_name(value)
+    if name in _WORDS_FOR_CHOICES and value:
+        key = f"{_WORDS_FOR_CHOICES[name]}.{value}"
+        return phrase(key) if key in CATALOG else str(value)
+    if not value and (key := f"setting.{name}.none") in CATALOG:
+        return phrase(key)
+    if name in _WORDS_FOR_CHOICES:
+        return phrase("run.default")
+    if name == "start" and isinstance(value, str):
+        value = phrase(f"choice.{value}")
+    return phrase(
+        f"setting.{name}", value=phrase("run.default") if value is None else _shown(value)
+    )
+
+
+def _shown(value: Any) -> Phrase | Number | str:
+    if isinstance(value, dict):
+        return assignments(value)
+    if callable(value):
+        return one_line(getattr(value, "__name__", type(value).__name__))
+    if isinstance(value, float):
+        return Number(value, 6)
+    return value if isinstance(value, Phrase) else one_line(str(value))
 
 
 def differing_settings(traces: Sequence[Trace]) -> list[str]:
@@ -58,13 +82,8 @@ def run_labels(traces: Sequence[Trace], words: Words) -> list[str]:
     differing, labels = [name for name in differing_settings(traces) if name not in RATES], []
     for trace in traces:
         own = [(name, getattr(trace.settings, name)) for name in differing]
-        labels.append(
-            ", ".join(
-                setting_label(n, v, words)
-                for n, v in own
-                if v is not None or _key_for(n, v) in words.templates
-            )
-        )
+        named = [(n, v) for n, v in own if v is not None or f"setting.{n}.none" in CATALOG]
+        labels.append(words.of(joined([in_plain_words(*each) for each in named])))
     rates = [describe.rate_values(trace, words) for trace in traces]
     pairs = set(zip(labels, rates, strict=True))
     if len(pairs) == len(labels) and ("", "") not in pairs:

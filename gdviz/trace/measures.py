@@ -26,7 +26,7 @@ def reported(trace: Record) -> Iterator[Phrase]:
     if trace.is_only_reported and (loss := trace.reported_loss):
         form = ".once" if len(loss.rows) == 1 else ".noisy" if loss.window > 1 else ""
         first, last = Number(loss.numbers[0]), Number(loss.numbers[-loss.window :].mean())
-        yield phrase(f"measure.reported{form}", first=first, last=last, count=f"{loss.window:,}")
+        yield phrase(f"measure.reported{form}", first=first, last=last, count=loss.window)
     if validation := trace.reported_validation:
         lowest, last = validation.numbers.min(), validation.numbers[-1]
         is_last = format_number(lowest) == format_number(last)
@@ -34,7 +34,7 @@ def reported(trace: Record) -> Iterator[Phrase]:
             "measure.validation" if is_last else "measure.validation-and-best",
             lowest=Number(lowest),
             last=Number(last),
-            iteration=f"{validation.best:,}",
+            iteration=validation.best,
         )
 
 
@@ -100,7 +100,7 @@ def curves_name(trace: Record) -> Phrase | str:
 def accuracy(trace: Record) -> Iterator[Phrase]:
     data, metrics = trace.data, trace.metrics
     if data and "accuracy" in metrics:
-        right = {"right": f"{metrics['accuracy'][-1] * len(data):,.0f}", "rows": f"{len(data):,}"}
+        right = {"right": round(metrics["accuracy"][-1] * len(data)), "rows": len(data)}
         own = phrase("measure.accuracy", percent=percent(metrics["accuracy"][-1]), **right)
         if data.held_out:
             held = percent(metrics["validation_accuracy"][-1])
@@ -119,7 +119,7 @@ def held_out(trace: Record) -> Iterator[Phrase]:
             held_out=Number(curves.held_out[-1]),
             training=Number(curves.training[-1]),
             lowest=Number(curves.held_out[curves.best]),
-            iteration=f"{curves.best * trace.stride:,}",
+            iteration=curves.best * trace.stride,
         )
 
 

@@ -13,6 +13,7 @@ from gdviz.scene.parts.slice_marks import SliceMarks
 from gdviz.scene.parts.slice_view import loss_scale
 from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.scales import Scale
+from gdviz.text.typeset import lowered
 
 _TRIES, _TRY_RADIUS, _FOOTPRINT_RADIUS, _GHOST = 9, 4, 3.2, 0.3
 _FLAT = 1e-3
@@ -59,7 +60,9 @@ class WithCurve(WithSamples):
             and not problem.is_intercept[visual.parameter]
         ):
             # Beside a plot of the feature itself, its bare name would be taken for that.
-            x_name, name = self.words("axis.weight-of", feature=name), f"w{visual.parameter + 1}"
+            if not self.words.has_symbols:
+                x_name = self.words("axis.weight-of", feature=name)
+            name = self.words("symbol.weight") + lowered(visual.parameter + 1)
         self.static += self.cell.heading(self.words("parabola.heading", loss=loss, parameter=name))
         self.static += self.cell.rulers(self.axes, (x_name, loss))
 

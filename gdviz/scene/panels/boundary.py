@@ -58,7 +58,7 @@ class BoundaryPanel(SamplesPanel):
         self._drawn = data.only(self.shown)
         self.static = [
             *self._titles(),
-            *self.cell.rulers(self.axes, (data.features[0], data.features[1])),
+            *self.cell.rulers(self.axes, self.context.data_axes(*data.features)),
         ]
         self._samples = self._labelled(None, self.theme.ink)
         self._key = self._key_on_plot()

@@ -109,9 +109,8 @@ class ContourPanel(Panel):
             "contour.heading.diverged" if may_climb else "contour.heading", len(self.runs)
         )
         if self.map.cuts(Moment(0)) and len(self.trace.parameters) == 2 and not diverges:
-            cut = words(
-                "contour.curve" if self.trace.problem.hessian is None else "contour.parabola"
-            )
+            key = "contour.curve" if self.trace.problem.hessian is None else "contour.parabola"
+            cut = words(key if self.theme.is_error_orange else f"{key}.any-colour")
             heading = cell.heading(title, words("contour.aside", loss=loss))
             return heading + cell.note(cut, colour=self.theme.error)
         notes = (words(f"contour.note{form}", loss=loss) for form in ("", ".short"))

@@ -40,7 +40,7 @@ class DirectionsPanel(ContourPanel):
             words("directions.heading.short"),
         ]
         heading = cell.typesetter.first_fitting(headings, sizes.HEADING, 0.9 * cell.box.width)
-        values = {"share": share(directions), "count": f"{directions.weights:,}"}
+        values = {"share": share(directions), "count": directions.weights}
         forms = ".diverged" if directions.is_through_start else "", ".short"
         notes = [words(f"directions.note{form}", **values) for form in forms]
         if not any(directions.shares):

@@ -16,7 +16,7 @@ from gdviz.scene.parts.ghosts import Ghosts
 from gdviz.scene.parts.guides import Guide, guides_for
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
-from gdviz.scene.ticks import PROBABILITIES
+from gdviz.scene.ticks import probabilities
 from gdviz.scene.timeline import Moment
 
 _MOST_ROWS, _ALL_RESIDUALS, _CURVE_POINTS, _PROBES = 1500, 150, 90, 12
@@ -212,7 +212,7 @@ class FitPanel(ModelPanel):
     def _rulers(self) -> list[Mark]:
         data, ticks, y_name = self.data, None, self.data.target
         if self.trace.problem.predicts_probability:
-            ticks = self.cell.x_ticks(self.axes), PROBABILITIES
+            ticks = self.cell.x_ticks(self.axes), probabilities(self.words)
         if self.trace.problem.predicts_probability and data.classes:
             y_name = self.words("equation.probability", target=data.target, label=data.classes[1])
         x_name, x = data.features[0], self.axes.x
@@ -227,4 +227,4 @@ class FitPanel(ModelPanel):
             x_name = self.cell.typesetter.first_fitting(
                 [far, x_name], sizes.AXIS_NAME, self.axes.box.width
             )
-        return self.cell.rulers(self.axes, (x_name, y_name), ticks)
+        return self.cell.rulers(self.axes, self.context.data_axes(x_name, y_name), ticks)

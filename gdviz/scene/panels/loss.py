@@ -104,7 +104,7 @@ class LossPanel(HistoryPanel):
         dot = Dots(point, *style, is_diamond=True, role="best", clip=box)
         if len(self.runs) > 1:
             return [dot], []
-        iteration = f"{best * run.trace.stride:,}"
+        iteration = best * run.trace.stride
         key = "tag.best-iteration" if has_turned else "key.best"
         name = self.words(key, iteration=iteration)
         tag = self.cell.tag(name, point, self.theme.ink, role="best")

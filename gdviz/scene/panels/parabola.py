@@ -111,7 +111,7 @@ class ParabolaPanel(Panel):
         shown = self._stories[0].moment_of_curve(moment)
         if shown != moment:
             return self.cell.note(
-                words("parabola.earlier", iteration=f"{shown.time * trace.stride:,.0f}")
+                words("parabola.earlier", iteration=round(shown.time * trace.stride))
             )
         value, key = words.number(self.runs[0].position(moment)[others[0]]), "parabola.held"
         if trace.settings.is_scaled:

@@ -12,7 +12,7 @@ from gdviz.scene.panels.model import ModelPanel
 from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
-from gdviz.scene.ticks import PROBABILITIES, Ticks
+from gdviz.scene.ticks import Ticks, probabilities
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
 
@@ -33,7 +33,7 @@ class PredictionsPanel(ModelPanel):
             # Spread sideways, or all the rows with one label would stand in a line.
             every = every + np.random.RandomState(0).uniform(-_JITTER, _JITTER, len(every))
             labels = [each[:_LONGEST_LABEL] for each in self.data.classes or "01"]
-            x, ticks = Scale(-0.5, 1.5), (Ticks([0, 1], labels), PROBABILITIES)
+            x, ticks = Scale(-0.5, 1.5), (Ticks([0, 1], labels), probabilities(self.words))
         self._across, self._held_across = np.split(every, [len(y)])
         self.axes = self.make_axes(x, self.y_scale(also))
         self.bars = self.rows_with_bars(self._across, _ALL_RESIDUALS)
@@ -41,7 +41,7 @@ class PredictionsPanel(ModelPanel):
         x_name, y_name = (words(key, target=self.data.target) for key in keys)
         self.static = [
             *self._titles(),
-            *self.cell.rulers(self.axes, (x_name, y_name), ticks),
+            *self.cell.rulers(self.axes, self.context.data_axes(x_name, y_name), ticks),
             *self.backdrop(self.axes),
         ]
         if not also:

@@ -36,7 +36,7 @@ class SamplesPanel(Panel):
     @property
     def rows_left_out(self) -> str:
         """Nothing, if every row is shown."""
-        counts = {"shown": f"{len(self.shown):,}", "total": f"{len(self.data):,}"}
+        counts = {"shown": len(self.shown), "total": len(self.data)}
         return self.words("samples.some", **counts) if len(self.shown) < len(self.data) else ""
 
     def batch(self, run: Run, moment: Moment) -> Indices | None:

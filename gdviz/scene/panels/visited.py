@@ -33,7 +33,10 @@ class VisitedPanel(Panel):
             run: Trail(axes.at(*points.T), rows.astype(float), run.colour, axes.box)
             for run, (rows, points) in self._visits.items()
         }
-        name, key = self.trace.parameters[0], "visited.curve" if grid else "visited.note"
+        name, key = (
+            self.trace.problem.label(0, self.words),
+            "visited.curve" if grid else "visited.note",
+        )
         self.static = [
             *self.cell.heading(words("parabola.heading", loss=self.loss_name, parameter=name)),
             *self.cell.note(words(key), words(f"{key}.short")),

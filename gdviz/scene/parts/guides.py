@@ -32,7 +32,7 @@ def guides_for(context: PanelContext) -> list[Guide]:
         name = phrase("tag.best-penalised" if problem.penalty else "tag.best-fit")
         guides.append(Guide("best fit", name, trace.minimum))
     elif context.annotated and curves and curves.has_turned:
-        name = phrase("tag.best-then", iteration=f"{curves.best * trace.stride:,}")
+        name = phrase("tag.best-then", iteration=curves.best * trace.stride)
         guides.append(Guide("best held out", name, trace.values[curves.best], curves.best))
     is_beside_it = any(run.trace.problem.penalty is None for run in context.framed)
     if (values := trace.unpenalised_minimum) is not None and (

@@ -154,7 +154,8 @@ class SliceMarks:
         """Under the tangent, where the curve has bent away, or else inside the bowl."""
         words, downhill = self.cell.words, self._downhill(derivative)
         outside, inside = ("left", "right") if derivative < 0 else ("right", "left")
-        text = words("tag.derivative", value=words.number(derivative))
+        name = self.cut.problem.symbol(self.cut.parameter, words)
+        text = words("tag.derivative", parameter=name, value=words.number(derivative))
 
         def at(along: float, gap: float, *sides: str) -> list[Label]:
             point = self.point + along * downhill

@@ -22,8 +22,6 @@ WORDS = {
     "chapter.rate": "The learning rate",
     "chapter.map": "The map",
     "chapter.repeat": "Repeat",
-    "name.slope": "the slope",
-    "name.intercept": "the intercept",
     "name.line": "line",
     "name.network": "network",
     "name.formula": "formula",
@@ -42,19 +40,19 @@ WORDS = {
     ),
     "slide.log-loss": (
         "A chance is judged by what it gave to the right label. Being sure and right costs "
-        "nothing, and being sure and wrong costs without limit. The mean cost over the m samples "
-        "is the log loss."
+        "nothing, and being sure and wrong costs without limit. The mean cost over the {count} "
+        "samples is the log loss."
     ),
     "log-loss.heading": "One sample's loss",
     "log-loss.wrong": "sure and wrong",
     "log-loss.right": "sure and right",
     "slide.penalty": (
         "Large weights let a model chase noise, so we charge for them. The L2 penalty is their "
-        "squares times a strength that we choose, {strength}. Intercepts go free."
+        "squares times a strength that we choose, {strength}. Constant terms go free."
     ),
     "slide.penalty.line": (
-        "A steep slope may only be chasing noise, so we charge for it. The L2 penalty is its "
-        "square times a strength that we choose, {strength}. The intercept goes free."
+        "A steep line may only be chasing noise, so we charge for it. The L2 penalty is {slope} "
+        "squared, times a strength that we choose, {strength}. We let {intercept} go free."
     ),
     "slide.raw-penalty": "It counts in the data's units, so the scale that made z is taken out.",
     "slide.pull": (
@@ -92,7 +90,7 @@ WORDS = {
         "loss. The chain rule multiplies the three. The first two come to minus the residual."
     ),
     "slide.intercept.chance": (
-        "Now the intercept, which has a curve of its own. It lifts every score by just as much as "
+        "Now {intercept}, which has a curve of its own. It lifts every score by just as much as "
         "it grows, so that rate of change is 1."
     ),
     "slide.first-step.momentum": (
@@ -163,21 +161,22 @@ WORDS = {
         "leaves a lower residual."
     ),
     "slide.backpropagation": (
-        "{name} lies deeper, so its chain is longer: through the output weight, through the slope "
-        "a′ of the unit's activation, to the input. Passing it back so is backpropagation."
+        "{name} lies deeper, so its chain is longer: through the output weight, through the "
+        "derivative a′ of the unit's activation, to the input. Passing it back so is "
+        "backpropagation."
     ),
     "slide.intercept": (
-        "Now the intercept, which has a curve of its own. It lifts every prediction by just as "
+        "Now {intercept}, which has a curve of its own. It lifts every prediction by just as "
         "much as it grows, so that rate of change is 1."
     ),
-    "slide.slope-waits": "The slope's step waits until both are known.",
+    "slide.slope-waits": "The step for {slope} waits until both are known.",
     "slide.terms.sum": "Each sample gives one term, and their sum is the derivative for {name}.",
     "slide.terms.mean": "Each sample gives one term, and their mean is the derivative for {name}.",
     "slide.slope-used.sequential": (
-        "The updates are sequential, so these residuals already use the new slope, {slope}."
+        "The updates are sequential, so these residuals already use the new {name}, {value}."
     ),
     "slide.slope-used.simultaneous": (
-        "The updates are simultaneous, so these residuals still use the old slope, {slope}."
+        "The updates are simultaneous, so these residuals still use the old {name}, {value}."
     ),
     "slide.first-step": (
         "The learning rate is a small number that we choose. It turns the derivative into a step "
@@ -209,7 +208,7 @@ WORDS = {
         "and lands higher, where the curve is steeper, so the next is longer still. It diverges."
     ),
     "slide.bowl": (
-        "That parabola was for one intercept. Every other intercept has a parabola of its own. "
+        "That parabola was for one value of {intercept}. Every other has a parabola of its own. "
         "Side by side they make a bowl, and the best line is at its bottom."
     ),
     "slide.contours": (
@@ -217,10 +216,10 @@ WORDS = {
         "and the rings are its contours."
     ),
     "slide.tour": (
-        "Each point on the map is a line: across is its slope, and up is its intercept. Round one "
+        "Each point on the map is a line: across is {slope}, and up is {intercept}. Round one "
         "ring, the line changes but its {loss} does not. The best line is at the minimum."
     ),
-    "slide.path.sequential": "On the map, the slope steps across, then the intercept up or down.",
+    "slide.path.sequential": "On the map, {slope} steps across, then {intercept} up or down.",
     "slide.path.simultaneous": (
         "On the map, the two steps make one arrow, against the gradient: the pair of derivatives."
     ),
@@ -237,6 +236,7 @@ WORDS = {
     "slide.until.count": "for {iterations} in all",
     "slide.until.tolerance": "until every derivative has come within {tolerance} of zero",
     "slide.until.settled": "until the predictions settle",
+    "name.weight": "{symbol} ({feature})",
     "axis.weight-of": "the weight of {feature}",
     "bowl.heading": "The bowl",
     "map.heading": "The map",
