@@ -21,6 +21,7 @@ _SMALL_AREA = 1_000_000
 _MOST_CELLS_PER_VALUE = 20
 _XLSX_ROW_END = re.compile(rb"</(?:\w+:)?row>")
 _XLSX_CELL = re.compile(rb' r="([A-Z]+)(\d+)"')
+_XLSX_EMPTY_CELL_END = re.compile(rb'"></(?:\w+:)?c>')
 _XLSX_HIDDEN = re.compile(rb'row [^>]*hidden="(?:1|true)"[^>]*(?<!/)>')
 _ODS_ROW_END = re.compile(rb"</table:table-row>")
 _ODS_HIDDEN = re.compile(rb'<table:table-row [^>]*visibility="(?:collapse|filter)"')
@@ -76,7 +77,8 @@ def xlsx_extent(content: bytes, sheet: str) -> Extent:
     """Empty if this is not an xlsx file."""
     extent = Extent()
     for piece in _rows(content, _xlsx_part(content, sheet), _XLSX_ROW_END):
-        # Only a cell with something in it has a closing tag.
+        # Then only a cell with something in it has a closing tag.
+        piece = _XLSX_EMPTY_CELL_END.sub(b'"/>', piece)
         last = piece.rfind(b' r="', 0, max(0, piece.rfind(b"c>")))
         if cell := _XLSX_CELL.match(piece, max(0, last)):
             is_hidden = b"hidden" in piece and bool(_XLSX_HIDDEN.search(piece))

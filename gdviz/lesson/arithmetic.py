@@ -11,7 +11,6 @@ from gdviz.problems.structure import Factor, Wiring
 from gdviz.scene.parts.slice import Slice
 from gdviz.text import Phrase, Words, phrase
 from gdviz.text.notation import has_symbols_for_loss_and_rate
-from gdviz.text.typeset import lowered
 from gdviz.trace import Trace
 
 _MOST_TERMS, _MOST_STARTS, _STARTS_A_LINE = 4, 9, 3
@@ -81,8 +80,7 @@ class Arithmetic:
             return name
         if self.problem.is_named_by_role(parameter):
             return self.words(f"name.{name}")
-        letter = self.words("symbol.weight") + lowered(parameter + 1)
-        return self.words("name.weight", symbol=letter, feature=name)
+        return self.words("name.weight", symbol=self.words.weight(parameter + 1), feature=name)
 
     def model(self) -> list[Formula]:
         """The prediction, and the starting values."""

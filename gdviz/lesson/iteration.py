@@ -131,7 +131,7 @@ def _all_together(arithmetic: Arithmetic, row: int, free: list[int]) -> Iterator
     gradient = phrase(
         "slide.gradient.momentum" if trace.settings.has_velocity else "slide.gradient",
         order=phrase(f"slide.order.{trace.settings.update}"),
-        loss=trace.problem.loss_name,
+        loss=phrase("name.loss", loss=trace.problem.loss_name),
         before=Number(trace.loss[row], DIGITS),
         after=Number(trace.loss[row + 1], DIGITS),
     )

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from gdviz.text import Words, format_number
 from gdviz.text.inline_maths import segments
+from gdviz.text.typeset import lowered
 
 Idea = Literal["ink", "model", "error", "derivative"]
 """The name of a colour in the theme."""
@@ -54,6 +55,8 @@ class Formula(NamedTuple):
         text = text.replace(r"\sigma", words("function.sigmoid"))
         for letter, command in _GREEK.items():
             text = text.replace(command, letter)
+        if words.has_symbols:
+            text = re.sub(r"_\{(\d+)\}", lambda found: lowered(int(found[1])), text)
         for pattern, replacement in _PLAIN:
             text = re.sub(pattern, replacement, text)
         return re.sub(r"(?<=\d)\.(?=\d)", words.decimal_mark, text)

@@ -188,7 +188,7 @@ class LessonScene(Scene):
         setter, theme, inner = self.page.typesetter, self.page.theme, self.page.inner
         label = setter.label(text, inner.left, top + _CAPTION_LINE, _CAPTION_SIZE, theme.ink)
         # Ragged ends leave the lines with the room of a little fewer.
-        label.size = min(label.size, label.size * (lines - 0.2) * inner.width / label.width)
+        label.size = min(label.size, label.size * (lines - 0.2) * inner.width / max(label.width, 1))
         rule = Rules([(inner.left, top, inner.right, top)], theme.grid)
         return [rule, *setter.wrap(label, inner.width, lines, leading=1.28)]
 

@@ -116,7 +116,9 @@ def _the_curve(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
     )
     loss = arithmetic.problem.loss_name
     loss = loss if arithmetic.batch is None else phrase("parabola.batch-loss", loss=loss)
-    caption = phrase("slide.sweep", name=arithmetic.name(parameter), loss=loss)
+    caption = phrase(
+        "slide.sweep", name=arithmetic.name(parameter), loss=phrase("name.loss", loss=loss)
+    )
     visual = Visual("sweep", start, start, 0, parameter, batch=arithmetic.batch)
     yield Slide(chapter, [caption], visual, [])
     yield from its_pull(arithmetic, parameter, chapter)

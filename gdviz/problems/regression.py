@@ -16,7 +16,6 @@ from gdviz.problems.lasso import lasso
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.structure import Factor, Link
 from gdviz.text import Exponent, Words
-from gdviz.text.typeset import lowered
 
 SINGULAR = 1e-12
 ROUNDING = 64 * np.finfo(float).eps
@@ -207,15 +206,12 @@ class Regression(Fit):
     def label(self, parameter: int, words: Words) -> str:
         if self.is_named_by_role(parameter):
             return super().label(parameter, words)
-        feature, letter = self._feature(parameter, words), self._letter(parameter, words)
-        return words("parameter.weight", feature=feature, symbol=letter)
+        feature = self._feature(parameter, words)
+        return words("parameter.weight", feature=feature, symbol=words.weight(parameter + 1))
 
     def symbol(self, parameter: int, words: Words) -> str:
         has_letter = words.has_symbols and not self.is_named_by_role(parameter)
-        return self._letter(parameter, words) if has_letter else self.label(parameter, words)
-
-    def _letter(self, parameter: int, words: Words) -> str:
-        return words("symbol.weight") + lowered(parameter + 1)
+        return words.weight(parameter + 1) if has_letter else self.label(parameter, words)
 
     def _feature(self, parameter: int, words: Words) -> str:
         if self.has_powers:

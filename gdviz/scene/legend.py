@@ -129,7 +129,7 @@ class Cards:
     def _shrinkage(self, labels: list[Label]) -> float:
         """What it takes to fit them on one line."""
         room = self._room - _WORD_GAP * (len(labels) - 1)
-        return min(1, 0.999 * room / sum(label.width for label in labels))
+        return min(1, 0.999 * room / max(1, sum(label.width for label in labels)))
 
     def _placed(self, labels: list[Label], box: Box, pair: int) -> list[Label]:
         if not labels:

@@ -38,7 +38,7 @@ class Typesetter:
         maths: bool = False,
         **style: Any,
     ) -> Label:
-        text = cut_to(text, _LONGEST_TEXT)
+        text = text if maths else cut_to(text, _LONGEST_TEXT)
         ems = self.measure(text, bold, maths)
         return Label(text, ems, x, y, size, colour, align, bold, maths=maths, **style)
 
@@ -55,7 +55,7 @@ class Typesetter:
 
     def fit(self, label: Label, room: float, smallest: float = 0.85) -> Label:
         """Shrunk to no less than `smallest` of its size, and cut short if that is not enough."""
-        if len(label.text) > _LONGEST_LINE:
+        if len(label.text) > _LONGEST_LINE and not label.maths:
             label = self.reworded(label, cut_to(label.text, _LONGEST_LINE))
         if label.width <= room:
             return label

@@ -21,6 +21,7 @@ def in_notation(notation: str, templates: Mapping[str, str]) -> dict[str, str]:
         **dict.fromkeys(("symbol.intercept", "rate.of-intercept"), intercept),
         "symbol.weight": weight,
         "parameter.weight": templates["notation.weight"],
+        "measure.only-zero": "{name} = 0.",
         "chapter.slopes": templates["chapter.values"],
         "chapter.intercept": templates["notation.chapter.intercept"],
     }
@@ -31,6 +32,10 @@ def in_notation(notation: str, templates: Mapping[str, str]) -> dict[str, str]:
         **dict.fromkeys(("loss.whole", "term.loss", "table.loss", "comparison.column.loss"), loss),
         **dict.fromkeys(("readout.rate", "readout.rate.short", "term.rate", "table.rate"), rate),
         **dict.fromkeys(("legend.rate", "rate", "rate.plural"), rate + " = {rates}"),
+        "name.loss": "{loss}",
+        "option.lr": rate + " = {value}",
+        "option.lr_slope": rate + " = {value} ({slope})",
+        "option.lr_intercept": rate + " = {value} ({intercept})",
         "comparison.column.rates": rate,
         "tag.derivative": "∂" + loss + "/∂{parameter} = {value}",
         "table.derivative": "∂" + loss + "/∂{parameter}",

@@ -11,7 +11,7 @@ from gdviz.text.inline_maths import marked
 from gdviz.text.numbers import format_number
 from gdviz.text.plain import listed, one_line
 from gdviz.text.spelling import Mention, as_flags, as_keywords
-from gdviz.text.typeset import raised, typeset, typeset_column
+from gdviz.text.typeset import lowered, raised, typeset, typeset_column
 
 _NAMED_POWERS = (6, 9, 12)
 
@@ -139,6 +139,10 @@ class Words:
         """Whether parameters go by letters."""
         return self.notation != "words"
 
+    def weight(self, number: int) -> str:
+        """The symbol for one of several."""
+        return self("symbol.weight") + (lowered(number) if self.has_symbols else str(number))
+
     def own(self, text: str) -> str:
         """A title or a label that the user typed."""
         return marked(one_line(text)) if self.has_maths else one_line(text)
@@ -148,7 +152,7 @@ class Words:
         rounded = abs(float(f"{value:.{digits}g}"))
         for power in _NAMED_POWERS:
             if self.is_typeset and 10**power <= rounded < 10 ** (power + 3):
-                return self(f"amount.{power}", number=typeset(value / 10**power, digits))
+                return self(f"amount.{power}", number=self.number(value / 10**power, digits))
         return self.number(value, digits)
 
     def column(self, values: Sequence[float]) -> list[str]:

@@ -108,7 +108,7 @@ def test_the_last_frame_gives_the_result_and_its_distance_from_the_minimum():
 def test_a_run_that_ends_close_says_how_close():
     final, least = by_hand.loss(*by_hand.descent(30)[-1]), by_hand.loss(*np.polyfit(X, Y, 1))
     remark = look(gdviz.descend(LINE, lr=0.01, iterations=30), "fit", 30).all("remark")[0].text
-    assert remark.startswith(f"The SSR is within {100 * (final / least - 1):.2g}% of the lowest")
+    assert remark.startswith(f"That is within {100 * (final / least - 1):.2g}% of the lowest")
 
 
 def test_at_speed_a_sequential_run_still_shows_both_updates(heights):

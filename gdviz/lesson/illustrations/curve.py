@@ -13,7 +13,6 @@ from gdviz.scene.parts.slice_marks import SliceMarks
 from gdviz.scene.parts.slice_view import loss_scale
 from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.scales import Scale
-from gdviz.text.typeset import lowered
 
 _TRIES, _TRY_RADIUS, _FOOTPRINT_RADIUS, _GHOST = 9, 4, 3.2, 0.3
 _FLAT = 1e-3
@@ -62,7 +61,7 @@ class WithCurve(WithSamples):
             # Beside a plot of the feature itself, its bare name would be taken for that.
             if not self.words.has_symbols:
                 x_name = self.words("axis.weight-of", feature=name)
-            name = self.words("symbol.weight") + lowered(visual.parameter + 1)
+            name = self.words.weight(visual.parameter + 1)
         self.static += self.cell.heading(self.words("parabola.heading", loss=loss, parameter=name))
         self.static += self.cell.rulers(self.axes, (x_name, loss))
 

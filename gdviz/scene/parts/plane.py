@@ -109,7 +109,10 @@ class Plane:
         trace, runs, words = self.context.trace, self.context.runs, self.context.cell.words
         if not (trace.problem.can_evaluate or trace.problem.grid):
             key = "plane.unknown" if trace.in_plane.problem.grid else "plane.no-function"
-            return [words(key, loss=trace.problem.loss_name), words("plane.unknown.short")]
+            return [
+                words(key, loss=words("name.loss", loss=trace.problem.loss_name)),
+                words("plane.unknown.short"),
+            ]
         if len(trace.parameters) > 2:
             last = runs[0].rows_in_view - 1
             when = words(

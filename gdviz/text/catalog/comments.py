@@ -15,6 +15,7 @@ _COMMENTS = {
     "parameter.weight": "The weight of one of several features.",
     "name.slope": "The slope, in the middle of a sentence.",
     "name.intercept": "The intercept, in the middle of a sentence.",
+    "name.loss": "The loss, in the middle of a sentence.",
     "name.line": "The {model} that a lesson fits, if it is a line.",
     "name.network": "The {model} that a lesson fits, if it is a network.",
     "name.formula": "The {model} that a lesson fits, if it is neither a line nor a network.",

@@ -109,7 +109,7 @@ WORDS = {
     "slide.lower-rate": "The schedule has lowered the rate to {rate}.",
     "slide.gradient.momentum": (
         "Together they are a vector, the gradient, which is added to the velocity. The parameters "
-        "step against that, {order}, and the {loss} goes from {before} to {after}."
+        "step against that, {order}, and {loss} goes from {before} to {after}."
     ),
     "slide.path.momentum": "On the map, the two steps make one arrow, partly along the last one.",
     "slide.path.batches": (
@@ -146,7 +146,7 @@ WORDS = {
     "slide.area.mse": "Their mean area",
     "slide.area.half-mse": "Half their mean area",
     "slide.sweep": (
-        "Change only {name}, and plot the {loss} for each value tried. The points trace a curve. "
+        "Change only {name}, and plot {loss} for each value tried. The points trace a curve. "
         "While all else stays as it is, the best value is at the bottom."
     ),
     "slide.tangent": (
@@ -195,7 +195,7 @@ WORDS = {
     "slide.some-partials": "These are the first {shown} of {total}.",
     "slide.gradient": (
         "Together they are a vector, the gradient. The parameters step against it, {order}, and "
-        "the {loss} goes from {before} to {after}."
+        "{loss} goes from {before} to {after}."
     ),
     "slide.order.sequential": "one after another, each seeing the new values",
     "slide.order.simultaneous": "all at once",

@@ -6,6 +6,7 @@ WORDS = {
     "parameter.weight": "{feature}",
     "name.slope": "the slope",
     "name.intercept": "the intercept",
+    "name.loss": "the {loss}",
     "symbol.weight": "w",
     "symbol.intercept": "b",
     "symbol.count": "m",

@@ -197,7 +197,7 @@ WORDS = {
     "ending.unseen": "{outcome}: the steps are too small to see",
     "ending.least": "The lowest possible {loss} is {least}.",
     "ending.at-least": "That is the lowest possible {loss}.",
-    "ending.near": "The {loss} is within {percent}% of the lowest possible.",
+    "ending.near": "That is within {percent}% of the lowest possible {loss}.",
     "ending.explained": "The fit explains {percent}% of the variation in {target}.",
     "legend.loss": "{name} = {value}",
     "legend.rate": "learning rate {rates}",

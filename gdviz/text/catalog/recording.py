@@ -61,7 +61,7 @@ WORDS = {
     "directions.lost": "no path: the first step blew up",
     "directions.start": "start",
     "directions.end": "end",
-    "plane.unknown": "no contours: the {loss} was not sampled here",
+    "plane.unknown": "no contours: {loss} was not sampled here",
     "plane.unknown.short": "no contours",
     "plane.no-function": "no contours: no loss function was given",
     "visited.note": "where the loop went; no other loss is known",
