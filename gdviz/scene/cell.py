@@ -24,6 +24,7 @@ _TICK_LENGTH, _Y_TICK_GAP, _X_TICK_LINE, _X_NAME_LINE, _BELOW_PLOT = 3, 6, 12, 2
 _Y_NAME_LINE, _Y_NAME_WIDTH, _BESIDE_Y_TICKS = 6, 16, 24
 _X_TICK_SPACING, _Y_TICK_SPACING, _BETWEEN_TICK_LABELS = 50, 55, 10
 _SMALLEST_PLOT, _FEWEST_Y_GAPS = (20, 8), 4
+_SYMBOL_LETTERS = 2
 
 
 @dataclass(frozen=True)
@@ -147,6 +148,8 @@ class Cell:
         y_name = label(
             names[1], self.box.left + _Y_NAME_LINE, y, *style, upright=False, role="y name"
         )
+        if len(y_name.text + offsets[1]) <= _SYMBOL_LETTERS and y_name.width <= _Y_NAME_WIDTH:
+            y_name.upright = True  # On its side, a J or a b is hard to tell.
         beside_y_name = self.box._replace(left=self.box.left + _Y_NAME_WIDTH)
         return [
             self._with_offset(x_name, offsets[0], beside_y_name.width).inside(beside_y_name),
