@@ -27,6 +27,8 @@ WEIGHTS = 30_000_000
 GRID_POINTS = 201
 FORMULA_CHARACTERS = 300
 FRAMES = 20_000
+MOMENTS = 200
+"""Slides, pages or numbered files that are picked by their iterations."""
 PIXELS = 4096 * 2304
 RUNS = 12
 PANELS = 12

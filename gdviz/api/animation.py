@@ -2,7 +2,7 @@
 
 import base64
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
@@ -14,23 +14,27 @@ import numpy as np
 
 from gdviz import export
 from gdviz.api.keywords import PictureKeywords, spelled_out
-from gdviz.api.outputs import check_outputs
+from gdviz.api.outputs import check_files, check_outputs, is_numbered, leftovers, numbered
 from gdviz.api.style import with_style
 from gdviz.api.traces import TraceLike, as_trace
 from gdviz.errors import GdvizError
-from gdviz.files import PathLike, replacing, resolved
+from gdviz.files import PathLike, expanded, replacing, resolved
 from gdviz.options import PictureOptions
-from gdviz.options.picture import SMALLEST_SIDE, STILLS
+from gdviz.options.picture import DECKS, SMALLEST_SIDE, Span, is_one_moment
 from gdviz.text import PICTURE_WORDS, count, styled
+from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace, describe
 from gdviz.trace.comparable import check_comparable
 from gdviz.trace.labels import run_labels
 from gdviz.trace.merging import on_one_grid
 
 if TYPE_CHECKING:
-    from gdviz.scene.scene import Scene
+    from gdviz.backends.axes import Axes
+    from gdviz.scene.marks import Drawing
+    from gdviz.scene.scene import Click, Scene
 
 _PAGE_BYTES = 2_000_000
+_THE_END = (Span(None, None),)
 
 
 class Animation:
@@ -51,7 +55,7 @@ class Animation:
 
     def __repr__(self) -> str:
         runs, (width, height) = count(len(self._traces), "run"), self.options.size
-        return f"<{type(self).__name__}: {self._title}; {runs}, {width}x{height}>"
+        return f"<{type(self).__name__}: {with_dollars(self._title)}; {runs}, {width}x{height}>"
 
     @property
     def _title(self) -> str:
@@ -67,12 +71,27 @@ class Animation:
     def alt_text(self) -> str:
         return self.scene.description
 
+    def files(self, path: PathLike) -> list[Path]:
+        """Those that `save` writes for one name: several for a name like step-%02d.png."""
+        name = expanded(path)
+        if not is_numbered(name):
+            return [name]
+        return [numbered(name, n) for n in range(len(self._clicks))]
+
+    def alt_texts(self, path: PathLike) -> list[str]:
+        """A description of each of `files(path)`."""
+        is_chosen = self._is_one_moment and expanded(path).suffix.lower() not in export.FORMATS
+        if is_chosen or is_numbered(path):
+            return [click.alt_text for click in self._clicks]
+        return [self.alt_text]
+
     def save(self, *paths: PathLike, progress: export.Progress | None = None) -> list[str]:
         """Write each file, and return any notes, such as what `max_size` gave up.
 
         Args:
-            *paths: Each ends in .gif, .mp4, .webm, .webp, .html, .png, .svg or .pdf.
-            progress: Is told how many frames are done, and of how many.
+            *paths: Each ends in .gif, .mp4, .webm, .webp, .html, .pptx, .pdf, .png or .svg. A name
+                like step-%02d.png gives a file for each slide, numbered from 0.
+            progress: Is told how many frames or slides are done, and of how many.
 
         Example:
             >>> gdviz.animate(gdviz.descend(), frames=10).save("descent.gif", "end.png")
@@ -81,12 +100,77 @@ class Animation:
         targets = check_outputs(paths, self.options, inputs=self._inputs)
         if not (progress is None or callable(progress)):
             raise GdvizError(f"progress must be a function, not {progress!r:.40}.")
-        animated = [path for path in targets if path.suffix.lower() not in STILLS]
+        check_files([file for path in targets for file in self.files(path)], self._inputs)
+        animated = [path for path in targets if path.suffix.lower() in export.FORMATS]
+        notes: list[str] = []
         with ExitStack() as drafts:
-            for path in targets:
-                if path not in animated:
-                    drafts.enter_context(replacing(path)).write_bytes(self._still(path))
-            return self._write_animated(animated, progress) if animated else []
+            for path in (path for path in targets if path not in animated):
+                files = self.files(path)
+                for file, content in zip(files, self._contents(path, progress), strict=True):
+                    self._refuse_too_large(file, content)
+                    drafts.enter_context(replacing(file)).write_bytes(content)
+                notes += leftovers(path, len(files))
+            return notes + (self._write_animated(animated, progress) if animated else [])
+
+    def draw(self, ax: "Axes", at: int | str | None = None) -> None:
+        """Put one moment into matplotlib axes of your own, in place of their ticks and frame.
+
+        Args:
+            ax: The axes. They take the picture's shape.
+            at: An iteration, or "end". Default: the animation's own `at`, or the end.
+
+        Example:
+            >>> from matplotlib.figure import Figure
+            >>> left, right = Figure((12, 4)).subplots(1, 2)
+            >>> gdviz.animate(gdviz.descend()).draw(left, at=3)
+        """
+        from gdviz.backends import axes
+
+        axes.refuse_unless_axes(ax)
+        spans = PictureOptions.of({"at": at}).at or self.options.at or _THE_END
+        if not is_one_moment(spans):
+            raise GdvizError("Axes hold one moment. Call draw(ax, at=...) for each, on its own.")
+        scene, size = self.scene, self.options.size
+        if size == PictureOptions().size and (legible := axes.legible_size(ax, size)) != size:
+            scene = self._make_scene(replace(self.options, size=legible))
+        axes.put(scene.still(spans[0].first), scene.page, ax)
+
+    @cached_property
+    def _clicks(self) -> list["Click"]:
+        return self.scene.clicks(self.options.at)
+
+    @property
+    def _is_one_moment(self) -> bool:
+        return self.options.at is not None and is_one_moment(self.options.at)
+
+    def _contents(self, path: Path, progress: export.Progress | None) -> Iterable[bytes]:
+        """Of each file that a name stands for, unless it is animated."""
+        from gdviz.api import decks
+        from gdviz.backends.stills import still_bytes
+
+        scene, suffix = self.scene, path.suffix.lower()
+        if is_numbered(path):
+            clicks = _reported(self._clicks, progress)
+            return (still_bytes([click.drawing()], scene.page, suffix[1:]) for click in clicks)
+        if suffix == ".pptx":
+            return [decks.as_pptx(_reported(self._clicks, progress), scene)]
+        if suffix in DECKS and not (self._is_one_moment or self.options.storyboard):
+            return [decks.as_pdf(_reported(self._clicks, progress), scene)]
+        return [still_bytes(self._sheet(), scene.page, suffix[1:])]
+
+    def _sheet(self) -> list["Drawing"]:
+        """What a picture of one page shows."""
+        if self.options.storyboard:
+            return self.scene.storyboard(self.options.storyboard)
+        return [self.scene.still((self.options.at or _THE_END)[0].first)]
+
+    def _refuse_too_large(self, file: Path, content: bytes) -> None:
+        if (budget := self.options.max_size) is not None and len(content) > budget:
+            raise GdvizError(
+                f"{file} cannot fit in {budget:,} bytes: stills and slides have no frames or "
+                f"colours to give up, and it takes {len(content):,}. Try fewer --panels, fewer "
+                "slides with --at, or for a PNG a smaller --size."
+            )
 
     def _write_animated(self, paths: list[Path], progress: export.Progress | None) -> list[str]:
         notes, budget = [], self.options.max_size
@@ -127,26 +211,24 @@ class Animation:
         options = replace(self.options, size=size, frames=frames, duration=duration)
         return self._stream(self._make_scene(options))
 
-    def _still(self, path: Path) -> bytes:
-        from gdviz.backends.stills import still_bytes
-
-        scene, count, budget = self.scene, self.options.storyboard, self.options.max_size
-        drawings = scene.storyboard(count) if count else [scene.still(self.options.at)]
-        content = still_bytes(drawings, scene.page, path.suffix.lower()[1:])
-        if budget is not None and len(content) > budget:
-            raise GdvizError(
-                f"{path} cannot fit in {budget:,} bytes: a still has no frames or colours to give "
-                f"up, and this one takes {len(content):,}. Try a smaller --size or fewer --panels."
-            )
-        return content
-
     def _repr_html_(self) -> str:
-        """A GIF, because notebook viewers and untrusted notebooks run no scripts."""
+        """A GIF or stills, because notebook viewers and untrusted notebooks run no scripts."""
+        name = "still.png" if self.options.storyboard else "animation.gif"
         with TemporaryDirectory() as folder:
-            self._write_animated([path := Path(folder, "animation.gif")], None)
-            content = base64.b64encode(path.read_bytes()).decode()
-        alt = html.escape(self.alt_text)
-        return f'<img src="data:image/gif;base64,{content}" alt="{alt}" style="max-width:100%">'
+            self.save(path := Path(folder, "still-%d.png" if self.options.at else name))
+            return "\n".join(map(_inline_image, self.files(path), self.alt_texts(path)))
+
+
+def _inline_image(file: Path, alt_text: str) -> str:
+    source = f"data:image/{file.suffix[1:]};base64,{base64.b64encode(file.read_bytes()).decode()}"
+    return f'<img src="{source}" alt="{html.escape(alt_text)}" style="max-width:100%">'
+
+
+def _reported(clicks: Sequence["Click"], progress: export.Progress | None) -> Iterator["Click"]:
+    for done, click in enumerate(clicks, 1):
+        yield click
+        if progress:
+            progress(done, len(clicks))
 
 
 @spelled_out

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 
 import numpy as np
@@ -11,16 +11,19 @@ from gdviz.lesson.illustrations import ILLUSTRATIONS, Illustration
 from gdviz.lesson.illustrations.illustration import formulas_up, sample_in_hand
 from gdviz.lesson.slide import Slide
 from gdviz.options import PictureOptions
+from gdviz.options.picture import Span
+from gdviz.scene.clicks import Beat
 from gdviz.scene.context import PanelContext
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Drawing, Label, Mark, Rules, Shape
 from gdviz.scene.page import Page
 from gdviz.scene.parts.relief import band_levels
-from gdviz.scene.scene import FrameInfo, Scene
+from gdviz.scene.scene import Click, FrameInfo, Scene
 from gdviz.scene.timeline import frame_count
 from gdviz.scene.typesetting import Measure
 from gdviz.text import Phrase, Words
+from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace, describe
 
 _WORDS_A_SECOND = 3.5
@@ -35,6 +38,8 @@ _FORMULA_SIZE, _BESIDE_PICTURE, _BELOW_PICTURE, _BAND = 22, 28, 12, 0.13
 _PICTURE_WIDTH, _PICTURE_HEIGHT = 0.6, 0.58
 """The fraction that it takes beside the formulas, or above them on an upright page."""
 _LINE_EMS, _TALL_LINE_EMS = 1.75, 3.2
+_FINISHED_AT = {"tour": 0.8}
+"""Where the picture that says most is half drawn. At this progress, the tour's ring is closed."""
 
 
 class LessonScene(Scene):
@@ -64,7 +69,9 @@ class LessonScene(Scene):
             reserved=_LAST_CAPTION_HEIGHT,
         )
         self.page, self.title = replace(self._descent.page, reserved=0), self._descent.title
-        self.description = words("lesson.description", description=self._descent.description)
+        self.description = with_dollars(
+            words("lesson.description", description=self._descent.description)
+        )
         self._chapters = [chapter for chapter, _ in groupby(slide.chapter for slide in slides)]
         self._widest_counter = max(self._counter(each).width for each in self._chapters)
         self._last_captions = lru_cache(maxsize=2)(self._last_caption)
@@ -87,13 +94,38 @@ class LessonScene(Scene):
         words = self._words
         if frame >= self._slide_frames:
             step, caption, _ = self._descent.frame_info(self._of_descent(frame))
-            return FrameInfo(len(self._slides) + step, caption, words.of(self._chapters[-1]))
+            chapter = with_dollars(words.of(self._chapters[-1]))
+            return FrameInfo(len(self._slides) + step, caption, chapter)
         slide = self._slides[number := self._state(frame)[0]]
-        lines = [words.of(slide.caption), *(formula.plain(words) for formula in slide.formulas)]
-        return FrameInfo(number, "\n".join(lines), words.of(slide.chapter))
+        return FrameInfo(number, self._in_words(slide), with_dollars(words.of(slide.chapter)))
+
+    def _in_words(self, slide: Slide) -> str:
+        formulas = (formula.plain(self._words) for formula in slide.formulas)
+        return with_dollars("\n".join([self._words.of(slide.caption), *formulas]))
 
     def still(self, iteration: int | None) -> Drawing:
-        return self._descent.still(iteration) + Drawing([], self._last_captions(iteration is None))
+        return self.clicks([Span(iteration, iteration)])[0].drawing()
+
+    def clicks(self, at: Sequence[Span] | None = None) -> list[Click]:
+        of_descent = map(self._descent_click, self._descent.beats(at or [Span(None, None)]))
+        return [*(() if at else map(self._slide_click, range(len(self._slides)))), *of_descent]
+
+    def _descent_click(self, beat: Beat) -> Click:
+        click, captions = self._descent.click(beat), self._last_captions(beat.phase == "end")
+        return click._replace(drawing=lambda: click.drawing() + Drawing([], captions))
+
+    def _slide_click(self, number: int) -> Click:
+        words, slide = self._words, self._slides[number]
+        siblings = [n for n, each in enumerate(self._slides) if each.chapter == slide.chapter]
+        title = words.of(slide.chapter)
+        if len(siblings) > 1:
+            place = {"number": siblings.index(number) + 1, "total": len(siblings)}
+            title = words("deck.title.part", chapter=title, **place)
+        picture = words(f"deck.picture.{slide.visual.kind}")
+        alt_text = words("deck.alt.lesson", heading=title, picture=picture, caption=slide.caption)
+        progress = _FINISHED_AT.get(slide.visual.kind, self._still_at(number))
+        drawing = partial(self._slide_drawing, number, progress, whole=True)
+        return Click(drawing, with_dollars(title), with_dollars(alt_text), self._in_words(slide))
 
     def _of_descent(self, frame: int) -> int:
         return min(frame - self._slide_frames, self._descent.length - 1)
@@ -168,7 +200,8 @@ class LessonScene(Scene):
         page, slide, words, inner = self.page, self._slides[number], self._words, self.page.inner
         counter = self._counter(slide.chapter)
         method = ", ".join(describe.method([self._trace], words, with_loss=False))
-        header, top = page.header(self.title, [method], self._widest_counter)
+        title = describe.title(self._trace, words, self._options.title)
+        header, top = page.header(title, [method], self._widest_counter)
         floor = inner.bottom - _CAPTION_HEIGHT
         picture = board = inner._replace(top=top, bottom=floor - _ABOVE_CAPTION)
         if slide.formulas and picture.width > picture.height:

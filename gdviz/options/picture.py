@@ -1,7 +1,9 @@
 """The options of a picture."""
 
 import re
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from gdviz import limits
@@ -23,6 +25,8 @@ PANELS = {
 }
 """Each panel's name, and how many parameters may follow it after a colon."""
 STILLS = (".png", ".svg", ".pdf")
+DECKS = (".pptx", ".pdf")
+"""The formats that hold a slide for each moment."""
 SMALLEST_SIDE = 64
 _BYTES = {"": 1, "k": 10**3, "m": 10**6, "ki": 2**10, "mi": 2**20}
 
@@ -30,6 +34,45 @@ _BYTES = {"": 1, "k": 10**3, "m": 10**6, "ki": 2**10, "mi": 2**20}
 class PanelChoice(NamedTuple):
     name: str
     parameters: tuple[str, ...] = ()
+
+
+class Span(NamedTuple):
+    """Iterations from the first to the last, with both. None is the end of the run."""
+
+    first: int | None
+    last: int | None
+
+
+def is_one_moment(spans: tuple[Span, ...]) -> bool:
+    return len(spans) == 1 and spans[0].first == spans[0].last
+
+
+def _read_moments(value: Any) -> tuple[Span, ...]:
+    # A range may be of any length, so no more is taken than shows it to be too long.
+    spans = tuple(islice(_spans(value), limits.MOMENTS + 1))
+    if not spans:
+        raise ValueError(value)
+    closed = [last - first for first, last in spans if first is not None and last is not None]
+    if len(spans) + sum(closed) > limits.MOMENTS:
+        raise GdvizError(f"--at names more moments than the limit of {limits.MOMENTS}.")
+    return spans
+
+
+def _spans(value: Any) -> Iterator[Span]:
+    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Span)
+    for item in value if is_list and getattr(value, "ndim", 1) else [value]:
+        if isinstance(item, str):
+            yield from map(_read_span, item.split(","))
+        else:
+            yield item if isinstance(item, Span) else Span(*[whole(0).read(item)] * 2)
+
+
+def _read_span(words: str) -> Span:
+    ends = [each.strip().lower() for each in re.split(r"(?<!\.)\.\.(?!\.)", words, maxsplit=1)]
+    first, last = (None if end == "end" else whole(0).read(end) for end in (ends[0], ends[-1]))
+    if last is not None and (first is None or first > last):
+        raise GdvizError(f"--at {words.strip():.40} runs backwards. Put the earlier end first.")
+    return Span(first, last)
 
 
 def _read_panels(value: Any) -> tuple[PanelChoice, ...]:
@@ -150,8 +193,15 @@ class PictureOptions(StyleOptions):
         "Output",
         "Give up colours, then frames, then pixels until each file fits, such as 500kB.",
     )
-    at: int | None = option(
-        None, whole(0), "Output", "The iteration that a PNG, SVG or PDF shows. Default: the last."
+    at: tuple[Span, ...] | None = option(
+        None,
+        Kind(
+            "iterations such as 3 or 0,1,2 or 0..5 or end", "MOMENTS", _read_moments, repeats=True
+        ),
+        "Output",
+        "The iterations to show, such as 3 or 0,1,2 or 0..5 or end; it may be repeated. Each is "
+        "a slide of a PPTX or PDF, or a file of step-%02d.png. Default: a slide for each click; "
+        "in one PNG or SVG, the end.",
     )
     storyboard: int | None = option(
         None, whole(2, 12), "Output", "Put N moments on one PNG, SVG or PDF page."

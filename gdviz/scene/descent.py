@@ -2,29 +2,32 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
 
-from gdviz.errors import GdvizError
 from gdviz.options import PictureOptions
+from gdviz.options.picture import Span
 from gdviz.scene import sizes
+from gdviz.scene.clicks import Beat, beats_at, row_of, usual_beats
 from gdviz.scene.context import PanelContext
 from gdviz.scene.layout import Slot, lay_out
 from gdviz.scene.marks import Drawing, Label, Mark
 from gdviz.scene.naming import name_of
+from gdviz.scene.narration import Narrator
 from gdviz.scene.pacing import Movement, rows_to_measure
 from gdviz.scene.panels import PANEL_SPECS, Panel
 from gdviz.scene.panels.parabola import sliced_parameter
 from gdviz.scene.readout import Readout
 from gdviz.scene.run import compared_runs, counts_epochs, single_run
 from gdviz.scene.scales import View
-from gdviz.scene.scene import FrameInfo, Scene
-from gdviz.scene.theme import THEMES
+from gdviz.scene.scene import Click, FrameInfo, Scene
+from gdviz.scene.theme import theme_for
 from gdviz.scene.timeline import Moment, Timeline
 from gdviz.scene.typesetting import Measure, Typesetter
 from gdviz.scene.update_table import tabled_parameters
 from gdviz.text import PICTURE_WORDS, Words
+from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace, describe
 
 
@@ -43,7 +46,7 @@ class DescentScene(Scene):
         views: Mapping[str, View] | None = None,
     ) -> None:
         """`views` fixes what a panel shows, by its name. Any other chooses its own."""
-        theme, self._words, self._options = THEMES[options.theme], words, options
+        theme, self._words, self._options = theme_for(options), words, options
         self._theme = theme if len(traces) == 1 else theme.for_comparison()
         if len(traces) == 1:
             self.runs = [single_run(traces[0], theme)]
@@ -51,8 +54,10 @@ class DescentScene(Scene):
             self.runs = compared_runs(traces, labels, self._theme)
         self.colours = tuple(run.colour for run in self.runs)
         self._iterations = max(run.end for run in self.runs)
-        self.title = describe.title(traces[0], words, options.title)
-        self.description = describe.alt_text(traces, [name_of(r, words) for r in self.runs], words)
+        self._stride = traces[0].stride
+        self.title = with_dollars(describe.title(traces[0], words, options.title))
+        names = [name_of(run, words) for run in self.runs]
+        self.description = with_dollars(describe.alt_text(traces, names, words))
         counter = self._counter(self._iterations)
         with np.errstate(all="ignore"):
             layout = lay_out(
@@ -63,7 +68,7 @@ class DescentScene(Scene):
             self.panels = [
                 self._panel(slot, (views or {}).get(slot.choice.name)) for slot in layout.slots
             ]
-            movement = self._movement(first_row)
+            self._movement = movement = self._measure_movement(first_row)
         if isinstance(self.numbers, Readout):
             self.numbers.conclude(is_unseen=not (movement.is_visible or first_row))
         self.timeline = Timeline(movement, options)
@@ -91,7 +96,7 @@ class DescentScene(Scene):
         )
         return PANEL_SPECS[slot.choice.name].make(context)
 
-    def _movement(self, first_row: int) -> Movement:
+    def _measure_movement(self, first_row: int) -> Movement:
         """How far the panels' marks travel, each panel's points counting as one."""
         is_noisy = any(run.trace.has_batches for run in self.runs)
         rows = rows_to_measure(first_row, self._iterations, is_noisy=is_noisy)
@@ -157,37 +162,50 @@ class DescentScene(Scene):
 
     def frame_info(self, frame: int) -> FrameInfo:
         moment = self.timeline.moments[frame]
-        return FrameInfo(
-            int(moment.time), f"{self._counter(int(moment.time))}\n{self.numbers.text(moment)}"
-        )
+        caption = f"{self._counter(int(moment.time))}\n{self.numbers.text(moment)}"
+        return FrameInfo(int(moment.time), with_dollars(caption))
 
     def still(self, iteration: int | None) -> Drawing:
-        last, stride = self._iterations, self.runs[0].trace.stride
-        row = last if iteration is None else iteration // stride
-        if row > last:
-            raise GdvizError(f"--at {iteration} is past the last iteration, {last * stride:,}.")
-        return self.at(Moment(row))
+        return self.at(Moment(row_of(iteration, self._iterations, self._stride)))
+
+    def clicks(self, at: Sequence[Span] | None = None) -> list[Click]:
+        return [self.click(beat) for beat in self.beats(at)]
+
+    def beats(self, at: Sequence[Span] | None) -> list[Beat]:
+        if at is None:
+            return usual_beats(self._movement)
+        return beats_at(at, self._iterations, self._stride)
+
+    def click(self, beat: Beat) -> Click:
+        with np.errstate(all="ignore"):
+            texts = self._narrator.about(beat)
+        return Click(partial(self.at, beat.moment), *map(with_dollars, texts))
+
+    @cached_property
+    def _narrator(self) -> Narrator:
+        names = [slot.choice.name for slot in self._layout.slots]
+        return Narrator(self.runs, self._words, self.title, names)
 
     def storyboard(self, count: int) -> list[Drawing]:
         """The first steps, then ever longer jumps to the end."""
-        last, stride = self._iterations, self.runs[0].trace.stride
+        last = self._iterations
         rows: list[int] = []
         for wanted in np.geomspace(1, last + 1, min(count, last + 1)) - 1:
             rows.append(max(round(wanted), rows[-1] + 1 if rows else 0))
-        return [self.still(row * stride) for row in rows]
+        return [self.at(Moment(row)) for row in rows]
 
     def _counter(self, row: int) -> str:
-        stride = self.runs[0].trace.stride
+        stride, whole = self._stride, self._words.whole
         total = self._iterations * stride
         if counts_epochs(self.runs):
             per_epoch = max(run.trace.iterations_per_epoch for run in self.runs)
             epochs = -(-total // per_epoch)
             # The one under way, or the last.
-            counts = {"epoch": f"{min(row // per_epoch + 1, epochs):,}", "total": f"{epochs:,}"}
+            counts = {"epoch": whole(min(row // per_epoch + 1, epochs)), "total": whole(epochs)}
             is_shared = all(run.pace == 1 for run in self.runs)
             key = "counter.both" if is_shared else "counter.epochs"
-            return self._words(key, iteration=f"{row:,}", **counts)
-        return self._words("counter", iteration=f"{row * stride:,}", total=f"{total:,}")
+            return self._words(key, iteration=whole(row), **counts)
+        return self._words("counter", iteration=whole(row * stride), total=whole(total))
 
 
 def _signature(mark: Mark) -> Hashable:

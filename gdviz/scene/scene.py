@@ -1,9 +1,10 @@
 """Anything that gives marks for each frame: the animation of a descent, or a lesson."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import NamedTuple
 
+from gdviz.options.picture import Span
 from gdviz.scene.marks import Drawing
 from gdviz.scene.page import Page
 
@@ -14,6 +15,15 @@ class FrameInfo(NamedTuple):
     step: int
     caption: str
     chapter: str = ""
+
+
+class Click(NamedTuple):
+    """One slide of a deck. It is drawn only when it is wanted."""
+
+    drawing: Callable[[], Drawing]
+    title: str
+    alt_text: str
+    notes: str
 
 
 class Scene(ABC):
@@ -39,6 +49,10 @@ class Scene(ABC):
     @abstractmethod
     def still(self, iteration: int | None) -> Drawing:
         """One iteration, or the end."""
+
+    @abstractmethod
+    def clicks(self, at: Sequence[Span] | None = None) -> list[Click]:
+        """Those iterations or, by default, the whole story."""
 
     @abstractmethod
     def storyboard(self, count: int) -> list[Drawing]: ...

@@ -1,3 +1,55 @@
-"""The words of a deck's notes and alt text."""
+"""The words of a deck's titles, alt text and speaker's notes."""
 
-WORDS: dict[str, str] = {}
+WORDS = {
+    "deck.when": "Iteration {iteration}",
+    "deck.when.fastest": "Iteration {iteration} of the run with the smallest batches",
+    "deck.when.turn": "{when}, {parameter}",
+    "deck.title.tangent": "{when}: the tangent",
+    "deck.title.derivative": "{when}: the derivative",
+    "deck.title.step": "{when}: the step",
+    "deck.title.move": "{when}: the move",
+    "deck.title.whole": "{when}",
+    "deck.title.end": "The end",
+    "deck.title.part": "{chapter} ({number} of {total})",
+    "deck.alt": "{title}. {heading}. {details}",
+    "deck.alt.lesson": "{heading}. {picture} {caption}",
+    "deck.says.tangent": "The tangent touches the curve at the dot. Its tilt is the derivative.",
+    "deck.says.derivative": "The derivative says how the loss changes with each parameter.",
+    "deck.says.step": "The step is worked out, and nothing has moved yet.",
+    "deck.says.move": "The step is taken: the new value is the old one less the step size.",
+    "deck.run": "{name}: {state}",
+    "deck.fact": "{fact}.",
+    "deck.loss": "{loss} = {value}.",
+    "deck.loss.moved": "{loss} goes from {before} to {value}.",
+    "deck.measures": "({measures})",
+    "deck.some": "The {shown} of the {total} parameters that move most:",
+    "deck.batch": "The derivatives are on this step's batch. The loss is on all the rows.",
+    "deck.line": "{parameter}: {working}",
+    "deck.derivative": "derivative = {derivative}",
+    "deck.step": "derivative × learning rate = step size: {derivative} × {rate} = {step}",
+    "deck.velocity": (
+        "momentum × old velocity + derivative = velocity: "
+        "{momentum} × {before} + {derivative} = {velocity}"
+    ),
+    "deck.step.velocity": "velocity × learning rate = step size: {velocity} × {rate} = {step}",
+    "deck.step.other": "derivative = {derivative}, step size = {step}",
+    "deck.move": "value − step size = new value: {old} − {step} = {new}",
+    # What each kind of a lesson's slide shows.
+    "deck.picture.guess": "A plot of the samples and the first model.",
+    "deck.picture.residuals": "A plot of the samples, the model and the residuals between them.",
+    "deck.picture.squares": "A plot of the samples, with squares drawn on their residuals.",
+    "deck.picture.log-loss": "The samples, beside the curve of one sample's log loss.",
+    "deck.picture.sweep": "The samples, beside the loss curve with a dot for each value tried.",
+    "deck.picture.pull": "The samples, beside the loss curve with the penalty and without it.",
+    "deck.picture.tangent": "The samples, beside the loss curve and a tangent to it.",
+    "deck.picture.nudge": "The samples, beside the loss curve with a dot at the present value.",
+    "deck.picture.terms": "The residuals, beside the loss curve and its tangent.",
+    "deck.picture.fit-terms": "The residuals, beside the loss curve.",
+    "deck.picture.step": "The moved model, beside the loss curve with the arrow of the step.",
+    "deck.picture.shrinking": "The samples, beside ever shorter steps down the loss curve.",
+    "deck.picture.overshoot": "The samples, beside ever longer jumps across the loss curve.",
+    "deck.picture.bowl": "Several loss curves, beside the bowl that they make together.",
+    "deck.picture.contours": "The bowl with rings round it, beside the same rings from above.",
+    "deck.picture.tour": "The samples, beside the map of contours with one ring picked out.",
+    "deck.picture.path": "The samples, beside the map of contours with the steps so far.",
+}
