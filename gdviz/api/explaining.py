@@ -46,7 +46,8 @@ class Lesson(Animation):
         notes = []
         with ExitStack() as drafts:
             for path in documents:
-                figures = [free_path(path, n + 1, taken) for n in range(len(self._slides) + 1)]
+                names = (usual_name(path, n + 1) for n in range(len(self._slides) + 1))
+                figures = [free_path(path.with_name(name), taken) for name in names]
                 self._write_document(path, figures, drafts)
                 unused -= set(figures)
                 notes += _notes_on_names(path, figures)

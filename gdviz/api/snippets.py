@@ -1,37 +1,135 @@
-"""The markup that embeds a file in a page."""
+"""The markup that shows a file on a page."""
 
 import html
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from gdviz.options import PictureOptions
-from gdviz.text.tables import markdown_text
+from gdviz.errors import GdvizError
+from gdviz.files import PathLike, expanded, replacing, resolved
+from gdviz.lesson.figures import free_path, sealed
+from gdviz.text import one_line
+from gdviz.text.inline_maths import with_dollars
+from gdviz.text.markdown import markdown_image, markdown_text
+
+if TYPE_CHECKING:
+    from gdviz.api.animation import Animation
+
+_IMAGES = (".png", ".gif", ".webp", ".svg")
+"""In order of preference as a poster."""
+_VIDEOS, _FRAMED, _DOCUMENTS = (".mp4", ".webm"), (".html", ".pdf"), (".md", ".txt")
+_PLAYER_CONTROLS = 190
+"""Pixels of height."""
 
 
-def snippet(language: str, path: Path, alt_text: str, options: PictureOptions) -> str:
-    """Markup in "md", "rst" or "html" that shows the file."""
-    url, alt, kind = quote(path.as_posix()), html.escape(alt_text), path.suffix.lower()
-    width, height = options.size
-    if kind == ".md":
-        return {"md": f"[{markdown_text(alt_text)}]({url})", "rst": f"`Lesson <{url}>`_"}.get(
-            language, f'<a href="{url}">{alt}</a>'
-        )
-    if kind in (".mp4", ".webm"):
-        loop = "" if options.once else " loop"
-        tag = (
+def snippets_for(
+    animation: "Animation", outputs: Sequence[PathLike], language: str, page: PathLike | None
+) -> Iterator[str]:
+    """Markup in "md", "rst" or "html" for each file that was saved, with paths from `page`.
+
+    Markdown and reStructuredText show only images, so any other file gets a poster that leads to
+    it. If no output will do as one, it is written here.
+    """
+    files = [
+        file for path in dict.fromkeys(map(expanded, outputs)) for file in animation.files(path)
+    ]
+    alt_text = one_line(with_dollars(animation.alt_text))
+    for number, file in enumerate(files):
+        kind, target = file.suffix.lower(), _from_page(file, page)
+        if kind in _IMAGES:
+            markup = _image(language, target, alt_text, animation.options.size[0])
+        elif kind in _DOCUMENTS:
+            markup = _link(language, target, alt_text)
+        elif language == "html" and kind in (*_VIDEOS, *_FRAMED):
+            markup = _embedded(target, alt_text, animation)
+        else:
+            poster = _from_page(_poster(animation, file, files), page)
+            image = _image(language, poster, alt_text, animation.options.size[0])
+            markup = _linked(language, image, target)
+        # Without a blank line, two would run into one paragraph or directive.
+        yield f"\n{markup}" if number else markup
+
+
+def link_to(file: PathLike, text: str, language: str, page: PathLike | None) -> str:
+    return _link(language, _from_page(expanded(file), page), one_line(with_dollars(text)))
+
+
+def _from_page(file: Path, page: PathLike | None) -> Path:
+    if page is None:
+        return file
+    is_folder = resolved(page).is_dir() or os.fspath(page).endswith(("/", os.sep))
+    folder = expanded(page) if is_folder else expanded(page).parent
+    try:
+        as_typed = Path(os.path.relpath(file, folder))
+        real = Path(os.path.relpath(resolved(file.parent) / file.name, resolved(folder)))
+    except ValueError:
+        raise GdvizError(f"No path leads from {page} to {file}: they are on two drives.") from None
+    # A folder that is a link keeps its name, since a site is served by its names.
+    is_right = resolved(folder / as_typed) == resolved(file)
+    return as_typed if is_right and as_typed.parts.count("..") <= real.parts.count("..") else real
+
+
+def _poster(animation: "Animation", file: Path, files: list[Path]) -> Path:
+    from gdviz.backends.stills import still_bytes
+
+    for kind in _IMAGES:
+        if images := [each for each in files if each.suffix.lower() == kind]:
+            return images[-1]
+    wanted = file.with_name(f"{file.stem}-{file.suffix[1:]}-poster.png")
+    poster = wanted.with_name(free_path(wanted, set(map(resolved, files))).name)
+    scene = animation.scene
+    with replacing(poster) as draft:
+        draft.write_bytes(sealed(still_bytes([scene.still(None)], scene.page, "png"), poster.name))
+    print(f"Wrote {poster}, a poster for {file.name}.", file=sys.stderr)
+    if poster != wanted:
+        print(f"Left {wanted} alone, as somebody else may have made or edited it.", file=sys.stderr)
+    return poster
+
+
+def _url(path: Path) -> str:
+    return quote(os.fsencode(path.as_posix()))
+
+
+def _image(language: str, path: Path, alt_text: str, width: int) -> str:
+    if language == "md":
+        return markdown_image(alt_text, _url(path))
+    if language == "rst":
+        escaped = re.sub(r"[\\ ]", r"\\\g<0>", path.as_posix())
+        return f".. image:: {escaped}\n   :alt: {alt_text}"
+    alt = html.escape(alt_text)
+    return f'<img src="{_url(path)}" alt="{alt}" width="{width}" style="max-width:100%">'
+
+
+def _link(language: str, path: Path, text: str) -> str:
+    if language != "rst":
+        return _linked(language, (markdown_text if language == "md" else html.escape)(text), path)
+    # Sphinx copies a file into the site only if a role or a directive names it.
+    role, target = ("doc", path.with_suffix("")) if path.suffix == ".md" else ("download", path)
+    text, name = (re.sub(r"[\\`<]", r"\\\g<0>", each) for each in (text, target.as_posix()))
+    return f":{role}:`{text} <{name}>`"
+
+
+def _linked(language: str, markup: str, path: Path) -> str:
+    if language == "rst":
+        return f"{markup}\n\n{_link(language, path, path.name)}"
+    return (
+        f"[{markup}]({_url(path)})" if language == "md" else f'<a href="{_url(path)}">{markup}</a>'
+    )
+
+
+def _embedded(path: Path, alt_text: str, animation: "Animation") -> str:
+    url, alt, (width, height) = _url(path), html.escape(alt_text), animation.options.size
+    if path.suffix.lower() in _VIDEOS:
+        loop = "" if animation.options.once else " loop"
+        return (
             f'<video src="{url}" aria-label="{alt}" width="{width}" style="max-width:100%" '
             f"controls autoplay muted playsinline{loop}></video>"
         )
-    elif kind in (".html", ".pdf"):
-        tag = (
-            f'<iframe src="{url}" title="{alt}" width="{width}" height="{height + 190}" '
-            'style="border:0;max-width:100%"></iframe>'
-        )
-    elif language == "md":
-        return f"![{markdown_text(alt_text)}]({url})"
-    elif language == "rst":
-        escaped = path.as_posix().replace(" ", "\\ ")
-        return f".. image:: {escaped}\n   :alt: {alt_text}"
-    else:
-        tag = f'<img src="{url}" alt="{alt}" width="{width}" style="max-width:100%">'
-    return f".. raw:: html\n\n   {tag}" if language == "rst" else tag
+    return (
+        f'<iframe src="{url}" title="{alt}" width="{width}" height="{height + _PLAYER_CONTROLS}" '
+        'style="border:0;max-width:100%"></iframe>'
+    )

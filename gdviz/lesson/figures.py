@@ -1,4 +1,4 @@
-"""The pictures beside a Markdown lesson, and telling them from files that are somebody else's.
+"""Posters and a lesson's figures, and telling them from files that are somebody else's.
 
 gdviz names these files itself, so it replaces or deletes one only if its seal still holds. The
 seal is a PNG text chunk with a digest of the file's name and of the rest of its bytes.
@@ -51,9 +51,9 @@ def usual_name(document: Path, number: int) -> str:
     return f"{document.stem}-figure-{number:02}.png"
 
 
-def free_path(document: Path, number: int, taken: Collection[Path]) -> Path:
-    """Where a figure can go at no loss: its usual name, or that with -2, -3 and so on."""
-    path = usual = resolved(document.parent) / usual_name(document, number)
+def free_path(wanted: Path, taken: Collection[Path]) -> Path:
+    """Where a figure can go at no loss: under this name, or that with -2, -3 and so on."""
+    path = usual = resolved(wanted.parent) / wanted.name
     for copy in count(2):
         is_empty = path.is_file() and not path.is_symlink() and not path.stat().st_size
         if path not in taken and (not os.path.lexists(path) or is_empty or _is_sealed(path)):

@@ -1,17 +1,25 @@
-"""Rows of cells as plain text, Markdown, CSV or HTML."""
+"""Rows of cells as plain text, Markdown, LaTeX, CSV or HTML."""
 
 import csv
 import html
 import io
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from gdviz.text.inline_maths import with_dollars
+from gdviz.text.latex import latex_text
+from gdviz.text.markdown import markdown_text
+
 Cells = Sequence[Sequence[str]]
 """Rows of text. The first names the columns."""
+_LATEX_LINE, _BETWEEN_COLUMNS = 80, 2
+"""In characters of small type: about what the text of an article has room for."""
 
 
 def as_text(rows: Cells, left: Sequence[int] = ()) -> str:
+    rows = [list(map(with_dollars, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
 
     def aligned(column: int, cell: str) -> str:
@@ -20,14 +28,48 @@ def as_text(rows: Cells, left: Sequence[int] = ()) -> str:
     return "\n".join("  ".join(aligned(*each) for each in enumerate(row)).rstrip() for row in rows)
 
 
-def as_markdown(rows: Cells) -> str:
-    lines = [" | ".join(map(markdown_text, row)) for row in rows]
-    lines.insert(1, " | ".join(["---"] * len(rows[0])))
-    return "\n".join(f"| {line} |" for line in lines)
+def as_markdown(rows: Cells, left: Sequence[int] | None = None) -> str:
+    """If the `left` columns are given, the others are aligned right."""
+    return markdown_table([list(map(markdown_text, row)) for row in rows], left)
 
 
-def markdown_text(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]|$~]", r"\\\g<0>", html.escape(text, quote=False))
+def markdown_table(rows: Cells, left: Sequence[int] | None) -> str:
+    """Of cells that are Markdown already."""
+    rules = ["---" if left is None or n in left else "---:" for n in range(len(rows[0]))]
+    return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rules, *rows[1:]))
+
+
+def as_latex(rows: Cells, left: Sequence[int] = ()) -> str:
+    """A tabular that needs no package. Columns past the page's edge go in another, below it."""
+    stacks, widths = [], []
+    for heading, *cells in zip(*rows, strict=True):
+        width = max(map(len, [*cells, *heading.split(), ""]))
+        lines = textwrap.wrap(heading, width or 1, break_long_words=False, break_on_hyphens=False)
+        stacks.append(lines if len(lines) == 2 else [heading])
+        widths.append(max(width, *map(len, stacks[-1])) + _BETWEEN_COLUMNS)
+    parts = [[0]]
+    for column in range(1, len(widths)):
+        if len(parts[-1]) > 1 and sum(widths[n] for n in (*parts[-1], column)) > _LATEX_LINE:
+            parts.append([0])
+        parts[-1].append(column)
+
+    def tabular(columns: list[int]) -> str:
+        sides = ["l" if n in left else "r" for n in columns]
+        head = [_stacked(stacks[n], side) for n, side in zip(columns, sides, strict=True)]
+        body = ([latex_text(row[n]) for n in columns] for row in rows[1:])
+        first, *rest = (" & ".join(cells) + r" \\" for cells in (head, *body))
+        start = rf"\noindent\begin{{tabular}}{{{''.join(sides)}}}"
+        return "\n".join([start, r"\hline", first, r"\hline", *rest, r"\hline", r"\end{tabular}"])
+
+    tabulars = "\n\\par\\medskip\n".join(map(tabular, parts))
+    return f"{{\\small\\setlength{{\\tabcolsep}}{{4pt}}\n{tabulars}\n\\par}}"
+
+
+def _stacked(lines: list[str], side: str) -> str:
+    if len(lines) == 1:
+        return latex_text(lines[0])
+    cells = r"\\".join(map(latex_text, lines))
+    return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{cells}\end{{tabular}}"
 
 
 def as_csv(rows: Iterable[Sequence[Any]]) -> str:

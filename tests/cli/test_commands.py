@@ -92,7 +92,8 @@ def test_bad_usage_exits_2_with_its_cause_and_writes_nothing(cli, line, message)
         ("md", "a b.gif", r"![Gradient descent. Fitting y to &lt;x\]"),
         ("rst", "a.gif", ".. image:: a.gif\n   :alt: Gradient"),
         ("html", "a.gif", '<img src="a.gif" alt="Gradient descent. Fitting y to &lt;x]'),
-        ("md", "a.mp4", '<video src="a.mp4"'),
+        ("md", "a.mp4", "[![Gradient descent."),
+        ("html", "a.mp4", '<video src="a.mp4"'),
     ],
 )
 def test_snippets_carry_alt_text_as_text(cli, language, name, start):

@@ -92,8 +92,8 @@ def test_markdown_has_its_figures_beside_it_and_names_as_text():
     figures = re.findall(r"!\[.*\]\((.*)\)", text)
     assert len(figures) == 19
     assert all(Image.open(Path("notes", name.replace("%20", " "))).width >= 720 for name in figures)
-    assert text.count("```math") >= 10
-    assert r"\$a\$ &lt;b&gt;\*" in text and "<b>" not in text
+    assert text.count("\n\n$$\n") >= 10 and "```" not in text
+    assert r"<span>\$</span>a<span>\$</span> &lt;b&gt;\*" in text and "<b>" not in text
 
 
 @pytest.mark.parametrize("options", [{"optimizer": "adam"}, {"function": "x^2"}, {"iterations": 0}])
