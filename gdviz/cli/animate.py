@@ -26,6 +26,8 @@ def animate(data: str | None, output: tuple[str, ...], **options: Any) -> None:
       gdviz animate --lr-slope 0.01 --lr-intercept 0.1
       gdviz animate cars.xlsx --x weight --y mpg --size 1920x1080 -o slide.mp4
       gdviz animate --theme dark --max-size 500kB --snippet md -o dark.gif
+      gdviz animate -o lecture.pptx
+      gdviz animate --at 0..5 -o "step-%02d.pdf"
       gdviz animate --function rosenbrock --optimizer adam
       gdviz animate data.csv --l2 10 --validation 0.25
       gdviz animate --example spiral

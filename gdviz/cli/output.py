@@ -9,14 +9,19 @@ import click
 
 from gdviz.cli.command import Decorated, declared, given, option
 from gdviz.errors import GdvizError
-from gdviz.files import resolved
-from gdviz.options import PictureOptions
+from gdviz.files import expanded, resolved
+from gdviz.options import PictureOptions, WordOptions
 from gdviz.text import COMMAND_WORDS
 
 if TYPE_CHECKING:
     from gdviz import Animation, Trace
 
 DEFAULT_OUTPUT = ("output/descent.gif",)
+_PAGE_LANGUAGES = {
+    **dict.fromkeys([".md", ".markdown", ".mdx", ".qmd", ".rmd", ".ipynb"], "md"),
+    **dict.fromkeys([".html", ".htm"], "html"),
+    ".rst": "rst",
+}
 
 
 def output_option(words: str) -> Callable[[Decorated], Decorated]:
@@ -29,6 +34,14 @@ def output_option(words: str) -> Callable[[Decorated], Decorated]:
 def picture_options(output_help: str) -> Callable[[Decorated], Decorated]:
     def decorate(function: Decorated) -> Decorated:
         function = declared(PictureOptions)(function)
+        words = "The snippet's paths are relative to that page. Alone, it implies --snippet."
+        function = option(
+            "--snippet-from",
+            group="Output",
+            type=click.Path(readable=False),
+            metavar="PAGE",
+            help=words,
+        )(function)
         languages, words = (
             click.Choice(["md", "rst", "html"]),
             "Print the markup that embeds each file.",
@@ -37,8 +50,9 @@ def picture_options(output_help: str) -> Callable[[Decorated], Decorated]:
             "--snippet", group="Output", type=languages, metavar="md|rst|html", help=words
         )(function)
         words = (
-            f"{output_help} The extension picks the format: gif, mp4, webm, webp, html, png, "
-            "svg or pdf. Repeat for several."
+            f"{output_help} The extension picks the format: gif, mp4, webm, webp, html, pptx, "
+            "pdf, png or svg. A name like step-%02d.png gives a file for each slide. Repeat for "
+            "several."
         )
         return output_option(words)(function)
 
@@ -52,12 +66,22 @@ def picture_keywords(
     from gdviz.api.outputs import check_outputs
     from gdviz.api.style import with_style
 
-    keywords = given(options, PictureOptions)
+    keywords, language = given(options, PictureOptions), _snippet(options["snippet"])[0]
     if outputs:
         check_outputs(outputs, with_style(PictureOptions, keywords), also)
-    elif keywords or options["snippet"]:
+    elif language or keywords.keys() - WordOptions.declared().keys():
         raise GdvizError("Picture options need somewhere to draw: add -o FILE, such as -o out.gif.")
     return keywords
+
+
+def _snippet(language: str | None) -> tuple[str | None, str | None]:
+    """The language of the running command's snippets, if it is to print any, and their page."""
+    page = click.get_current_context().params["snippet_from"]
+    if page is not None and not language:
+        language = _PAGE_LANGUAGES.get(Path(page).suffix.lower())
+        if not language:
+            raise GdvizError(f"Cannot tell the language of {page}: add --snippet md, rst or html.")
+    return language, page
 
 
 def tell(lines: Iterable[str]) -> None:
@@ -72,7 +96,7 @@ def tell_summary(trace: "Trace") -> None:
 
 
 def write(animation: "Animation", outputs: Sequence[str], language: str | None) -> None:
-    from gdviz.api.snippets import snippet
+    from gdviz.api.snippets import snippets_for
 
     with click.progressbar(
         length=1, label="Drawing", file=sys.stderr, hidden=not sys.stderr.isatty()
@@ -83,8 +107,10 @@ def write(animation: "Animation", outputs: Sequence[str], language: str | None) 
             bar.update(done - bar.pos)
 
         notes = animation.save(*outputs, progress=advance)
+    for name in dict.fromkeys(map(expanded, outputs)):
+        sizes = ((file, resolved(file).stat().st_size) for file in animation.files(name))
+        tell(f"Wrote {file} ({size / 1000:,.0f} kB)." for file, size in sizes)
     tell(notes)
-    for path in map(Path, outputs):
-        tell([f"Wrote {path} ({resolved(path).stat().st_size / 1000:,.0f} kB)."])
-        if language:
-            click.echo(snippet(language, path, animation.alt_text, animation.options))
+    language, page = _snippet(language)
+    for markup in snippets_for(animation, outputs, language, page) if language else ():
+        click.echo(markup)
