@@ -93,5 +93,5 @@ class _FigurePen(Pen):
         # A renderer takes the widths of lines in points, whatever the units of its places.
         width, dash = style.get("width", 0) / self._units_a_point, style.get("dash")
         dash = dash and tuple(each / self._units_a_point for each in dash)
-        clip = style.get("clip") or self._page
-        super().draw(path, **style | {"width": width, "dash": dash, "clip": clip})
+        style.update(width=width, dash=dash, clip=style.get("clip") or self._page)
+        super().draw(path, **style)

@@ -3,7 +3,10 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterable
+from contextlib import closing
+from functools import partial
 from typing import Any, NamedTuple
 
 import pptx
@@ -14,10 +17,10 @@ from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 
 from gdviz.arrays import Pixels
+from gdviz.export.writer import Backlog
 
 _WIDTH, _HEIGHT = 12_192_000, 6_858_000
 """PowerPoint's own widescreen slide, in 914,400ths of an inch."""
-_PNG_EFFORT = 3
 _NOT_IN_XML = re.compile("[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -32,8 +35,10 @@ class Slide(NamedTuple):
 def pptx_bytes(slides: Iterable[Slide], title: str, background: str, ink: str) -> bytes:
     deck = _empty_deck()
     deck.core_properties.title = _as_xml(title)[:255]  # python-pptx takes no more.
-    for slide in slides:
-        _add(deck, slide, background, ink)
+    with closing(Backlog()) as backlog:
+        for slide in slides:
+            backlog.run(partial(_add, deck, slide, background, ink))
+        backlog.finish()
     _list_notes_master(deck)
     file = io.BytesIO()
     deck.save(file)
@@ -66,7 +71,8 @@ def _add(deck: Any, slide: Slide, background: str, ink: str) -> None:
     title = page.shapes.title.text_frame.paragraphs[0].add_run()
     title.text, title.font.color.rgb = _as_xml(slide.title), _colour(ink)
     png = io.BytesIO()
-    Image.fromarray(slide.pixels).convert("RGB").save(png, "PNG", compress_level=_PNG_EFFORT)
+    # On flat artwork, counting runs packs as well as a search does, in half the time.
+    Image.fromarray(slide.pixels).convert("RGB").save(png, "PNG", compress_type=zlib.Z_RLE)
     picture = page.shapes.add_picture(png, 0, 0, _WIDTH, _HEIGHT)
     picture.element.nvPicPr.cNvPr.set("descr", _as_xml(slide.alt_text))
     page.notes_slide.notes_text_frame.text = _as_xml(slide.notes)
@@ -90,7 +96,7 @@ def _undated(file: io.BytesIO) -> bytes:
 
 
 def _colour(code: str) -> Any:
-    return RGBColor(*bytes.fromhex(code[1:]))
+    return RGBColor.from_string(code[1:])  # type: ignore[no-untyped-call]
 
 
 def _as_xml(text: str) -> str:

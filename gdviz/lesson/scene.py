@@ -111,8 +111,11 @@ class LessonScene(Scene):
         return [*(() if at else map(self._slide_click, range(len(self._slides)))), *of_descent]
 
     def _descent_click(self, beat: Beat) -> Click:
-        click, captions = self._descent.click(beat), self._last_captions(beat.phase == "end")
-        return click._replace(drawing=lambda: click.drawing() + Drawing([], captions))
+        click, is_over = self._descent.click(beat), beat.phase == "end"
+        return click._replace(
+            drawing=lambda: click.drawing() + Drawing([], self._last_captions(is_over)),
+            notes=f"{with_dollars(self._last_words(is_over))}\n{click.notes}",
+        )
 
     def _slide_click(self, number: int) -> Click:
         words, slide = self._words, self._slides[number]
@@ -136,12 +139,16 @@ class LessonScene(Scene):
         )
 
     def _last_caption(self, is_over: bool) -> list[Mark]:
+        top = self.page.inner.bottom - _LAST_CAPTION_HEIGHT + 2
+        return self._caption(self._last_words(is_over), top, 2)
+
+    def _last_words(self, is_over: bool) -> str:
         key = "slide.ending" if is_over else "slide.running"
         if not is_over and (self._trace.has_batches or not self._trace.settings.is_plain):
             key = "slide.running.batches" if self._trace.has_batches else "slide.running.momentum"
         if self._trace.status == "diverged":
             key = "slide.running.diverged"
-        return self._caption(self._words(key), self.page.inner.bottom - _LAST_CAPTION_HEIGHT + 2, 2)
+        return self._words(key)
 
     def storyboard(self, count: int) -> list[Drawing]:
         numbers = np.unique(np.linspace(0, len(self._slides) - 2, count - 1).round().astype(int))

@@ -60,7 +60,7 @@ def _read_moments(value: Any) -> tuple[Span, ...]:
 
 def _spans(value: Any) -> Iterator[Span]:
     is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping | Span)
-    for item in value if is_list and getattr(value, "ndim", 1) else [value]:
+    for item in value if is_list and getattr(value, "ndim", None) != 0 else [value]:
         if isinstance(item, str):
             yield from map(_read_span, item.split(","))
         else:

@@ -20,8 +20,11 @@ _LANDED = 1 - 1e-8
 
 
 class Beat(NamedTuple):
-    phase: Literal["tangent", "step", "move", "whole", "end"]
-    """A part of an iteration, or all that there is to see of one, or the end of the run."""
+    phase: Literal["tangent", "derivative", "step", "move", "whole", "end"]
+    """A part of an iteration, or all that there is to see of one, or the end of the run.
+
+    A derivative stands for a tangent that the picture does not have.
+    """
     moment: Moment
 
 

@@ -177,14 +177,11 @@ class DescentScene(Scene):
         return beats_at(at, self._iterations, self._stride)
 
     def click(self, beat: Beat) -> Click:
+        if beat.phase == "tangent" and all(e.role != "tangent" for e in self.at(beat.moment).marks):
+            beat = beat._replace(phase="derivative")
         with np.errstate(all="ignore"):
-            texts = self._narrator.about(beat)
+            texts = Narrator(self.runs, self._words, self.title).about(beat)
         return Click(partial(self.at, beat.moment), *map(with_dollars, texts))
-
-    @cached_property
-    def _narrator(self) -> Narrator:
-        names = [slot.choice.name for slot in self._layout.slots]
-        return Narrator(self.runs, self._words, self.title, names)
 
     def storyboard(self, count: int) -> list[Drawing]:
         """The first steps, then ever longer jumps to the end."""

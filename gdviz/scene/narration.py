@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from gdviz.scene.clicks import Beat
 from gdviz.scene.measures import measures
-from gdviz.scene.naming import name_of
+from gdviz.scene.naming import name_of, with_meaning
 from gdviz.scene.run import Run, counts_epochs
 from gdviz.scene.timeline import Moment
 from gdviz.scene.update_table import tabled_parameters
@@ -17,14 +17,13 @@ _MOST_WORKED, _LONGEST_EQUATION, _LOSS_DIGITS = 8, 200, 6
 
 
 class Narrator:
-    def __init__(self, runs: Sequence[Run], words: Words, title: str, panels: list[str]) -> None:
+    def __init__(self, runs: Sequence[Run], words: Words, title: str) -> None:
         self._runs, self._words, self._title = runs, words, title
-        self._has_tangent = "parabola" in panels
 
     def about(self, beat: Beat) -> tuple[str, str, str]:
         """The title, the alt text and the notes."""
         words, heading = self._words, self._heading(beat)
-        event = [words(f"deck.says.{self._phase(beat)}")] if beat.moment.staged else []
+        event = [words(f"deck.says.{beat.phase}")] if beat.moment.staged else []
         states, notes = [], list(event)
         for run in self._runs:
             moment = run.own(beat.moment)
@@ -37,9 +36,6 @@ class Narrator:
         alt_text = words("deck.alt", title=self._title, heading=heading, details=details)
         return heading, alt_text, "\n".join(filter(None, notes))
 
-    def _phase(self, beat: Beat) -> str:
-        return "derivative" if beat.phase == "tangent" and not self._has_tangent else beat.phase
-
     def _heading(self, beat: Beat) -> str:
         """It counts as the picture does."""
         words, run, row = self._words, self._runs[0], int(beat.moment.time)
@@ -51,11 +47,15 @@ class Narrator:
         if beat.moment.staged and len(run.turns) > 1:
             name = run.trace.problem.label(int(run.turns[run.turn(beat.moment)][0]), words)
             when = words("deck.when.turn", when=when, parameter=name)
-        return words(f"deck.title.{self._phase(beat)}", when=when)
+        return words(f"deck.title.{beat.phase}", when=when)
 
     def _state(self, run: Run, moment: Moment, beat: Beat) -> Iterator[str]:
         """The model and its loss, in sentences."""
         words, trace, problem = self._words, run.trace, run.trace.problem
+        start = None
+        if beat.phase == "move":
+            row, turn, turns = run.row(moment), run.turn(moment), len(run.turns)
+            start, moment = (Moment(row + each / turns) for each in (turn, turn + 1))
         if run.is_over(moment) and len(self._runs) > 1:
             yield words("deck.fact", fact=describe.ending(trace, words))
         has_blown_up = run.is_over(moment) and trace.status == "diverged"
@@ -65,14 +65,13 @@ class Narrator:
                 yield words("deck.fact", fact=equation)
         if math.isfinite(loss := run.loss(moment)):
             now = {"loss": problem.loss_name, "value": words.number(loss, _LOSS_DIGITS)}
-            if beat.phase == "move":
-                start = Moment(run.row(moment) + run.turn(moment) / len(run.turns))
+            if start:
                 before = words.number(run.loss(start), _LOSS_DIGITS)
                 yield words("deck.loss.moved", before=before, **now)
             else:
                 yield words("deck.loss", **now)
         if others := measures(run, moment, words):
-            yield words("deck.measures", measures=[*others])
+            yield words("deck.measures", measures=tuple(others))
 
     def _arithmetic(self, run: Run, moment: Moment, beat: Beat) -> Iterator[str]:
         words, trace, row = self._words, run.trace, run.row(moment)
@@ -89,9 +88,9 @@ class Narrator:
         if trace.has_batches:
             yield words("deck.batch")
         for parameter in worked:
-            name = trace.problem.label(parameter, words)
+            name = with_meaning(trace, parameter, words)[0]
             lines = working(trace, row, parameter, words)
-            if beat.phase == "tangent":
+            if beat.phase in ("tangent", "derivative"):
                 derivative = trace.derivatives[row, parameter]
                 lines = [words("deck.derivative", derivative=words.number(derivative))]
             yield from (words("deck.line", parameter=name, working=line) for line in lines)

@@ -73,16 +73,22 @@ def _direction(trace: Trace, row: int, parameter: int) -> float:
 
 def _adding_up(true: Figures, is_product: bool) -> Figures:
     """With the fewest digits at which somebody with a calculator gets the same."""
-    largest = max(abs(true.old), abs(true.new))
+    sizes = [abs(each) for each in (true.old, true.step, true.new) if each] or [Decimal(1)]
+    # A value that is all but cancelled must not draw the others out to many digits.
+    largest, smallest = max(sizes), max(min(sizes), abs(true.step) / 100)
     for digits, extra in product(_DIGITS, _EXTRA_DIGITS):
-        unit = max(_unit(true.step or largest, digits), _unit(largest or true.step, _MOST_DIGITS))
-        fine = _unit(true.direction, digits + extra)
+        unit = max(_unit(smallest, digits), _unit(largest, _MOST_DIGITS))
+        # A factor needs as many digits as its product, or a few more.
+        kept = min(max(digits, true.step.adjusted() - unit.adjusted() + 1) + extra, _MOST_DIGITS)
+        fine = _unit(true.direction or true.derivative, kept)
         figures = Figures(
-            *(each.quantize(unit) for each in true[:3]),
-            _rounded(true.derivative, digits + extra),
-            _rounded(true.rate, max(_RATE_DIGITS, digits + extra)),
+            true.old.quantize(unit),
+            true.step.quantize(unit),
+            true.new.quantize(unit),
+            true.derivative.quantize(fine),
+            true.rate.quantize(_unit(true.rate, max(_RATE_DIGITS, kept))),
             true.momentum,
-            _rounded(true.before, digits + extra),
+            true.before.quantize(fine),
             true.direction.quantize(fine),
         )
         old, step, new, derivative, rate, momentum, before, direction = figures
@@ -96,10 +102,6 @@ def _adding_up(true: Figures, is_product: bool) -> Figures:
 def _unit(number: Decimal, digits: int) -> Decimal:
     """The place of the last of so many significant digits."""
     return Decimal(1).scaleb(number.adjusted() - digits + 1)
-
-
-def _rounded(number: Decimal, digits: int) -> Decimal:
-    return number.quantize(_unit(number, digits))
 
 
 def _written(number: Decimal, words: Words) -> str:

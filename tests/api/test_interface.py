@@ -19,6 +19,7 @@ PUBLIC = [getattr(gdviz, name) for name in gdviz.__all__]
 FUNCTIONS = [
     *filter(inspect.isfunction, PUBLIC),
     gdviz.testing.assert_traces_close,
+    gdviz.Animation.draw,
     gdviz.Animation.save,
     gdviz.Race.animate,
     gdviz.Recorder.add,
