@@ -26,6 +26,7 @@ WEIGHTS = 30_000_000
 """Of a recorded model."""
 GRID_POINTS = 201
 FORMULA_CHARACTERS = 300
+STYLE_BYTES, TEXT_CHARACTERS = 1_000_000, 700
 FRAMES = 20_000
 MOMENTS = 200
 """Slides, pages or numbered files that are picked by their iterations."""

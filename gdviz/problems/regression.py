@@ -204,9 +204,19 @@ class Regression(Fit):
         return np.linalg.solve(self.basis.to_data, values).astype(float)
 
     def label(self, parameter: int, words: Words) -> str:
-        if self.has_powers and not self.is_intercept[parameter]:
+        if self.is_named_by_role(parameter):
+            return super().label(parameter, words)
+        feature = self._feature(parameter, words)
+        return words("parameter.weight", feature=feature, symbol=words.weight(parameter + 1))
+
+    def symbol(self, parameter: int, words: Words) -> str:
+        has_letter = words.has_symbols and not self.is_named_by_role(parameter)
+        return words.weight(parameter + 1) if has_letter else self.label(parameter, words)
+
+    def _feature(self, parameter: int, words: Words) -> str:
+        if self.has_powers:
             return self._term(parameter, self.data.features, words)
-        return super().label(parameter, words)
+        return self.parameters[parameter]
 
     def _term(self, parameter: int, names: Sequence[str], words: Words) -> str:
         powers = self.basis.powers[parameter]
@@ -223,7 +233,9 @@ class Regression(Fit):
             self._sum_as_text(values, words, brief),
             self.predicted_name(words, brief=brief),
         )
-        return f"{target} = {self.link.name}({total})" if self.link else f"{target} = {total}"
+        if self.link:
+            total = f"{words.name('function', self.link.name)}({total})"
+        return f"{target} = {total}"
 
     def _sum_as_text(self, values: Floats, words: Words, brief: bool) -> str:
         *weights, intercept = self.to_data_units(values)

@@ -110,7 +110,7 @@ class Cards:
             labels.append(label(steps, 0, 0, _TEXT_SIZE, theme.muted, role="steps"))
         if run.is_over(moment):
             key = "legend.counted" if describe.is_no_failure(trace) else f"legend.{trace.status}"
-            count = f"{trace.iterations * trace.stride:,}"
+            count = words.whole(trace.iterations * trace.stride)
             if counts_epochs(self._runs):
                 count = words.plural("count.step", trace.iterations)
             labels.append(
@@ -129,7 +129,7 @@ class Cards:
     def _shrinkage(self, labels: list[Label]) -> float:
         """What it takes to fit them on one line."""
         room = self._room - _WORD_GAP * (len(labels) - 1)
-        return min(1, 0.999 * room / sum(label.width for label in labels))
+        return min(1, 0.999 * room / max(1, sum(label.width for label in labels)))
 
     def _placed(self, labels: list[Label], box: Box, pair: int) -> list[Label]:
         if not labels:
