@@ -28,6 +28,8 @@ GRID_POINTS = 201
 FORMULA_CHARACTERS = 300
 STYLE_BYTES, TEXT_CHARACTERS = 1_000_000, 700
 FRAMES = 20_000
+MOMENTS = 200
+"""Slides, pages or numbered files that are picked by their iterations."""
 PIXELS = 4096 * 2304
 RUNS = 12
 PANELS = 12
