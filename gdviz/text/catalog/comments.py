@@ -154,7 +154,16 @@ _COMMENTS = {
     "log-loss": "In a lesson's plot of the log loss.",
     "bowl": "Over a lesson's surface.",
     "map": "Over a lesson's contours.",
-    "term": "Within a lesson's formulas.",
+    "term": "Within the formulas of a lesson or a worksheet.",
+    # Slides.
+    "deck": "In a slide's notes for the speaker.",
+    "deck.when": "The {when} of a slide's title.",
+    "deck.title": "A slide's title, for the outline and for screen readers.",
+    "deck.alt": "Describes a slide to a screen reader.",
+    "deck.picture": "The {picture} of deck.alt.lesson.",
+    # Worksheets.
+    "worksheet": "On a worksheet and its key.",
+    "worksheet.code": "One of the {codes} of worksheet.labels.",
 }
 
 
