@@ -25,7 +25,7 @@ class Canvas:
         width, height = page.pixels
         renderer: Any = RendererAgg(width, height, 72)  # type: ignore[no-untyped-call]
         self._pixels: Pixels = np.asarray(renderer.buffer_rgba())
-        self._pen = Pen(renderer, page.scale, 0, height)
+        self._pen = Pen(renderer, page.scale, 0, height, page.font)
         self._background = np.frombuffer(bytes.fromhex(page.theme.background[1:] + "ff"), np.uint32)
         self._kept: list[tuple[list[Mark], Pixels]] = []
 

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.path import Path
 from numpy.typing import NDArray
 
-from gdviz.backends.glyphs import shaped
 from gdviz.backends.pen import Pen
 from gdviz.scene.marks import BASELINE, Arrow, Dots, Label, Line, Mark, Rules, Shape
 
@@ -89,7 +88,6 @@ def _arrow(arrow: Arrow, pen: Pen) -> None:
 
 @paint.register
 def _label(label: Label, pen: Pen) -> None:
-    path, _ = shaped(label.text, label.bold, label.maths)
     before, drop = label.align * label.ems * label.size, BASELINE * label.size
     start = (
         (label.x - before, label.y + drop) if label.upright else (label.x + drop, label.y + before)
@@ -97,4 +95,4 @@ def _label(label: Label, pen: Pen) -> None:
     place = pen.lettering(*start, label.size, label.upright)
     if label.halo:
         _shape(Shape(label.box.grown(_HALO_MARGIN).corners, label.halo, opacity=label.opacity), pen)
-    pen.draw(path, fill=label.colour, transform=place, opacity=label.opacity)
+    pen.write(label, place)

@@ -7,12 +7,17 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox
 
+from gdviz.backends.glyphs import shaped
 from gdviz.scene.geometry import Box
+from gdviz.scene.marks import Label
 
 
 class Pen:
-    def __init__(self, renderer: RendererBase, scale: float, left: float, top: float) -> None:
+    def __init__(
+        self, renderer: RendererBase, scale: float, left: float, top: float, font: str | None = None
+    ) -> None:
         """`left` and `top` place the design's corner, in the renderer's units with y up."""
+        self.font = font
         self._renderer, self._scale, self._left, self._top = renderer, scale, left, top
         self._transform = Affine2D.from_values(scale, 0, 0, -scale, left, top)
         self._clips: dict[Box, Bbox] = {}
@@ -35,6 +40,10 @@ class Pen:
         if upright:
             return Affine2D(np.array([[em, 0, across], [0, em, round(down)], [0, 0, 1]]))
         return Affine2D(np.array([[0, -em, round(across)], [em, 0, down], [0, 0, 1]]))
+
+    def write(self, label: Label, place: Affine2D) -> None:
+        path, _ = shaped(label.text, label.bold, label.maths, self.font)
+        self.draw(path, fill=label.colour, transform=place, opacity=label.opacity)
 
     def draw(
         self,

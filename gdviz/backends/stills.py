@@ -1,33 +1,29 @@
-"""One drawing, or a storyboard of several, as PNG, SVG or PDF."""
+"""One drawing, or a storyboard of several, as PNG, SVG or PDF; and many as the pages of a PDF."""
 
 import io
 import math
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-import matplotlib
 import numpy as np
-from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.figure import Figure
+from matplotlib.backends.backend_agg import RendererAgg
+from PIL import Image
 
 from gdviz import limits
 from gdviz.backends.painting import paint
+from gdviz.backends.pdf import PdfRenderer
 from gdviz.backends.pen import Pen
+from gdviz.backends.svg import SvgRenderer
+from gdviz.backends.vector import TextPen
 from gdviz.scene.marks import Drawing, Rules
 from gdviz.scene.page import Page
 
 _POINTS_PER_INCH = 72
-_UNDATED: dict[str, dict[str, None]] = {
-    "png": {"Software": None},
-    "svg": {"Date": None, "Creator": None},
-    "pdf": {"CreationDate": None},
-}
 
 
-class _Sheet(Artist):
+class _Sheet:
     def __init__(self, drawings: Sequence[Drawing], page: Page) -> None:
-        super().__init__()
         self._drawings, self._page = drawings, page
         width, height = page.pixels
         # As near as can be to an upright sheet of paper.
@@ -38,43 +34,52 @@ class _Sheet(Artist):
         self._scale = page.scale * shrink
         self.size = self._cell[0] * self._columns, self._cell[1] * rows
 
-    def draw(self, renderer: RendererBase) -> None:
+    def draw(self, renderer: RendererBase, kind: type[Pen]) -> None:
         _, _, right, bottom = self._page.box
         for number, drawing in enumerate(self._drawings):
             row, column = divmod(number, self._columns)
-            pen = Pen(
-                renderer, self._scale, column * self._cell[0], self.size[1] - row * self._cell[1]
-            )
+            corner = column * self._cell[0], self.size[1] - row * self._cell[1]
+            pen = kind(renderer, self._scale, *corner, self._page.font)
             borders = Rules([], self._page.theme.axis)
             if row:
                 borders.ends.append((0, 0, right, 0))
             if column:
                 borders.ends.append((0, 0, 0, bottom))
-            for mark in (*drawing.marks, borders):
-                paint(mark, pen)
+            with np.errstate(all="ignore"):
+                for mark in (*drawing.marks, borders):
+                    paint(mark, pen)
 
 
 def still_bytes(drawings: Sequence[Drawing], page: Page, kind: str) -> bytes:
-    sheet, file = _Sheet(drawings, page), io.BytesIO()
-    with matplotlib.rc_context(), np.errstate(all="ignore"):
-        matplotlib.rcdefaults()
-        matplotlib.rcParams["svg.hashsalt"] = "gdviz"
-        width, height = ((side + 1e-6) / _POINTS_PER_INCH for side in sheet.size)
-        figure = Figure((width, height), _POINTS_PER_INCH, facecolor=page.theme.background)
-        figure.add_artist(sheet)
-        figure.savefig(file, format=kind, metadata=_UNDATED[kind])
-    return file.getvalue()
+    sheet, background = _Sheet(drawings, page), page.theme.background
+    if kind == "png":
+        return _png(sheet, background)
+    if kind == "pdf":
+        return _pdf([sheet], sheet.size, background)
+    sheet.draw(svg := SvgRenderer(sheet.size, background, page.font), TextPen)
+    return svg.finished()
 
 
 def pages_bytes(drawings: Iterable[Drawing], page: Page, title: str = "") -> bytes:
-    """A PDF with a page for each drawing, on which a pixel is a point."""
-    file = io.BytesIO()
-    with matplotlib.rc_context(), np.errstate(all="ignore"):
-        matplotlib.rcdefaults()
-        with PdfPages(file, metadata={**_UNDATED["pdf"], "Title": title}) as pdf:
-            for drawing in drawings:
-                size = page.pixels[0] / _POINTS_PER_INCH, page.pixels[1] / _POINTS_PER_INCH
-                figure = Figure(size, _POINTS_PER_INCH, facecolor=page.theme.background)
-                figure.add_artist(_Sheet([drawing], page))
-                pdf.savefig(figure)
+    """A PDF with a page for each drawing, on which a pixel is a point. One is held at a time."""
+    sheets = (_Sheet([drawing], page) for drawing in drawings)
+    return _pdf(sheets, page.pixels, page.theme.background, title)
+
+
+def _pdf(
+    sheets: Iterable[_Sheet], size: tuple[int, int], background: str, title: str = ""
+) -> bytes:
+    pdf = PdfRenderer(size, background)
+    for sheet in sheets:
+        sheet.draw(pdf, TextPen)
+        pdf.end_page()
+    return pdf.finished(title)
+
+
+def _png(sheet: _Sheet, background: str) -> bytes:
+    renderer: Any = RendererAgg(*sheet.size, _POINTS_PER_INCH)  # type: ignore[no-untyped-call]
+    pixels, file = np.asarray(renderer.buffer_rgba()), io.BytesIO()
+    pixels.view(np.uint32)[...] = np.frombuffer(bytes.fromhex(background[1:] + "ff"), np.uint32)
+    sheet.draw(renderer, Pen)
+    Image.fromarray(pixels).save(file, "png", dpi=(_POINTS_PER_INCH, _POINTS_PER_INCH))
     return file.getvalue()

@@ -1,0 +1,164 @@
+"""LaTeX as glyphs in their places, by matplotlib's mathtext."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import accumulate
+
+import matplotlib
+import numpy as np
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import TextToPath
+
+from gdviz import limits
+from gdviz.arrays import Floats
+from gdviz.backends.direction import is_right_to_left, visual_order
+from gdviz.backends.faces import STIX, Face, Family
+from gdviz.backends.letters import EM, NARROW_SPACE, Glyph, Outline, Piece, blank, joined, words
+from gdviz.errors import GdvizError
+
+_TRACER = TextToPath()  # type: ignore[no-untyped-call]
+_STAND_INS = "".join(map(chr, range(ord("Ⓐ"), ord("ⓩ") + 1)))
+"""Each holds the place of a word that mathtext cannot set, as it has one font and no shaping."""
+_GROUP = re.compile(r"\\(mathrm|mathbf|text)\{((?:\\[ %$#&_{}]|\{[-,]\}|[^\\{}_^])+)\}")
+_PROSE = re.compile(r"[^ -~]|['\"`#&%]|\{-\}")
+"""What a word may hold, but mathematics would misread or refuse."""
+_MISSING = "¤"
+"""What mathtext draws for a symbol that it has no glyph for."""
+_WORD_GAP = 0.12
+_RAISED = str.maketrans("0123456789+−=()in", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿ")
+_LOWERED = str.maketrans("0123456789+−=()ij", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼ")
+_DEEPEST, _WIDEST, _TALLEST = 8, 100, 4
+"""Of a formula in a line of text: its groups within groups, and its ems."""
+
+
+@lru_cache(maxsize=512)
+def formula(latex: str, family: Family) -> Piece:
+    """In STIX. The family is the first choice for the letters which that lacks."""
+    try:
+        return _typeset(*_with_stand_ins(latex, family))
+    except RecursionError:
+        raise _refusal(latex, "it is nested too deeply") from None
+    except (ValueError, ArithmeticError, LookupError, TypeError, AttributeError) as error:
+        # Besides its parser's errors, mathtext trips over some odd formulas in its own code.
+        found = re.search(r"Unknown symbol: \\\w+|Double \w+script|Expected \\[^,]*", str(error))
+        reason = found[0][0].lower() + found[0][1:] if found else "matplotlib cannot read it"
+        raise _refusal(latex, reason) from None
+
+
+@lru_cache(maxsize=256)
+def inline_formula(latex: str, family: Family) -> Piece:
+    """A user's own, as large as the letters beside it."""
+    if len(latex) > limits.FORMULA_CHARACTERS:
+        raise _refusal(latex, f"it has over {limits.FORMULA_CHARACTERS} characters")
+    opens = {"{": 1, r"\left": 1, "[": 1, "}": -1, r"\right": -1, "]": -1}
+    tokens = re.findall(r"\\[a-zA-Z]+|\\?.", latex)
+    if max(accumulate(opens.get(each, 0) for each in tokens), default=0) > _DEEPEST:
+        raise _refusal(latex, "it is nested too deeply")
+    piece = formula(latex, family) if latex.strip() else None
+    if piece is None or not len(piece.path[0]):
+        raise _refusal(latex, "it is empty")
+    x, y = piece.path[0].T
+    if not (x.min() > -1 and 0 < piece.width < _WIDEST and np.ptp(y) < _TALLEST):
+        raise _refusal(latex, "it does not fit in a line")
+    return piece.scaled(_letter_height(family) / _letter_height(STIX))
+
+
+def _refusal(latex: str, reason: str) -> GdvizError:
+    shown = latex if len(latex) <= 80 else latex[:80] + "…"
+    return GdvizError(
+        f"The formula ${shown}$ cannot be set: {reason}. Write \\$ for a plain dollar sign."
+    )
+
+
+@cache
+def _letter_height(family: Family) -> float:
+    return sum(float(words(each, False, (family,))[0].path[0][:, 1].max()) for each in "xH")
+
+
+def _with_stand_ins(latex: str, family: Family) -> tuple[str, dict[str, Piece]]:
+    pieces: dict[str, Piece] = {}
+
+    def stand_in(text: str, bold: bool = False) -> str:
+        parts = (words(part, bold, (STIX, family)) for part in visual_order(text))
+        letter, piece = _STAND_INS[len(pieces)], joined(each for part in parts for each in part)
+        pieces[letter] = piece
+        own, quad = _stand_in_widths()
+        return rf"{{\mathrm{{{letter}}}\hspace{{{(piece.width - own) / quad:.4f}}}}}"
+
+    def replaced(found: re.Match[str]) -> str:
+        if found[2] and _PROSE.search(found[2]):
+            text = re.sub(r"\\(.)|\{(.)\}", r"\1\2", found[2])
+            return stand_in(text, found[1] == "mathbf")
+        return stand_in(found[0]) if any(map(_is_foreign, found[0])) else found[0]
+
+    foreign = "".join(each for each in set(latex) if _is_foreign(each))
+    loose = f"|[{foreign}]+" if foreign else ""
+    return re.sub(_GROUP.pattern + loose, replaced, latex), pieces
+
+
+def _is_foreign(letter: str) -> bool:
+    is_special = letter in _STAND_INS + _MISSING + NARROW_SPACE or is_right_to_left(letter)
+    return not letter.isascii() and (is_special or not STIX.regular.has(letter))
+
+
+@cache
+def _stand_in_widths() -> tuple[float, float]:
+    """That of the letter itself, and that of `\\hspace{1}`."""
+    first, *_, last = _typeset(rf"\mathrm{{{_STAND_INS[0]}\hspace{{1}}{_STAND_INS[0]}}}", {}).glyphs
+    own = STIX.regular.font.load_char(ord(_STAND_INS[0])).linearHoriAdvance / 2**16 / EM
+    return own, last.x - first.x - own
+
+
+def _typeset(latex: str, stand_ins: dict[str, Piece]) -> Piece:
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        font = FontProperties(family=STIX.name, size=EM, math_fontfamily="stix")
+        placed, outlines, bars = _TRACER.get_glyphs_mathtext(font, f"${latex}$")
+        # The same parse again, from its cache, for the font and the letter of each glyph.
+        parsed = _TRACER.mathtext_parser.parse(f"${latex}$", _TRACER.DPI, font)
+    glyphs = []
+    for (name, x, y, size), (used, _, code, *_) in zip(placed, parsed.glyphs, strict=True):
+        if chr(code) == _MISSING:
+            raise ValueError(latex)
+        if chr(code) in stand_ins:
+            glyphs += [each.moved(x / EM, y / EM, size) for each in stand_ins[chr(code)].glyphs]
+            continue
+        face = Face(str(used.fname))
+        advance = face.font.load_char(code).linearHoriAdvance / 2**16 / EM
+        glyph = Glyph(Outline.traced(face, name, *outlines[name]), chr(code), 0, 0, advance)
+        glyphs.append(glyph.moved(x / EM, y / EM, size))
+    corners = [np.array(vertices[:4]) / EM for vertices, _ in bars]
+    ink = Piece(glyphs, 0, corners).path[0][:, 0].max(initial=0)
+    return Piece(
+        list(_spaced(list(_with_scripts(glyphs, corners)))),
+        float(max(ink, parsed.width / EM)),
+        corners,
+    )
+
+
+def _with_scripts(glyphs: list[Glyph], bars: list[Floats]) -> Iterator[Glyph]:
+    """With raised and lowered digits spelled as such, so that 1.4² is not copied as 1.42."""
+
+    def bars_across(glyph: Glyph) -> list[bool]:
+        return [bar[:, 0].min() < glyph.x + glyph.advance / 2 < bar[:, 0].max() for bar in bars]
+
+    for n, glyph in enumerate(glyphs):
+        base = next((each for each in reversed(glyphs[:n]) if each.size > glyph.size), None)
+        if base and bars_across(base) == bars_across(glyph):
+            yield glyph._replace(
+                text=glyph.text.translate(_RAISED if glyph.y > base.y else _LOWERED)
+            )
+        else:
+            yield glyph
+
+
+def _spaced(glyphs: list[Glyph]) -> Iterator[Glyph]:
+    """With real spaces in the gaps, so that a copied formula keeps its words apart."""
+    for glyph, after in zip(glyphs, [*glyphs[1:], None], strict=False):
+        gap = after.x - glyph.x - glyph.advance if after else 0
+        if gap >= _WORD_GAP * glyph.size:
+            space = blank(glyph.outline.face, gap / glyph.size).glyphs[0]
+            yield from (glyph, space.moved(glyph.x + glyph.advance, glyph.y, glyph.size))
+        else:
+            yield glyph
