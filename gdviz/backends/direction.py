@@ -11,7 +11,8 @@ from gdviz.text.inline_maths import FORMULA
 _RIGHT = "[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 """Hebrew, Arabic and their neighbours, but for the digits."""
 _WORD = f"{_RIGHT}(?:{_RIGHT}|[\u200c\u200d])*"
-_ATOM = rf"(?:\x02[^\x03]*\x03|(?!{_RIGHT})[\w∂∞⁻])"
+FENCED = FORMULA.pattern.replace("(", "(?:")
+_ATOM = rf"(?:{FENCED}|(?!{_RIGHT})[\w∂∞⁻])"
 _LEFT = rf"[−+]?{_ATOM}(?:(?:(?!{_RIGHT})[^\w()\x02])*{_ATOM})*%?"
 """Numbers, formulas and left-to-right words, with what lies between them."""
 _MIRRORED = str.maketrans("()[]{}«»", ")(][}{»«")
@@ -20,6 +21,11 @@ _EMBED_LEFT, _EMBED_RIGHT, _POP, _LEFT_MARK = "\u202a", "\u202b", "\u202c", "\u2
 
 def is_right_to_left(text: str) -> bool:
     return bool(re.search(_RIGHT, text))
+
+
+def reads_from_the_right(text: str) -> bool:
+    """Whether the whole line does, and not only some words in it."""
+    return bool(re.match(rf"[\W\d]*{_RIGHT}", text)) and "=" not in text
 
 
 def visual_order(text: str) -> list[str]:
@@ -41,6 +47,8 @@ def with_direction_marks(text: str) -> str:
         inner = re.sub(_LEFT, lambda found: _EMBED_LEFT + found[0] + _POP + "\u200f", phrase)
         return _EMBED_RIGHT + inner + _POP + _LEFT_MARK
 
+    if not re.search(_LEFT, text):
+        return text
     return "".join(embedded(each) if n % 2 else each for n, each in enumerate(_phrases(text)))
 
 
@@ -48,6 +56,6 @@ def _phrases(text: str) -> list[str]:
     """By turns left to right and right to left."""
     if text.isascii() or not is_right_to_left(words := FORMULA.sub("", text)):
         return [text]
-    if re.match(rf"[\W\d]*{_RIGHT}", words) and "=" not in words:
+    if reads_from_the_right(words):
         return ["", text]
     return re.split(rf"({_WORD}(?:[ \d]+{_WORD})*)(?![^\x02]*\x03)", text)

@@ -19,10 +19,7 @@ from gdviz.text.plain import listed
 _OWN = Path(__file__).with_name("fonts")
 _MATPLOTLIBS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 REGULAR_WEIGHT, _BOLD_WEIGHT, _NORMAL_WIDTH = 400, 700, 5
-_OTHER_WEIGHT = 100
 _FAMILY_NAME_IDS, _WINDOWS = (1, 16), 3
-INSTANCE = 1 << 16
-"""FreeType numbers the named instances of a variable font in multiples of this."""
 
 
 class Face(NamedTuple):
@@ -37,11 +34,7 @@ class Face(NamedTuple):
     @property
     def weight(self) -> int:
         table = self.font.get_sfnt_table("OS/2")
-        if table and self.number < INSTANCE:
-            return table["usWeightClass"]
-        # An instance shares its table with all the others, so only its name tells.
-        by_style = {"regular": REGULAR_WEIGHT, "bold": _BOLD_WEIGHT}
-        return by_style.get(self.font.style_name.lower(), _OTHER_WEIGHT)
+        return table["usWeightClass"] if table else REGULAR_WEIGHT
 
     def has(self, letter: str) -> bool:
         return _is_usable(self) and bool(self.font.get_char_index(ord(letter)))
@@ -112,9 +105,7 @@ def _key(name: str) -> str:
 
 def _faces(paths: Iterable[str]) -> Iterator[Face]:
     for path in paths:
-        for face in takewhile(_is_usable, (Face(path, number) for number in count())):
-            instances = (Face(path, face.number + n * INSTANCE) for n in count())
-            yield from takewhile(_is_usable, instances)
+        yield from takewhile(_is_usable, (Face(path, number) for number in count()))
 
 
 def _family_names(font: FT2Font) -> list[str]:

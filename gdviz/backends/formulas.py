@@ -17,17 +17,22 @@ from gdviz.backends.faces import STIX, Face, Family
 from gdviz.backends.letters import EM, NARROW_SPACE, Glyph, Outline, Piece, blank, joined, words
 from gdviz.errors import GdvizError
 
-_TRACER = TextToPath()  # type: ignore[no-untyped-call]
+_TRACER = TextToPath()
 _STAND_INS = "".join(map(chr, range(ord("Ⓐ"), ord("ⓩ") + 1)))
 """Each holds the place of a word that mathtext cannot set, as it has one font and no shaping."""
 _GROUP = re.compile(r"\\(mathrm|mathbf|text)\{((?:\\[ %$#&_{}]|\{[-,]\}|[^\\{}_^])+)\}")
-_PROSE = re.compile(r"[^ -~]|['\"`#&%]|\{-\}")
+_PROSE = re.compile(r"[^ -~]|['\"`#&%.,:;!?]|\{-\}")
 """What a word may hold, but mathematics would misread or refuse."""
+_SYNONYMS = {r"\le": r"\leq", r"\ge": r"\geq", r"\lVert": r"\Vert", r"\rVert": r"\Vert"}
+_SYNONYMS |= {r"\tfrac": r"\frac", r"\textbf": r"\mathbf", r"\textrm": r"\text"}
+"""Common in course notes, but unknown to mathtext."""
 _MISSING = "¤"
 """What mathtext draws for a symbol that it has no glyph for."""
 _WORD_GAP = 0.12
 _RAISED = str.maketrans("0123456789+−=()in", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ⁱⁿ")
 _LOWERED = str.maketrans("0123456789+−=()ij", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ᵢⱼ")
+_LARGEST = 1000
+"""In ems."""
 _DEEPEST, _WIDEST, _TALLEST = 8, 100, 4
 """Of a formula in a line of text: its groups within groups, and its ems."""
 
@@ -36,14 +41,18 @@ _DEEPEST, _WIDEST, _TALLEST = 8, 100, 4
 def formula(latex: str, family: Family) -> Piece:
     """In STIX. The family is the first choice for the letters which that lacks."""
     try:
-        return _typeset(*_with_stand_ins(latex, family))
+        known = re.sub(r"\\[a-zA-Z]+", lambda name: _SYNONYMS.get(name[0], name[0]), latex)
+        piece = _typeset(*_with_stand_ins(known, family))
     except RecursionError:
         raise _refusal(latex, "it is nested too deeply") from None
-    except (ValueError, ArithmeticError, LookupError, TypeError, AttributeError) as error:
+    except Exception as error:
         # Besides its parser's errors, mathtext trips over some odd formulas in its own code.
         found = re.search(r"Unknown symbol: \\\w+|Double \w+script|Expected \\[^,]*", str(error))
         reason = found[0][0].lower() + found[0][1:] if found else "matplotlib cannot read it"
         raise _refusal(latex, reason) from None
+    if not max(piece.width, np.abs(piece.path[0]).max(initial=0)) < _LARGEST:
+        raise _refusal(latex, "it does not fit on a page")
+    return piece
 
 
 @lru_cache(maxsize=256)
@@ -80,7 +89,10 @@ def _with_stand_ins(latex: str, family: Family) -> tuple[str, dict[str, Piece]]:
     pieces: dict[str, Piece] = {}
 
     def stand_in(text: str, bold: bool = False) -> str:
-        parts = (words(part, bold, (STIX, family)) for part in visual_order(text))
+        # A word is better all in one font than in STIX with odd letters from another.
+        is_whole = all(STIX.regular.has(each) for each in text if each.isalpha())
+        families = (STIX, family) if is_whole else (family,)
+        parts = (words(part, bold, families) for part in visual_order(text))
         letter, piece = _STAND_INS[len(pieces)], joined(each for part in parts for each in part)
         pieces[letter] = piece
         own, quad = _stand_in_widths()

@@ -1,4 +1,4 @@
-"""Plain text as glyphs in their places. Lengths are in ems, from the baseline's start, with y up."""
+"""Plain text as glyphs in their places. In ems, from the start of the baseline, with y up."""
 
 import re
 import unicodedata
@@ -21,7 +21,7 @@ EM = TextToPath.FONT_SCALE
 """The size at which matplotlib traces outlines."""
 NARROW_SPACE, NARROW_WIDTH = "\u202f", 0.15
 """Between thousands. Some fonts lack it, and in Roboto it is as wide as any other space."""
-_TRACER = TextToPath()  # type: ignore[no-untyped-call]
+_TRACER = TextToPath()
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ import hashlib
 import io
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from matplotlib.backend_bases import GraphicsContextBase
@@ -17,7 +18,7 @@ from gdviz.backends.glyphs import pieces
 from gdviz.backends.letters import Glyph, Outline, joined
 from gdviz.backends.pen import Pen
 from gdviz.backends.subsets import UNITS, truetype
-from gdviz.backends.vector import VectorRenderer, em_of, number
+from gdviz.backends.vector import VectorRenderer, dashes_of, em_of, number
 from gdviz.scene.marks import Label
 
 _WORDS = {
@@ -76,7 +77,7 @@ class PdfRenderer(VectorRenderer):
         if rgbFace:
             state.append(f"{_numbers(*rgbFace[:3])} rg")
         if width:
-            dashes = gc.get_dashes()[1]
+            dashes = dashes_of(gc)
             state.append(f"{_numbers(*gc.get_rgb()[:3])} RG {number(width)} w")
             state.append(f"[{_numbers(*dashes)}] 0 d" if dashes else "1 J")
         paint = "S" if not rgbFace else "B" if width else "f"
@@ -163,11 +164,14 @@ class PdfRenderer(VectorRenderer):
         return f"{own} 0 R"
 
 
-def _runs(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
+def _runs(glyphs: Sequence[Glyph]) -> Iterator[list[Glyph]]:
     """Stretches in one face and size, each glyph starting where the one before it ends."""
     run: list[Glyph] = []
     end = 0.0
-    for glyph in glyphs:
+    for glyph, after in zip_longest(glyphs, glyphs[1:]):
+        if glyph.text.isspace() and run and after and after.outline.face == run[0].outline.face:
+            # Readers find the order of right-to-left words only if the spaces are in their font.
+            glyph = glyph._replace(outline=Outline.traced(after.outline.face, "space"))
         if run and (_style(glyph) != _style(run[0]) or abs(glyph.x - end) > _SAME_PLACE):
             yield run
             run = []

@@ -9,12 +9,14 @@ from typing import Any
 
 from matplotlib.path import Path
 
-from gdviz.backends.faces import INSTANCE, Face
+from gdviz.backends.faces import Face
 from gdviz.backends.letters import NARROW_SPACE, NARROW_WIDTH, Outline
 from gdviz.errors import GdvizError
 
 UNITS = 2000
 """To the em, in a font made by `truetype`."""
+_EPOCH = 2_082_844_800
+"""1970 as fonts count, so that the same text gives the same bytes."""
 _PERMISSIONS, _RESTRICTED = 0b1111, 0b0010
 _TABLES = {"GlyphOrder", "head", "hhea", "maxp", "OS/2", "hmtx", "cmap", "name", "post", "loca"}
 _TABLES |= {"glyf", "CFF ", "CFF2", "GDEF", "GPOS", "GSUB", "kern", "fvar", "avar", "gvar", "HVAR"}
@@ -26,8 +28,7 @@ def web_font(face: Face, letters: str) -> bytes:
     from fontTools import subset, ttLib
 
     _refuse_restricted(face)
-    number = face.number % INSTANCE
-    with ttLib.TTFont(face.path, fontNumber=number, recalcTimestamp=False, lazy=True) as font:
+    with ttLib.TTFont(face.path, fontNumber=face.number, recalcTimestamp=False, lazy=True) as font:
         dropped = sorted(each.strip() for each in set(font.keys()) - _TABLES)
         subsetter = subset.Subsetter(subset.Options(hinting=False, drop_tables=dropped))
         subsetter.populate(text=letters)
@@ -57,10 +58,6 @@ def truetype(face: Face, name: str, glyphs: Sequence[tuple[Outline, int]]) -> by
     builder.setupNameTable({"familyName": name, "styleName": "Regular", "psName": name}, mac=False)
     builder.setupPost(keepGlyphNames=False)
     return _saved(builder.font)
-
-
-_EPOCH = 2_082_844_800
-"""1970 as fonts count, so that the same text gives the same bytes."""
 
 
 @lru_cache(maxsize=1024)

@@ -11,13 +11,18 @@ from matplotlib.colors import to_hex
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
-from gdviz.backends.direction import visual_order, with_direction_marks
+from gdviz.backends.direction import (
+    FENCED,
+    reads_from_the_right,
+    visual_order,
+    with_direction_marks,
+)
 from gdviz.backends.faces import REGULAR_WEIGHT, Face, Family, family_named
 from gdviz.backends.glyphs import pieces
 from gdviz.backends.letters import Glyph, Piece, joined, printable, words
 from gdviz.backends.pen import Pen
 from gdviz.backends.subsets import web_font
-from gdviz.backends.vector import VectorRenderer, em_of, number
+from gdviz.backends.vector import VectorRenderer, dashes_of, em_of, number
 from gdviz.scene.marks import CENTRE, LEFT, RIGHT, Label
 from gdviz.text.inline_maths import FORMULA, cut_to
 
@@ -31,6 +36,10 @@ _WORDS = {
     (Path.CURVE4, 2): " %g %g",
     (Path.CLOSEPOLY, 0): "z",
 }
+_NAMESPACE = "http://www.w3.org/2000/svg"
+_ROUND_A_FORMULA = f"( *)({FENCED})( *)"
+_SHORT = 3
+"""Letters. So few keep clear of their neighbours in any font."""
 _ANCHORS = {LEFT: None, CENTRE: "middle", RIGHT: "end"}
 _SANS = "Arial", "Helvetica", "Liberation Sans", "DejaVu Sans Condensed", "sans-serif"
 _SERIF = "Times New Roman", "Times", "Liberation Serif", "DejaVu Serif Condensed", "serif"
@@ -59,7 +68,7 @@ class SvgRenderer(VectorRenderer):
         style: dict[str, Any] = {"fill": to_hex(rgbFace) if rgbFace else "none"}
         if width := gc.get_linewidth():
             style |= {"stroke": to_hex(gc.get_rgb()), "stroke_width": width}
-            if dashes := gc.get_dashes()[1]:
+            if dashes := dashes_of(gc):
                 style |= {"stroke_dasharray": " ".join(map(number, dashes))}
             style["stroke_linecap"] = "butt" if dashes else "round"
         if (opacity := (rgbFace or gc.get_rgb())[3]) < 1:
@@ -89,18 +98,27 @@ class SvgRenderer(VectorRenderer):
                 self._text(_copied(line), at, 0, label.upright, fill_opacity=0, textLength=length)
             elif text.strip():
                 align = RIGHT if n == 0 else LEFT if n == len(parts) - 1 else CENTRE
-                if len(parts) == 1:
-                    align = min(_ANCHORS, key=lambda each: abs(each - label.align))
-                self._text(
-                    with_direction_marks(printable(text)),
-                    at,
-                    align * line.width,
-                    label.upright,
-                    text_anchor=_ANCHORS[align],
-                    fill=label.colour,
-                    fill_opacity=label.opacity if label.opacity < 1 else None,
-                    **self._font_style(line.glyphs, label.bold),
-                )
+                self._words(label, printable(text), line, at, align if parts[1:] else label.align)
+
+    def _words(self, label: Label, text: str, line: Piece, at: Affine2D, align: float) -> None:
+        align = min(_ANCHORS, key=lambda each: abs(each - align))
+        style = self._font_style(line.glyphs, label.bold)
+        if reads_from_the_right(text):
+            # Programs disagree on which end of such a line is its start.
+            align, style["direction"] = CENTRE, "rtl"
+        # LibreOffice tries only the first font in the list, so it is told the width. No other
+        # program reads the prefixed name, which leaves edited text free to grow there.
+        style["svg:textLength"] = em_of(at) * line.width if len(text) > _SHORT else None
+        self._text(
+            with_direction_marks(text),
+            at,
+            align * line.width,
+            label.upright,
+            text_anchor=_ANCHORS[align],
+            fill=label.colour,
+            fill_opacity=label.opacity if label.opacity < 1 else None,
+            **style,
+        )
 
     def finished(self) -> bytes:
         width, height = self.size
@@ -109,7 +127,7 @@ class SvgRenderer(VectorRenderer):
         svg = _element(
             "svg",
             "\n".join(["", definitions, *self._elements, ""]),
-            xmlns="http://www.w3.org/2000/svg",
+            **{"xmlns": _NAMESPACE, "xmlns:svg": _NAMESPACE},
             width=f"{width}pt",
             height=f"{height}pt",
             viewBox=f"0 0 {width} {height}",
@@ -139,14 +157,13 @@ class SvgRenderer(VectorRenderer):
                 fallbacks.append(name := f"{face.font.postscript_name} subset")
             self._letters.setdefault((name, weight, face), set()).update(glyph.text)
         return {
-            "font_family": self._font_list(dict.fromkeys(fallbacks)) if fallbacks else None,
+            "font_family": self._font_list(fallbacks) if fallbacks else None,
             "font_weight": None if weight == REGULAR_WEIGHT else weight,
         }
 
     def _font_list(self, fallbacks: Iterable[str]) -> str:
-        own, (*substitutes, generic) = _plain(self._family.name), _substitutes(self._family)
-        # LibreOffice reads only the first name, but takes that for a list if it has semicolons.
-        names = [";".join([own, *substitutes]), own, *map(_plain, fallbacks), *substitutes]
+        *substitutes, generic = _substitutes(self._family)
+        names = dict.fromkeys(map(_plain, [self._family.name, *fallbacks, *substitutes]))
         return ", ".join([*(f"'{name}'" for name in names), generic])
 
     def _font_faces(self) -> Iterator[str]:
@@ -159,10 +176,10 @@ class SvgRenderer(VectorRenderer):
 
 
 def _parts(text: str) -> list[str]:
-    """Its formulas and the text between them, from left to right."""
+    """Its formulas, the spaces round them and the text between, from left to right."""
     text = cut_to(text, len(text))
     phrases = visual_order(text) if FORMULA.search(text) else [text]
-    return [part for each in phrases for part in re.split("(\x02[^\x03]*\x03)", each) if part]
+    return [part for each in phrases for part in re.split(_ROUND_A_FORMULA, each) if part]
 
 
 def _copied(formula: Piece) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.backend_bases import RendererBase
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
@@ -53,6 +53,10 @@ class TextPen(Pen):
     def write(self, label: Label, place: Affine2D) -> None:
         if label.opacity > 0 and label.text.strip():
             self._renderer.draw_label(label, place, self)
+
+
+def dashes_of(context: GraphicsContextBase) -> list[float]:
+    return list(np.ravel(context.get_dashes()[1] or []))
 
 
 def em_of(place: Affine2D) -> float:
