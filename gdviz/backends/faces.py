@@ -1,7 +1,9 @@
 """Font files: the faces of a family, and which face draws each letter."""
 
 import difflib
+import os
 import re
+import threading
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import count, takewhile
@@ -29,7 +31,7 @@ class Face(NamedTuple):
 
     @property
     def font(self) -> FT2Font:
-        return _opened(self)
+        return _opened(self, (os.getpid(), threading.get_ident()))
 
     @property
     def weight(self) -> int:
@@ -136,7 +138,8 @@ def _is_usable(face: Face) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _opened(face: Face) -> FT2Font:
+def _opened(face: Face, owner: object) -> FT2Font:
+    """An open font has a current glyph and a place in its file, so each thread needs its own."""
     font = FT2Font(face.path, face_index=face.number) if face.number else FT2Font(face.path)
     font.set_size(TextToPath.FONT_SCALE, TextToPath.DPI)
     return font

@@ -20,7 +20,11 @@ from gdviz.errors import GdvizError
 _TRACER = TextToPath()
 _STAND_INS = "".join(map(chr, range(ord("Ⓐ"), ord("ⓩ") + 1)))
 """Each holds the place of a word that mathtext cannot set, as it has one font and no shaping."""
-_GROUP = re.compile(r"\\(mathrm|mathbf|text)\{((?:\\[ %$#&_{}]|\{[-,]\}|[^\\{}_^])+)\}")
+_GROUP = re.compile(
+    r"\\(?P<kind>mathrm|mathbf|(?P<is_text>text))\{"
+    r"(?P<word>(?:\\[ %$#&_{}]|\{[-,]\}|(?(is_text)[^\\{}]|[^\\{}_^]))+)\}"
+)
+"""Upright, and with no command or script in it."""
 _PROSE = re.compile(r"[^ -~]|['\"`#&%.,:;!?]|\{-\}")
 """What a word may hold, but mathematics would misread or refuse."""
 _SYNONYMS = {r"\le": r"\leq", r"\ge": r"\geq", r"\lVert": r"\Vert", r"\rVert": r"\Vert"}
@@ -99,9 +103,9 @@ def _with_stand_ins(latex: str, family: Family) -> tuple[str, dict[str, Piece]]:
         return rf"{{\mathrm{{{letter}}}\hspace{{{(piece.width - own) / quad:.4f}}}}}"
 
     def replaced(found: re.Match[str]) -> str:
-        if found[2] and _PROSE.search(found[2]):
-            text = re.sub(r"\\(.)|\{(.)\}", r"\1\2", found[2])
-            return stand_in(text, found[1] == "mathbf")
+        if found["word"] and _PROSE.search(found["word"]):
+            text = re.sub(r"\\(.)|\{(.)\}", r"\1\2", found["word"])
+            return stand_in(text, found["kind"] == "mathbf")
         return stand_in(found[0]) if any(map(_is_foreign, found[0])) else found[0]
 
     foreign = "".join(each for each in set(latex) if _is_foreign(each))

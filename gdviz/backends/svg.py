@@ -40,6 +40,10 @@ _NAMESPACE = "http://www.w3.org/2000/svg"
 _ROUND_A_FORMULA = f"( *)({FENCED})( *)"
 _SHORT = 3
 """Letters. So few keep clear of their neighbours in any font."""
+_LONG, _TIGHTER = 15, 0.02
+"""In ems. A long label is set tighter, or in a slightly wider font it could run off the page."""
+_IN_A_BROWSER = "@supports (color: red) { .gdviz-long { letter-spacing: normal } }"
+"""Which has the embedded font, and alone reads such a rule."""
 _ANCHORS = {LEFT: None, CENTRE: "middle", RIGHT: "end"}
 _SANS = "Arial", "Helvetica", "Liberation Sans", "DejaVu Sans Condensed", "sans-serif"
 _SERIF = "Times New Roman", "Times", "Liberation Serif", "DejaVu Serif Condensed", "serif"
@@ -109,6 +113,8 @@ class SvgRenderer(VectorRenderer):
         # LibreOffice tries only the first font in the list, so it is told the width. No other
         # program reads the prefixed name, which leaves edited text free to grow there.
         style["svg:textLength"] = em_of(at) * line.width if len(text) > _SHORT else None
+        if line.width > _LONG:
+            style |= {"class": "gdviz-long", "letter_spacing": -_TIGHTER * em_of(at)}
         self._text(
             with_direction_marks(text),
             at,
@@ -122,7 +128,7 @@ class SvgRenderer(VectorRenderer):
 
     def finished(self) -> bytes:
         width, height = self.size
-        style = _element("style", "\n".join(self._font_faces()))
+        style = _element("style", "\n".join([*self._font_faces(), _IN_A_BROWSER]))
         definitions = _element("defs", "\n".join([style, *self._clips.values()]))
         svg = _element(
             "svg",
@@ -150,7 +156,7 @@ class SvgRenderer(VectorRenderer):
         """Notes the letters to embed. A fallback font goes by a name that no installed one has,
         or that would take over the whole label where nothing embedded is read."""
         family, fallbacks = self._family, []
-        weight = round(family.face(bold).weight, -2)
+        weight = max(100, round(family.face(bold).weight, -2))
         for glyph in glyphs:
             name, face = family.name, glyph.outline.face
             if face != family.face(bold):

@@ -15,7 +15,7 @@ from matplotlib.transforms import Affine2D, Transform
 from gdviz.backends.pen import Pen
 from gdviz.scene.marks import Label
 
-_FARTHEST, _MARGIN = 1e6, 20
+_FARTHEST, _MARGIN = 1e5, 20
 """In points. Viewers lose paths that go much further off the page, as a diverging run's do."""
 
 
