@@ -133,6 +133,9 @@ def _typeset(latex: str, stand_ins: dict[str, Piece]) -> Piece:
         placed, outlines, bars = _TRACER.get_glyphs_mathtext(font, f"${latex}$")
         # The same parse again, from its cache, for the font and the letter of each glyph.
         parsed = _TRACER.mathtext_parser.parse(f"${latex}$", _TRACER.DPI, font)
+    # mathtext rounds a formula's height up, which lifts it off the baseline by that much.
+    lift = min((y for _, _, y, _ in placed if 0 <= y < 1), default=0)
+    placed = [(name, x, y - lift, size) for name, x, y, size in placed]
     glyphs = []
     for (name, x, y, size), (used, _, code, *_) in zip(placed, parsed.glyphs, strict=True):
         if chr(code) == _MISSING:
@@ -144,7 +147,7 @@ def _typeset(latex: str, stand_ins: dict[str, Piece]) -> Piece:
         advance = face.font.load_char(code).linearHoriAdvance / 2**16 / EM
         glyph = Glyph(Outline.traced(face, name, *outlines[name]), chr(code), 0, 0, advance)
         glyphs.append(glyph.moved(x / EM, y / EM, size))
-    corners = [np.array(vertices[:4]) / EM for vertices, _ in bars]
+    corners = [(np.array(vertices[:4]) - (0, lift)) / EM for vertices, _ in bars]
     ink = Piece(glyphs, 0, corners).path[0][:, 0].max(initial=0)
     return Piece(
         list(_spaced(list(_with_scripts(glyphs, corners)))),

@@ -3,7 +3,9 @@
 # mypy: disable-error-code="import-untyped"
 
 import io
-from collections.abc import Sequence
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -18,9 +20,6 @@ UNITS = 2000
 _EPOCH = 2_082_844_800
 """1970 as fonts count, so that the same text gives the same bytes."""
 _PERMISSIONS, _RESTRICTED = 0b1111, 0b0010
-_TABLES = {"GlyphOrder", "head", "hhea", "maxp", "OS/2", "hmtx", "cmap", "name", "post", "loca"}
-_TABLES |= {"glyf", "CFF ", "CFF2", "GDEF", "GPOS", "GSUB", "kern", "fvar", "avar", "gvar", "HVAR"}
-"""Those that draw a level line. fontTools warns of each other one that it does not know."""
 
 
 def web_font(face: Face, letters: str) -> bytes:
@@ -28,9 +27,11 @@ def web_font(face: Face, letters: str) -> bytes:
     from fontTools import subset, ttLib
 
     _refuse_restricted(face)
-    with ttLib.TTFont(face.path, fontNumber=face.number, recalcTimestamp=False, lazy=True) as font:
-        dropped = sorted(each.strip() for each in set(font.keys()) - _TABLES)
-        subsetter = subset.Subsetter(subset.Options(hinting=False, drop_tables=dropped))
+    options = subset.Options(hinting=False)
+    options.drop_tables += ["MATH", "SVG"]
+    opened = ttLib.TTFont(face.path, fontNumber=face.number, recalcTimestamp=False, lazy=True)
+    with opened as font, _quiet(logging.getLogger("fontTools")):
+        subsetter = subset.Subsetter(options)
         subsetter.populate(text=letters)
         subsetter.subset(font)
         names = font.getBestCmap() or {}
@@ -94,6 +95,17 @@ def _refuse_restricted(face: Face) -> None:
             f"The licence of the font {face.font.family_name} does not let it be embedded in an "
             "SVG or a PDF. Choose another --font, or write a PNG."
         )
+
+
+@contextmanager
+def _quiet(log: logging.Logger) -> Iterator[None]:
+    """fontTools warns of every harmless oddity in a font."""
+    level = log.level
+    log.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
 
 
 def _saved(font: Any) -> bytes:
