@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
+from itertools import groupby
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from gdviz.scene import sizes
 from gdviz.scene.clicks import Beat, beats_at, row_of, usual_beats
 from gdviz.scene.context import PanelContext
 from gdviz.scene.layout import Slot, lay_out
-from gdviz.scene.marks import Drawing, Label, Mark
+from gdviz.scene.marks import Dots, Drawing, Label, Mark
 from gdviz.scene.naming import name_of
 from gdviz.scene.narration import Narrator
 from gdviz.scene.pacing import Movement, rows_to_measure
@@ -172,9 +173,11 @@ class DescentScene(Scene):
         return [self.click(beat) for beat in self.beats(at)]
 
     def beats(self, at: Sequence[Span] | None) -> list[Beat]:
-        if at is None:
-            return usual_beats(self._movement)
-        return beats_at(at, self._iterations, self._stride)
+        if at is not None:
+            return beats_at(at, self._iterations, self._stride)
+        # A move that is too small to see is not worth a click.
+        alike = groupby(usual_beats(self._movement), lambda beat: _look(self.at(beat.moment)))
+        return [next(beats) for _, beats in alike]
 
     def click(self, beat: Beat) -> Click:
         if beat.phase == "tangent" and all(e.role != "tangent" for e in self.at(beat.moment).marks):
@@ -203,6 +206,13 @@ class DescentScene(Scene):
             key = "counter.both" if is_shared else "counter.epochs"
             return self._words(key, iteration=whole(row), **counts)
         return self._words("counter", iteration=whole(row * stride), total=whole(total))
+
+
+def _look(drawing: Drawing) -> set[Hashable]:
+    """Its words, and where its dots are to the nearest pixel."""
+    dots = (mark for mark in drawing.dynamic if isinstance(mark, Dots) and mark.role == "dot")
+    texts = (mark.text for mark in drawing.dynamic if isinstance(mark, Label))
+    return {*texts, *(np.round(dot.points).tobytes() for dot in dots)}
 
 
 def _signature(mark: Mark) -> Hashable:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gdviz.text import Words
 from gdviz.trace import Trace
 
-_DIGITS, _EXTRA_DIGITS, _RATE_DIGITS, _MOST_DIGITS = range(4, 12), range(3), 6, 15
+_DIGITS, _EXTRA_DIGITS, _RATE_DIGITS, _MOST_DIGITS = range(4, 12), range(3), 6, 13
 _BY_HAND = Context(prec=60, rounding=ROUND_HALF_UP)
 
 
@@ -45,16 +45,16 @@ def working(trace: Trace, row: int, parameter: int, words: Words) -> list[str]:
         figures = _adding_up(true, is_product)._asdict()
         texts = {key: _written(each, words) for key, each in figures.items()}
     later = {key: _bracketed(text) for key, text in texts.items()}
+    scaled = {"rate_name": words("readout.rate"), "rate": later["rate"], "step": texts["step"]}
     if is_product and trace.settings.has_velocity:
         kept = {key: later[key] for key in ("momentum", "before", "derivative")}
         velocity = texts["direction"]
         lines = [
             words("deck.velocity", **kept, velocity=velocity),
-            words("deck.step.velocity", velocity=velocity, rate=later["rate"], step=texts["step"]),
+            words("deck.step.velocity", velocity=velocity, **scaled),
         ]
     elif is_product:
-        derived = {"derivative": texts["derivative"], "step": texts["step"]}
-        lines = [words("deck.step", rate=later["rate"], **derived)]
+        lines = [words("deck.step", derivative=texts["derivative"], **scaled)]
     elif math.isfinite(derivative):
         lines = [words("deck.step.other", derivative=words.number(derivative), step=texts["step"])]
     else:
@@ -95,8 +95,9 @@ def _adding_up(true: Figures, is_product: bool) -> Figures:
         multiplies = (momentum * before + derivative).quantize(fine) == direction
         multiplies &= (direction * rate).quantize(unit) == step
         if old - step == new and (multiplies or not is_product):
-            break
-    return figures
+            return figures
+    # A step that is lost in the value's last digits.
+    return figures._replace(new=old - step)
 
 
 def _unit(number: Decimal, digits: int) -> Decimal:

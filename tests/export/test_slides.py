@@ -94,6 +94,7 @@ def recorded():
         lambda: gdviz.descend(example="houses", update="sequential", iterations=20),
         lambda: gdviz.descend(lr=1e6),
         lambda: gdviz.descend(iterations=1),
+        lambda: gdviz.descend(function="x^2", start=[3], lr=1e-9, iterations=9),
         lambda: gdviz.descend(iterations=0),
         lambda: [gdviz.descend(batch_size=n, epochs=4) for n in (1, 3)],
         recorded,

@@ -26,12 +26,12 @@ WORDS = {
     "deck.batch": "The derivatives are on this step's batch. The loss is on all the rows.",
     "deck.line": "{parameter}: {working}",
     "deck.derivative": "derivative = {derivative}",
-    "deck.step": "derivative × learning rate = step size: {derivative} × {rate} = {step}",
+    "deck.step": "derivative × {rate_name} = step size: {derivative} × {rate} = {step}",
     "deck.velocity": (
         "momentum × old velocity + derivative = velocity: "
         "{momentum} × {before} + {derivative} = {velocity}"
     ),
-    "deck.step.velocity": "velocity × learning rate = step size: {velocity} × {rate} = {step}",
+    "deck.step.velocity": "velocity × {rate_name} = step size: {velocity} × {rate} = {step}",
     "deck.step.other": "derivative = {derivative}, step size = {step}",
     "deck.move": "value − step size = new value: {old} − {step} = {new}",
     # What each kind of a lesson's slide shows.
