@@ -3,6 +3,7 @@
 import datetime
 import numbers
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from gdviz.data.numbers import is_missing
 from gdviz.data.table import Column, Table, plain_names
 from gdviz.errors import GdvizError
-from gdviz.text import one_line
+from gdviz.text import count, listed, one_line
 
 
 class _Series(NamedTuple):
@@ -40,6 +41,35 @@ def table_of(*parts: Any) -> Table:
         orders={n: each.order for n, each in enumerate(series) if each.order},
         row_labels=_row_labels(parts[0]),
     )
+
+
+def samples_of(given: Any, names: tuple[str, ...]) -> tuple[Table, bool]:
+    """A table that has these columns, and whether it was given as one bare sample.
+
+    Columns that come without names are taken in order.
+    """
+    is_a_series = hasattr(given, "items") and getattr(given, "ndim", None) == 1
+    # A row of a pandas frame is a series that is indexed by the columns' names.
+    if isinstance(given, Mapping) or (is_a_series and any(name in given for name in names)):
+        is_bare = {name: not _array(each).ndim for name, each in given.items()}
+        columns = {name: [each] if is_bare[name] else each for name, each in given.items()}
+        return table_of(columns), all(is_bare.values())
+    if _column_names(given) or getattr(getattr(given, "dtype", None), "names", None):
+        table = table_of(given)
+        # pandas numbers the columns of a frame that was made from an array.
+        is_numbered = list(table.integer_labels) == list(range(len(names)))
+        return replace(table, names=names) if is_numbered else table, False
+    shape = (values := _array(given)).shape
+    is_one = shape == (() if len(names) == 1 else (len(names),))
+    if not (is_one or shape[1:] == (len(names),) or len(shape) == len(names) == 1):
+        wanted = f"{count(len(names), 'value')} a sample, for {listed(names)}"
+        raise GdvizError(f"The model needs {wanted}. What was given has shape {shape}.")
+    table = table_of(values.reshape(1, -1) if is_one else given)
+    return replace(table, names=names), is_one
+
+
+def _column_names(part: Any) -> list[Any]:
+    return list(getattr(part, "column_names", None) or getattr(part, "columns", ()))
 
 
 def _row_labels(part: Any) -> list[str]:
@@ -74,7 +104,7 @@ def _read(part: Any) -> list[_Series]:
 def _labelled(part: Any) -> Iterator[tuple[Any, Any]]:
     if isinstance(part, Mapping) or (hasattr(part, "items") and hasattr(part, "columns")):
         yield from part.items()
-    elif names := getattr(part, "column_names", None) or getattr(part, "columns", None):
+    elif names := _column_names(part):
         yield from ((name, part[name]) for name in names)
     elif (values := _array(part)).dtype.names:
         yield from ((name, values[name]) for name in values.dtype.names)

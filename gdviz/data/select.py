@@ -60,16 +60,29 @@ def select_like(data: Dataset, table: Table, options: DataOptions) -> Dataset:
     labels = [*(data.levels.get(name) for name in data.features), data.classes]
     used, columns = [table.find(name) for name in (*data.features, data.target)], []
     for n, name, own in zip(used, (*data.features, data.target), labels, strict=True):
-        if (kind := kind_of(table.columns[n])) == "empty":
+        if kind_of(table.columns[n]) == "empty":
             raise GdvizError(table.no_values(n))
-        if (kind == "dates") != (name in data.dates):
-            raise GdvizError(
-                f"Column {name!r} holds dates in only one of the data and {table.source}."
-            )
-        read = partial(coded_as, labels=own) if own else partial(_numbers, unset_option=None)
-        columns.append(read(table, n, options, notes))
+        columns.append(column_like(table, n, options, notes, own, is_dates=name in data.dates))
     samples = _complete_rows(table, np.column_stack(columns), used, notes)
     return replace(data.with_samples(samples[:, :-1], samples[:, -1]), notes=tuple(notes))
+
+
+def column_like(
+    table: Table,
+    index: int,
+    options: DataOptions,
+    notes: list[str],
+    labels: tuple[str, ...] | None,
+    *,
+    is_dates: bool,
+) -> Floats:
+    """Read as a column of other data was: as its labels, as dates or as numbers."""
+    if (kind_of(table.columns[index]) == "dates") != is_dates:
+        raise GdvizError(
+            f"Column {table.names[index]!r} holds dates in only one of the data and {table.source}."
+        )
+    read = partial(coded_as, labels=labels) if labels else partial(_numbers, unset_option=None)
+    return read(table, index, options, notes)
 
 
 def _target(

@@ -93,7 +93,7 @@ def _kind(letter: str) -> str:
 
 def _letter(letter: str) -> str:
     """Empty if the default fonts lack it."""
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if letter in _TEXT or letter.isascii() or letter in _OTHER_LETTERS:
         return _TEXT.get(letter, letter)
     if base.isascii() and len(marks) == 1 and marks[0] in _ACCENT_COMMANDS:

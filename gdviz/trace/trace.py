@@ -19,6 +19,7 @@ from gdviz.options import refuse_unknown
 from gdviz.text import PYTHON_WORDS, tables
 from gdviz.trace import describe, saving
 from gdviz.trace.columns import columns, head_and_tail
+from gdviz.trace.predicting import predictions
 from gdviz.trace.record import Record
 
 
@@ -53,6 +54,23 @@ class Trace(Record):
     def diagnosis(self) -> str:
         """What went wrong and which keywords to try, or nothing."""
         return describe.diagnosis(self, PYTHON_WORDS)
+
+    def predict(self, x: Any) -> Any:
+        """What the final model predicts, in the data's own units.
+
+        One sample gives a float, and several give an array. A classifier gives the probability of
+        the second of `trace.data.classes`. A sample with a missing value gives NaN.
+
+        Args:
+            x: A number, list, array or series, with a row a sample and the features in order; or a
+                data frame or mapping, whose columns are found by name. Dates and labels are given
+                as they were in the data.
+
+        Example:
+            >>> round(gdviz.descend().predict(2.0), 2)
+            2.23
+        """
+        return predictions(self, x)
 
     def to_dict(self) -> dict[str, Any]:
         """Equal columns for a data frame. The last row has no derivative or step: NaN."""
