@@ -12,7 +12,7 @@ from gdviz.text.inline_maths import with_dollars
 from gdviz.text.markdown import display_maths, markdown_image, markdown_text
 from gdviz.trace import Trace, describe
 
-_LINE_LENGTH = 88
+LINE_LENGTH = 88
 _LONGEST_FORMULA = 70
 """In characters of plain text: about what a page has room for."""
 
@@ -28,7 +28,7 @@ def as_text(trace: Trace, slides: Sequence[Slide], title: str, words: Words) -> 
 
 
 def filled(paragraph: str) -> str:
-    return textwrap.fill(paragraph, _LINE_LENGTH)
+    return textwrap.fill(paragraph, LINE_LENGTH)
 
 
 def as_markdown(

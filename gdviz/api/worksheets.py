@@ -1,0 +1,93 @@
+"""An exercise sheet or its key, and the files that it can become."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from gdviz.errors import GdvizError
+from gdviz.files import Input, PathLike, expanded, refuse_unwritable, replacing
+from gdviz.lesson.worksheet.composing import compose
+from gdviz.lesson.worksheet.documents import as_markdown, as_text
+from gdviz.options import PictureOptions
+from gdviz.text import COMMAND_WORDS, count, styled
+from gdviz.text.inline_maths import with_dollars
+from gdviz.trace import Trace, describe
+
+FORMATS = (".pdf", ".md", ".txt")
+_USUAL_STEPS = 2
+"""From a start of zeros, the first is too easy."""
+
+
+class Worksheet:
+    """The questions or the answers. `explain` makes one, and it prints as text.
+
+    Attributes:
+        title: With whether it holds the answers.
+        notes: Anything that is not as it was asked for.
+    """
+
+    def __init__(
+        self, trace: Trace, steps: int | None, options: PictureOptions, *, is_key: bool
+    ) -> None:
+        self._words, self._font = styled(COMMAND_WORDS, options), options.font
+        self._inputs = [*trace.inputs, *([Input.of(options.style)] if options.style else [])]
+        title = describe.title(trace, self._words, options.title)
+        worked = min(steps or _USUAL_STEPS, trace.iterations)
+        self._sheet = compose(trace, worked, title, self._words, is_key=is_key)
+        self.title = with_dollars(f"{title} ({self._sheet.subtitle})")
+        self.notes = []
+        if steps and worked < steps:
+            self.notes.append(
+                f"The run ends after {count(worked, 'iteration')}, so the worksheet does too. "
+                f"Ask for {steps} iterations to go on."
+            )
+
+    def __repr__(self) -> str:
+        return f"<Worksheet: {self.title}>"
+
+    def __str__(self) -> str:
+        return as_text(self._sheet)
+
+    def _repr_markdown_(self) -> str:
+        return as_markdown(self._sheet)
+
+    def save(self, *paths: PathLike) -> list[str]:
+        """Write each file, and return any notes.
+
+        Args:
+            *paths: Each ends in .pdf, .md or .txt.
+
+        Example:
+            >>> gdviz.explain(gdviz.descend(), worksheet="answers").save("key.pdf", "key.md")
+            []
+        """
+        with ExitStack() as drafts:
+            for path in check_sheets(paths, self._inputs):
+                drafts.enter_context(replacing(path)).write_bytes(self._content(path))
+        return list(self.notes)
+
+    def _content(self, path: Path) -> bytes:
+        if (kind := path.suffix.lower()) != ".pdf":
+            return (as_markdown(self._sheet) if kind == ".md" else f"{self}\n").encode()
+        from gdviz.backends.glyphs import measure_in
+        from gdviz.backends.stills import pages_bytes
+        from gdviz.lesson.worksheet.pages import A4, THEME, pages_of
+        from gdviz.scene.page import Page
+        from gdviz.scene.typesetting import Typesetter
+
+        typesetter = Typesetter(measure_in(self._font))
+        page = Page(A4, 1, THEME, typesetter, self._words, self._font)
+        return pages_bytes(pages_of(self._sheet, typesetter, self._words), page, self.title)
+
+
+def check_sheets(paths: Sequence[PathLike], inputs: Sequence[Input] = ()) -> list[Path]:
+    targets = list(dict.fromkeys(map(expanded, paths)))
+    if not targets:
+        raise GdvizError("Name a file to write, such as worksheet.pdf.")
+    for path in targets:
+        if path.suffix.lower() not in FORMATS:
+            raise GdvizError(
+                f"Cannot write a worksheet as {path}: end its name with one of {', '.join(FORMATS)}."
+            )
+        refuse_unwritable(path, inputs)
+    return targets

@@ -1,0 +1,1 @@
+"""An exercise on a run's first iterations, and its key, as text, Markdown or pages."""
