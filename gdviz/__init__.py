@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from gdviz.api.explaining import Lesson, explain
     from gdviz.api.race import Race
     from gdviz.api.recording import Recorder, record
+    from gdviz.api.tabulating import table
     from gdviz.api.traces import diff
+    from gdviz.api.worksheets import Worksheet
     from gdviz.checker import Verdict
     from gdviz.trace import Comparison, Trace, load
 
@@ -31,6 +33,7 @@ __all__ = [
     "Recorder",
     "Trace",
     "Verdict",
+    "Worksheet",
     "animate",
     "build",
     "check",
@@ -40,6 +43,7 @@ __all__ = [
     "explain",
     "load",
     "record",
+    "table",
     "testing",
 ]
 
@@ -54,6 +58,8 @@ _HOMES = {
     "api.explaining": ("Lesson", "explain"),
     "api.recording": ("Recorder", "record"),
     "api.traces": ("diff",),
+    "api.tabulating": ("table",),
+    "api.worksheets": ("Worksheet",),
     "checker": ("Verdict",),
     "trace": ("Comparison", "Trace", "load"),
 }

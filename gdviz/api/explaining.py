@@ -2,13 +2,14 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from gdviz.api.animation import Animation
 from gdviz.api.keywords import PictureKeywords, spelled_out
 from gdviz.api.outputs import check_outputs
 from gdviz.api.style import with_style
 from gdviz.api.traces import TraceLike, as_trace
+from gdviz.api.worksheets import Worksheet, sheet_options
 from gdviz.export import Progress
 from gdviz.files import PathLike, replacing, resolved
 from gdviz.lesson.document import as_markdown, as_text
@@ -41,7 +42,7 @@ class Lesson(Animation):
         targets = check_outputs(paths, self.options, [".md"], self._inputs)
         documents = [path for path in targets if path.suffix.lower() == ".md"]
         others = [path for path in targets if path not in documents]
-        taken = set(map(resolved, targets))
+        taken = {resolved(file) for path in targets for file in self.files(path)}
         unused = {figure for path in documents for figure in own_figures(path)} - taken
         notes = []
         with ExitStack() as drafts:
@@ -93,22 +94,50 @@ def _notes_on_names(document: Path, figures: list[Path]) -> list[str]:
     ]
 
 
+@overload
+def explain(
+    trace: TraceLike,
+    *,
+    steps: int | None = None,
+    worksheet: None = None,
+    **options: Unpack[PictureKeywords],
+) -> Lesson: ...
+
+
+@overload
+def explain(
+    trace: TraceLike,
+    *,
+    steps: int | None = None,
+    worksheet: Literal["questions", "answers"],
+    **options: Unpack[PictureKeywords],
+) -> Worksheet: ...
+
+
 @spelled_out
 def explain(
-    trace: TraceLike, *, steps: int | None = None, **options: Unpack[PictureKeywords]
-) -> Lesson:
+    trace: TraceLike,
+    *,
+    steps: int | None = None,
+    worksheet: Literal["questions", "answers"] | None = None,
+    **options: Unpack[PictureKeywords],
+) -> Lesson | Worksheet:
     """The worked lesson for a descent on squared residuals or the log loss, plain or with momentum.
 
     Args:
         trace: A trace, or the path of a saved one.
         steps: How many iterations to work through in full. Default: 1, or 2 if the second
-            has more to show.
-        **options: As for `animate`.
+            has more to show. A worksheet has 2.
+        worksheet: "questions" gives an exercise to do by hand instead, and "answers" its key.
+        **options: As for `animate`. A worksheet takes the title and the style.
 
     Example:
         >>> lesson = gdviz.explain(gdviz.descend(), steps=2)
         >>> str(lesson).splitlines()[3]
         '1. The first guess'
     """
-    steps, run = LessonOptions.of({"steps": steps}).steps, as_trace(trace)
-    return Lesson(run, steps or usual_steps(run), with_style(PictureOptions, options))
+    asked, run = LessonOptions.of({"steps": steps, "worksheet": worksheet}), as_trace(trace)
+    if asked.worksheet:
+        is_key = asked.worksheet == "answers"
+        return Worksheet(run, asked.steps, sheet_options(options), is_key=is_key)
+    return Lesson(run, asked.steps or usual_steps(run), with_style(PictureOptions, options))

@@ -7,12 +7,12 @@ import re
 from pathlib import Path
 from typing import Any
 
+from gdviz.api.outputs import is_numbered, numbered
 from gdviz.errors import GdvizError
 from gdviz.files import read_bytes, resolved, write_text
-from gdviz.lesson.figures import own_figures
 
 _FORMAT = "gdviz-lock"
-_TEXT = (".md", ".html", ".svg")
+_TEXT = (".md", ".html", ".svg", ".json", ".csv", ".tex", ".txt")
 """Git may change the line ends of these on checkout."""
 
 
@@ -25,7 +25,9 @@ class Lock:
 
     def state(self, name: str, fingerprint: str) -> str:
         output, entry = self._outputs[name], self._entries.get(name)
-        if not resolved(output).exists():
+        # For a numbered name, it takes the loss of every file to be missing and not just stale.
+        names = entry["files"] if entry and is_numbered(output) else [numbered(output, 0).name]
+        if not any(resolved(output.parent / name).exists() for name in names):
             return "missing"
         if entry is None or entry["inputs"] != fingerprint:
             return "stale"
@@ -33,10 +35,12 @@ class Lock:
         is_intact = all(_digest(output.parent / file) == digest for file, digest in files)
         return "current" if is_intact else "stale"
 
-    def record(self, names: list[str], fingerprint: str) -> None:
-        for name in names:
-            output = self._outputs[name]
-            files = [output, *own_figures(output)] if output.suffix.lower() == ".md" else [output]
+    def knows(self, name: str) -> bool:
+        return name in self._entries
+
+    def record(self, written: dict[str, list[Path]], fingerprint: str) -> None:
+        """`written` has the files for each name."""
+        for name, files in written.items():
             digests = {file.name: _digest(file) for file in files}
             self._entries[name] = {"inputs": fingerprint, "files": digests}
         content = {"format": _FORMAT, "outputs": self._entries}

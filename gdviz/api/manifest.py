@@ -2,18 +2,22 @@
 
 import hashlib
 import json
+import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from gdviz.api.comparing import read_vary
-from gdviz.api.jobs import KEYS
-from gdviz.api.outputs import check_outputs
+from gdviz.api.jobs import COMMANDS, GOLDEN, JOBS, TABLES, job_for
+from gdviz.api.outputs import check_outputs, is_numbered, numbered
+from gdviz.api.style import with_style
+from gdviz.api.worksheets import check_sheets
 from gdviz.errors import GdvizError
 from gdviz.files import Input, expanded, is_path, read_bytes, refuse_unwritable, resolved
 from gdviz.lesson.figures import is_figure_name
-from gdviz.options import DataOptions, PictureOptions, Settings, refuse_unknown
+from gdviz.options import DataOptions, LessonOptions, PictureOptions, Settings, refuse_unknown
+from gdviz.trace.trace import format_for
 from gdviz.version import __version__
 
 _INPUTS = ("data", "traces")
@@ -22,7 +26,7 @@ _SOURCES = {"data", "example", "function"}
 
 @dataclass(frozen=True)
 class Figure:
-    command: str
+    job: str
     outputs: dict[str, Path]
     """By the name in the manifest."""
     options: dict[str, Any]
@@ -41,21 +45,27 @@ def read_manifest(path: Path) -> list[Figure]:
     entries, defaults = manifest.get("figure"), manifest.get("defaults", {})
     if not (isinstance(entries, list) and all(isinstance(e, dict) for e in (defaults, *entries))):
         raise GdvizError(f"{path} needs a [[figure]] table, with double brackets, for each figure.")
-    everything = ["command", *dict.fromkeys(key for keys in KEYS.values() for key in keys)]
+    everything = ["command", *dict.fromkeys(key for keys in COMMANDS.values() for key in keys)]
     refuse_unknown(_underscored(defaults), everything, f"key in the defaults of {path} named")
-    figures = []
+    figures: list[Figure] = []
     for number, entry in enumerate(entries, 1):
         try:
-            figures.append(_figure(_underscored(entry), _underscored(defaults), path.parent))
+            figures += _figures(_underscored(entry), _underscored(defaults), path.parent)
         except GdvizError as error:
             raise GdvizError(f"{path}, figure {number}: {error}") from None
     targets = [resolved(each) for figure in figures for each in figure.outputs.values()]
     for twice in (each for each in targets if targets.count(each) > 1):
         raise GdvizError(f"{path} writes {twice.name} more than once.")
-    for lesson in (each for each in targets if each.suffix.lower() == ".md"):
+    lessons = (resolved(e) for f in figures if f.job == "explain" for e in f.outputs.values())
+    for lesson in (each for each in lessons if each.suffix.lower() == ".md"):
         for each in targets:
             if each.parent == lesson.parent and is_figure_name(each.name, lesson):
                 raise GdvizError(f"{path}: {each.name} is the name of an image of {lesson.name}.")
+    for pattern in filter(is_numbered, targets):
+        for each in (numbered(each, 0) for each in targets if each != pattern):
+            ends = (e[n:] for e in re.findall("[0-9]+", each.name) for n in range(len(e)))
+            if any(numbered(pattern, int(number)) == each for number in ends):
+                raise GdvizError(f"{path}: {each.name} is one of the files of {pattern.name}.")
     inputs = {Input.of(path), *(each for figure in figures for each in figure.inputs)}
     for target in targets:
         refuse_unwritable(target, inputs)
@@ -66,42 +76,86 @@ def _underscored(table: dict[str, Any]) -> dict[str, Any]:
     return {key.replace("-", "_"): value for key, value in table.items()}
 
 
-def _figure(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> Figure:
-    implied = "render" if "traces" in entry else "compare" if "vary" in entry else "animate"
-    command = str(entry.pop("command", defaults.get("command", implied)))
-    refuse_unknown([command], KEYS, "command")
-    refuse_unknown(entry, ("output", *KEYS[command]), "key")
+def _figures(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> list[Figure]:
+    """One for each kind of output that the entry has."""
+    names = _names(entry.pop("output", None), "output")
+    command = str(entry.pop("command", None) or _usual_command(entry, defaults, names))
+    refuse_unknown([command], COMMANDS, "command")
+    refuse_unknown(entry, ("output", *COMMANDS[command]), "key")
     # A figure that names its own source replaces the default one, of whatever kind.
-    inherited = set(KEYS[command]) - (_SOURCES if entry.keys() & _SOURCES else set())
+    inherited = set(COMMANDS[command]) - (_SOURCES if entry.keys() & _SOURCES else set())
     if "function" in entry:
         inherited -= DataOptions.declared().keys()
     options = {key: value for key, value in defaults.items() if key in inherited} | entry
-    names = _names(options.pop("output", None), "output")
-    outputs = {name: folder / expanded(name) for name in names}
-    for kind in (DataOptions, Settings):
+    if "style" in options:
+        options["style"] = folder / expanded(_one_name(options["style"], "style"))
+    for kind in (DataOptions, Settings, LessonOptions):
         kind.of(kind.pick(options))
-    picture = PictureOptions.of(PictureOptions.pick(options))
-    check_outputs(list(outputs.values()), picture, [".md"] if command == "explain" else [])
     if "vary" in options:
         options["vary"] = read_vary(options["vary"])
+    picture = with_style(PictureOptions, PictureOptions.pick(options))
+    jobs: dict[str, dict[str, Path]] = {}
+    for name in names:
+        path = folder / expanded(name)
+        jobs.setdefault(job_for(command, path, options), {})[name] = path
+    for job, outputs in jobs.items():
+        _check_names(job, list(outputs.values()), picture)
+    return [_figure(job, outputs, options, folder) for job, outputs in jobs.items()]
+
+
+def _usual_command(entry: dict[str, Any], defaults: dict[str, Any], names: list[str]) -> str:
+    if not entry.keys() & {"traces", "vary"}:
+        if "worksheet" in entry:
+            return "explain"
+        is_of_a_race = defaults.get("command") == "compare"
+        are_numbers = all(Path(name).suffix.lower() in (*GOLDEN, ".tex") for name in names)
+        if are_numbers and not is_of_a_race and entry.keys() <= set(COMMANDS["trace"]):
+            return "trace"
+    implied = "render" if "traces" in entry else "compare" if "vary" in entry else "animate"
+    return str(defaults.get("command", implied))
+
+
+def _check_names(job: str, outputs: list[Path], picture: PictureOptions) -> None:
+    if job == "worksheet":
+        check_sheets(outputs)
+    elif job == "trace":
+        for path in outputs:
+            format_for(path)
+    elif job in COMMANDS:
+        also = {"explain": [".md"], "compare": list(TABLES), "animate": list(GOLDEN)}
+        check_outputs(outputs, picture, also.get(job, []))
+
+
+def _figure(job: str, outputs: dict[str, Path], given: dict[str, Any], folder: Path) -> Figure:
+    options = {key: value for key, value in given.items() if key in JOBS[job]}
     # The order of keys matters only in `vary`, where it is that of the words in each run's label.
     ordered = options | {"vary": json.dumps(options.get("vary"), default=str)}
+    # A style is known by its content: its path is by now one of this computer's.
+    ordered.pop("style", None)
+    # A golden trace outlives a release, and is held against each new one's numbers.
+    version = None if job == "golden-trace" else __version__
     digest = hashlib.sha256(
-        json.dumps([__version__, command, ordered], sort_keys=True, default=str).encode()
+        json.dumps([version, job, ordered], sort_keys=True, default=str).encode()
     )
-    inputs: list[Input] = []
+    paths = [options["style"]] if "style" in options else []
     holds_out_a_file = is_path(DataOptions(validation=options.get("validation")).validation)
     for key in (*_INPUTS, "validation") if holds_out_a_file else _INPUTS:
         if key in options:
-            paths = [folder.absolute() / expanded(name) for name in _names(options[key], key)]
-            if key == "data" and len(paths) > 1:
-                raise GdvizError("data must name one file.")
-            options[key] = paths if key == "traces" else paths[0]
-            inputs += map(Input.of, paths)
-            for each in paths:
-                # Git may change line ends on checkout, and they do not change a picture.
-                digest.update(read_bytes(each).replace(b"\r\n", b"\n"))
-    return Figure(command, outputs, options, digest.hexdigest(), inputs)
+            names = _names(options[key], key) if key == "traces" else [_one_name(options[key], key)]
+            own = [folder.absolute() / expanded(name) for name in names]
+            options[key] = own if key == "traces" else own[0]
+            paths += own
+    for each in paths:
+        # Git may change line ends on checkout, and they do not change a picture.
+        digest.update(read_bytes(each).replace(b"\r\n", b"\n"))
+    return Figure(job, outputs, options, digest.hexdigest(), list(map(Input.of, paths)))
+
+
+def _one_name(value: Any, key: str) -> str:
+    name, *others = _names(value, key)
+    if others:
+        raise GdvizError(f"{key} must name one file.")
+    return name
 
 
 def _names(value: Any, key: str) -> list[str]:

@@ -34,16 +34,15 @@ def snippets_for(
     Markdown and reStructuredText show only images, so any other file gets a poster that leads to
     it. If no output will do as one, it is written here.
     """
-    files = [
-        file for path in dict.fromkeys(map(expanded, outputs)) for file in animation.files(path)
-    ]
-    alt_text = one_line(with_dollars(animation.alt_text))
-    for number, file in enumerate(files):
+    names = list(dict.fromkeys(map(expanded, outputs)))
+    files = [file for name in names for file in animation.files(name)]
+    alt_texts = (one_line(with_dollars(e)) for name in names for e in animation.alt_texts(name))
+    for number, (file, alt_text) in enumerate(zip(files, alt_texts, strict=True)):
         kind, target = file.suffix.lower(), _from_page(file, page)
         if kind in _IMAGES:
             markup = _image(language, target, alt_text, animation.options.size[0])
         elif kind in _DOCUMENTS:
-            markup = _link(language, target, alt_text)
+            markup = _link(language, target, one_line(with_dollars(animation.scene.title)))
         elif language == "html" and kind in (*_VIDEOS, *_FRAMED):
             markup = _embedded(target, alt_text, animation)
         else:
@@ -81,9 +80,10 @@ def _poster(animation: "Animation", file: Path, files: list[Path]) -> Path:
             return images[-1]
     wanted = file.with_name(f"{file.stem}-{file.suffix[1:]}-poster.png")
     poster = wanted.with_name(free_path(wanted, set(map(resolved, files))).name)
-    scene = animation.scene
+    scene, at = animation.scene, animation.options.at
+    drawing = scene.still(at[0].first if at else None)
     with replacing(poster) as draft:
-        draft.write_bytes(sealed(still_bytes([scene.still(None)], scene.page, "png"), poster.name))
+        draft.write_bytes(sealed(still_bytes([drawing], scene.page, "png"), poster.name))
     print(f"Wrote {poster}, a poster for {file.name}.", file=sys.stderr)
     if poster != wanted:
         print(f"Left {wanted} alone, as somebody else may have made or edited it.", file=sys.stderr)

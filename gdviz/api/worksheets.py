@@ -1,19 +1,22 @@
 """An exercise sheet or its key, and the files that it can become."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
+from gdviz.api.style import with_style
 from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, expanded, refuse_unwritable, replacing
 from gdviz.lesson.worksheet.composing import compose
 from gdviz.lesson.worksheet.documents import as_markdown, as_text
-from gdviz.options import PictureOptions
+from gdviz.options import PictureOptions, StyleOptions, flag
 from gdviz.text import COMMAND_WORDS, count, styled
 from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace, describe
 
-FORMATS = (".pdf", ".md", ".txt")
+_FORMATS = (".pdf", ".md", ".txt")
+SHEET_OPTIONS = (*StyleOptions.declared(), "title")
 _USUAL_STEPS = 2
 """From a start of zeros, the first is too easy."""
 
@@ -80,14 +83,21 @@ class Worksheet:
         return pages_bytes(pages_of(self._sheet, typesetter, self._words), page, self.title)
 
 
+def sheet_options(given: Mapping[str, Any]) -> PictureOptions:
+    options = with_style(PictureOptions, given)
+    for name in (name for name in PictureOptions.pick(given) if name not in SHEET_OPTIONS):
+        raise GdvizError(f"A worksheet has no picture, so drop {flag(name)}.")
+    return options
+
+
 def check_sheets(paths: Sequence[PathLike], inputs: Sequence[Input] = ()) -> list[Path]:
     targets = list(dict.fromkeys(map(expanded, paths)))
     if not targets:
         raise GdvizError("Name a file to write, such as worksheet.pdf.")
     for path in targets:
-        if path.suffix.lower() not in FORMATS:
+        if path.suffix.lower() not in _FORMATS:
             raise GdvizError(
-                f"Cannot write a worksheet as {path}: end its name with one of {', '.join(FORMATS)}."
+                f"Cannot write a worksheet as {path}: end its name with .pdf, .md or .txt."
             )
         refuse_unwritable(path, inputs)
     return targets

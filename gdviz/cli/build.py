@@ -15,11 +15,16 @@ from gdviz.cli.output import tell
     "--check",
     group="Output",
     is_flag=True,
-    help="Write nothing; exit 1 if a figure is missing or stale.",
+    help="Write nothing; exit 1 if anything is missing, stale or changed.",
 )
-@option("--force", group="Output", is_flag=True, help="Make even the figures that are current.")
+@option(
+    "--force",
+    group="Output",
+    is_flag=True,
+    help="Make even what is current, and replace changed golden traces.",
+)
 def build(manifest: str, check: bool, force: bool) -> None:
-    """Make the figures that a manifest lists.
+    """Make the figures, tables and golden traces that a manifest lists.
 
     Keys are the options' own names, and paths are relative to the manifest. Commit the .lock file
     that appears beside it: it records what each figure was made from.
@@ -37,4 +42,4 @@ def build(manifest: str, check: bool, force: bool) -> None:
     states = gdviz.build(manifest, check=check, force=force, report=lambda line: tell([line]))
     for name, state in states.items():
         click.echo(f"{state:8} {name}")
-    sys.exit(1 if {"missing", "stale"} & set(states.values()) else 0)
+    sys.exit(1 if set(states.values()) - {"current", "built"} else 0)

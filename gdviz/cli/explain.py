@@ -3,10 +3,17 @@ from typing import Any
 import click
 
 import gdviz
-from gdviz.cli.command import Command, declared
+from gdviz.cli.command import Command, declared, given
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import picture_keywords, picture_options, tell_summary, write
-from gdviz.options import LessonOptions
+from gdviz.cli.output import (
+    picture_keywords,
+    picture_options,
+    snippet_asked,
+    tell,
+    tell_summary,
+    write,
+)
+from gdviz.options import LessonOptions, PictureOptions
 from gdviz.text import COMMAND_WORDS
 
 
@@ -16,7 +23,9 @@ from gdviz.text import COMMAND_WORDS
 )
 @declared(LessonOptions)
 @descent_options
-def explain(data: str | None, output: tuple[str, ...], steps: int | None, **options: Any) -> None:
+def explain(
+    data: str | None, output: tuple[str, ...], steps: int | None, worksheet: Any, **options: Any
+) -> None:
     """Work through a descent, step by step.
 
     \b
@@ -24,7 +33,11 @@ def explain(data: str | None, output: tuple[str, ...], steps: int | None, **opti
       gdviz explain data.csv --steps 2 -o lesson.md
       gdviz explain --example dosage -o backpropagation.html
       gdviz explain --optimizer momentum --l2 2
+      gdviz explain data.csv --worksheet questions --steps 3 -o homework.pdf
     """
+    if worksheet:
+        _worksheet(data, output, steps, worksheet, options)
+        return
     picture = picture_keywords(options, output, [".md"])
     trace = gdviz.descend(data, **descent_keywords(options))
     lesson = gdviz.explain(trace, steps=steps, **picture)
@@ -33,3 +46,25 @@ def explain(data: str | None, output: tuple[str, ...], steps: int | None, **opti
     else:
         click.echo(lesson.in_words(COMMAND_WORDS))
     tell_summary(trace)
+
+
+def _worksheet(
+    data: str | None, output: tuple[str, ...], steps: int | None, kind: Any, options: dict[str, Any]
+) -> None:
+    from gdviz.api.snippets import link_to
+    from gdviz.api.worksheets import check_sheets, sheet_options
+
+    keywords, (language, page) = given(options, PictureOptions), snippet_asked(options["snippet"])
+    sheet_options(keywords)
+    paths = check_sheets(output) if output or language else []
+    trace = gdviz.descend(data, **descent_keywords(options))
+    sheet = gdviz.explain(trace, steps=steps, worksheet=kind, **keywords)
+    if paths:
+        sheet.save(*paths)
+    else:
+        click.echo(sheet)
+    tell([*(f"Wrote {path}." for path in paths), *sheet.notes])
+    if language:
+        click.echo("\n\n".join(link_to(path, sheet.title, language, page) for path in paths))
+    if kind == "answers":  # The summary of a short run would give the questions' answers away.
+        tell_summary(trace)

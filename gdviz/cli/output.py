@@ -66,7 +66,7 @@ def picture_keywords(
     from gdviz.api.outputs import check_outputs
     from gdviz.api.style import with_style
 
-    keywords, language = given(options, PictureOptions), _snippet(options["snippet"])[0]
+    keywords, language = given(options, PictureOptions), snippet_asked(options["snippet"])[0]
     if outputs:
         check_outputs(outputs, with_style(PictureOptions, keywords), also)
     elif language or keywords.keys() - WordOptions.declared().keys():
@@ -74,7 +74,7 @@ def picture_keywords(
     return keywords
 
 
-def _snippet(language: str | None) -> tuple[str | None, str | None]:
+def snippet_asked(language: str | None) -> tuple[str | None, str | None]:
     """The language of the running command's snippets, if it is to print any, and their page."""
     page = click.get_current_context().params["snippet_from"]
     if page is not None and not language:
@@ -111,6 +111,6 @@ def write(animation: "Animation", outputs: Sequence[str], language: str | None) 
         sizes = ((file, resolved(file).stat().st_size) for file in animation.files(name))
         tell(f"Wrote {file} ({size / 1000:,.0f} kB)." for file, size in sizes)
     tell(notes)
-    language, page = _snippet(language)
+    language, page = snippet_asked(language)
     for markup in snippets_for(animation, outputs, language, page) if language else ():
         click.echo(markup)

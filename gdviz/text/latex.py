@@ -34,7 +34,6 @@ _MATHS = {
     "≥": r"\geq",
     "→": r"\rightarrow",
     "°": r"{}^\circ",
-    "⋮": r"\vdots",
 }
 _TEXT = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
@@ -58,7 +57,9 @@ _SCRIPTS = "<sub>", "<super>"
 
 
 def latex_text(text: str) -> str:
-    """A number that stands alone is set as mathematics, which gives it a true minus sign."""
+    """For a table's cell. A number is set as mathematics, which gives it a true minus sign."""
+    if text == "...":
+        return r"$\vdots$"
     if found := _NUMBER.fullmatch(text):
         digits = found[1].replace("−", "-").replace(",", "{,}").replace("\u202f", r"\,")
         power = rf"\times10^{{{found[2]}{found[3]}}}" if found[3] else ""

@@ -42,8 +42,10 @@ def markdown_table(rows: Cells, left: Sequence[int] | None) -> str:
 def as_latex(rows: Cells, left: Sequence[int] = ()) -> str:
     """A tabular that needs no package. Columns past the page's edge go in another, below it."""
     stacks, widths = [], []
-    for heading, *cells in zip(*rows, strict=True):
-        width = max(map(len, [*cells, *heading.split(), ""]))
+    columns = list(zip(*rows, strict=True))
+    is_wide = sum(max(map(len, each)) + _BETWEEN_COLUMNS for each in columns) > _LATEX_LINE
+    for heading, *cells in columns:
+        width = max(map(len, [*cells, *(heading.split() if is_wide else [heading])]), default=0)
         lines = textwrap.wrap(heading, width or 1, break_long_words=False, break_on_hyphens=False)
         stacks.append(lines if len(lines) == 2 else [heading])
         widths.append(max(width, *map(len, stacks[-1])) + _BETWEEN_COLUMNS)

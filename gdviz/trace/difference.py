@@ -15,7 +15,7 @@ from gdviz.text import PYTHON_WORDS, Phrase, phrase
 from gdviz.trace.loading import load_with_result
 from gdviz.trace.trace import Trace
 
-_RELATIVE_TO_SIZE = 1e-12
+RELATIVE_TO_SIZE = 1e-12
 """The default absolute tolerance, as a fraction of each quantity's size over the run."""
 _OF_THE_PROBLEM = (
     "loss",
@@ -83,7 +83,7 @@ def _results(
         terms = trace.problem.to_data_units(np.diag(sizes)) - origin
         sizes = np.abs(terms).sum(axis=0) + np.abs(origin)
     for name, size in zip(trace.parameters, sizes, strict=True):
-        atol = _RELATIVE_TO_SIZE * size if tolerances.atol is None else tolerances.atol
+        atol = RELATIVE_TO_SIZE * size if tolerances.atol is None else tolerances.atol
         if abs(ours[name] - theirs[name]) > atol + tolerances.rtol * abs(theirs[name]):
             yield _against(phrase("diff.result", name=name), ours[name], theirs[name])
             return
@@ -163,7 +163,7 @@ def _rows(a: Trace, b: Trace, tolerances: Tolerances) -> Iterator[str]:
     ours, theirs = (np.column_stack([e[n][:length] for e in pairs.values()]) for n in range(2))
     gaps = np.nan_to_num(np.abs(ours - theirs))
     sizes = np.nan_to_num(np.abs(theirs))
-    default = _RELATIVE_TO_SIZE * np.maximum.accumulate(sizes)
+    default = RELATIVE_TO_SIZE * np.maximum.accumulate(sizes)
     atol = default if tolerances.atol is None else tolerances.atol
     wrong = gaps > atol + tolerances.rtol * sizes
     if not wrong.any():

@@ -1,7 +1,8 @@
 """The record of a descent as users meet it: something that prints and saves itself."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from gdviz.errors import GdvizError
@@ -16,11 +17,17 @@ from gdviz.files import (
 )
 from gdviz.limits import TRACE_BYTES
 from gdviz.options import refuse_unknown
-from gdviz.text import PYTHON_WORDS, tables
+from gdviz.text import PYTHON_WORDS, Words, listed, tables
 from gdviz.trace import describe, saving
 from gdviz.trace.columns import columns, head_and_tail
 from gdviz.trace.predicting import predictions
 from gdviz.trace.record import Record
+
+SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+_HANDOUTS: dict[str, Callable[..., str]] = {
+    "markdown": tables.as_markdown,
+    "latex": tables.as_latex,
+}
 
 
 class Trace(Record):
@@ -80,18 +87,23 @@ class Trace(Record):
         """The whole outcome in words."""
         return describe.summary(self, PYTHON_WORDS)
 
-    def text(self, format: str) -> Iterable[str]:
-        """In pieces: a "table" of the head and tail, or the whole as "json" or "csv"."""
-        refuse_unknown([format], ("table", *saving.FORMATS), "format")
+    def text(self, format: str, words: Words = PYTHON_WORDS) -> Iterable[str]:
+        """In pieces: the head and tail as a "table", "markdown" or "latex", or the whole as "json"
+        or "csv". `gdviz.table` gives one string, in any notation."""
+        refuse_unknown([format], ("table", *_HANDOUTS, *saving.FORMATS), "format")
+        if format in saving.FORMATS:
+            return saving.FORMATS[format](self)
         if format == "table":
-            return [tables.as_text(head_and_tail(self, PYTHON_WORDS)) + "\n"]
-        return saving.FORMATS[format](self)
+            return [tables.as_text(head_and_tail(self, words)) + "\n"]
+        return [_HANDOUTS[format](head_and_tail(self, _with_spaces(words)), left=()) + "\n"]
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, words: Words = PYTHON_WORDS) -> None:
         """Write the trace to a file.
 
         Args:
-            path: Ends in .json, which `gdviz.load` opens, or in .csv.
+            path: Ends in .json, which `gdviz.load` opens, or .csv; or in .md or .tex, for a table
+                of the head and tail.
+            words: Those of that table. For a notation or a style, use `gdviz.table`.
 
         Example:
             >>> gdviz.descend().save("run.csv")
@@ -102,7 +114,7 @@ class Trace(Record):
             return
         refuse_to_lose_input(path, self.inputs)
         with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-            file.writelines(self.text(format))
+            file.writelines(self.text(format, words))
 
     def __repr__(self) -> str:
         return f"<Trace: {describe.outcome(self, PYTHON_WORDS)}; {self.equation}>"
@@ -111,11 +123,19 @@ class Trace(Record):
         return tables.as_html(head_and_tail(self, PYTHON_WORDS), self.summary())
 
 
+def _with_spaces(words: Words) -> Words:
+    """A terminal's headings are each one word, as in the CSV. A handout's need not be."""
+    usual = (key for key, text in words.templates.items() if text == PYTHON_WORDS.templates[key])
+    headings = (key for key in usual if key.startswith("table."))
+    spaced = {key: words.templates[key].replace("_", " ") for key in headings}
+    return replace(words, templates={**words.templates, **spaced})
+
+
 def format_for(path: PathLike) -> str:
-    name = expanded(path).suffix.lower().lstrip(".")
-    if name not in saving.FORMATS:
-        raise GdvizError(f"Cannot save a trace as {path}: end the name with .json or .csv.")
-    return name
+    if (suffix := expanded(path).suffix.lower()) not in SUFFIXES:
+        known = listed(list(SUFFIXES), joiner="or")
+        raise GdvizError(f"Cannot save a trace as {path}: end the name with {known}.")
+    return SUFFIXES[suffix]
 
 
 def refuse_to_lose_input(path: PathLike, inputs: Sequence[Input]) -> None:

@@ -149,11 +149,12 @@ class _Writer:
             row_loss = -symbols.y * for_one - (ONE - symbols.y) * for_zero
             rules.append(equation(symbols.row_loss, row_loss))
         loss = symbols.loss(symbols.row_loss.summed(), values, count)
-        free, summed = list(self._givens.rates[0]), lambda n: symbols.by_input(n).summed()
+        free = list(self._givens.rates[0])
+        summed = {n: symbols.by_input(n).summed() for n in free}
         derivatives = [
             equation(
                 derivative(symbols.loss_name, values[n]),
-                symbols.derivative(summed(n), n, values[n], count),
+                symbols.derivative(summed[n], n, values[n], count),
             )
             for n in free
         ]
@@ -163,7 +164,9 @@ class _Writer:
             sums = symbols.sums()
             yield self._paragraph([phrase("worksheet.from-sums")])
             squares = equation(symbols.row_loss.summed(), squared_sum(sums, values))
-            yield _rules([squares, *(equation(summed(n), residual_sum(sums, values, n)) for n in free)])
+            yield _rules(
+                [squares, *(equation(summed[n], residual_sum(sums, values, n)) for n in free)]
+            )
 
     def start(self) -> Iterator[Block]:
         symbols, givens, trace, words = self._symbols, self._givens, self._trace, self._words
@@ -179,12 +182,19 @@ class _Writer:
             constants.append(equation(symbols.momentum, givens.momentum))
         if trace.problem.penalty:
             constants.append(equation(symbols.strength, givens.strength))
-            constants += map(equation, symbols.scales or (), givens.scales or ())
+            constants += map(equation, symbols.scales, givens.scales)
             if trace.has_batches:
                 constants.append(equation(symbols.all_rows, givens.all_rows))
         value, new = symbol(words("readout.value")), symbol(words("readout.new"))
-        rules += [equation(term("step"), term("rate") * direction), equation(new, value - term("step"))]
-        headings: list[Cell] = [words("worksheet.parameter"), words("worksheet.first-value"), term("rate")]
+        rules += [
+            equation(term("step"), term("rate") * direction),
+            equation(new, value - term("step")),
+        ]
+        headings: list[Cell] = [
+            words("worksheet.parameter"),
+            words("worksheet.first-value"),
+            term("rate"),
+        ]
         rows: list[list[Cell]] = [
             [name, start, rates[0].get(n, words("readout.fixed"))]
             for n, (name, start) in enumerate(zip(symbols.parameters, givens.start, strict=True))

@@ -65,7 +65,10 @@ def _text_cell(cell: Cell) -> str:
 
 
 def as_markdown(sheet: Sheet) -> str:
-    parts = [f"# {markdown_text(sheet.title)}", *map(markdown_text, (sheet.subtitle, _fields(sheet)))]
+    parts = [
+        f"# {markdown_text(sheet.title)}",
+        *map(markdown_text, (sheet.subtitle, _fields(sheet))),
+    ]
     for block in _in_order(sheet.blocks):
         match block:
             case Heading(text, is_minor):

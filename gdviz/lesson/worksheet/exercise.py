@@ -37,13 +37,22 @@ class Terms:
     strength: Expression
     momentum: Expression
     all_rows: Expression
-    scales: list[Expression] | None
+    scales: list[Expression]
     """What each weight is divided by in the penalty, if that counts in the data's units."""
 
     def __init__(self, trace: Trace) -> None:
         self._trace, self._problem = trace, trace.problem
         self._is_sum = trace.problem.convention == "ssr"
-        self._is_halved = trace.problem.convention == "half-mse" or trace.problem.predicts_probability
+        self._is_halved = (
+            trace.problem.convention == "half-mse" or trace.problem.predicts_probability
+        )
+
+    @property
+    def _units(self) -> Floats:
+        penalty = self._problem.penalty
+        if penalty and penalty.is_on_raw_weights and self._trace.settings.is_scaled:
+            return penalty.units[:-1]
+        return np.empty(0)
 
     def loss(
         self, summed: Expression, values: Sequence[Expression], count: Expression
@@ -58,7 +67,9 @@ class Terms:
         if self.scales:
             weights = [weight / scale for weight, scale in zip(weights, self.scales, strict=True)]
         penalty = self.strength * total(weight.squared() for weight in weights)
-        return loss + (penalty / (TWO * self.all_rows) if self._is_halved else self._share(penalty, count))
+        return loss + (
+            penalty / (TWO * self.all_rows) if self._is_halved else self._share(penalty, count)
+        )
 
     def derivative(
         self, summed: Expression, parameter: int, value: Expression, count: Expression
@@ -121,7 +132,9 @@ class Symbols(Terms):
         if weights > 1:
             self.parameters = [symbol(words("symbol.weight"), n) for n in numbers]
             self.parameters.append(symbol(words("symbol.intercept")))
-        self.loss_name = self.term("loss") if problem.penalty else symbol(words.of(problem.loss_name))
+        self.loss_name = (
+            self.term("loss") if problem.penalty else symbol(words.of(problem.loss_name))
+        )
         self.residual, self.predicted = self.term("residual"), self.term("predicted")
         self.score = self.term("score") if problem.predicts_probability else self.predicted
         self.row_loss = self.residual.squared()
@@ -130,9 +143,7 @@ class Symbols(Terms):
         self.count = symbol(words("symbol.count"))
         self.strength, self.momentum = self.term("strength"), self.term("momentum")
         self.all_rows = self.term("all-rows") if trace.has_batches else self.count
-        self.scales = None
-        if problem.penalty and trace.settings.is_scaled and problem.penalty.is_on_raw_weights:
-            self.scales = [symbol(words("term.scale"), n) for n in numbers]
+        self.scales = [symbol(words("term.scale"), n) for n in numbers[: len(self._units)]]
 
     def term(self, key: str) -> Expression:
         return symbol(self._words(f"term.{key}"))
@@ -162,7 +173,7 @@ class Samples:
         batches = map(trace.batch, range(steps))
         self.batches = [every if each is None else np.sort(each) for each in batches]
         self.are_summed = not trace.has_batches and len(every) > MOST_ROWS
-        self.rows = np.unique(self.batches[0] if len(every) == len(self.batches[0]) else np.concatenate(self.batches))
+        self.rows = np.unique(np.concatenate(self.batches)) if trace.has_batches else every
         self._refuse_too_much(trace)
         weights = range(len(trace.parameters) - 1)
         factors = (trace.problem.chain_factors(trace.values[0], n, self.rows) for n in weights)
@@ -209,10 +220,7 @@ class Givens(Terms):
         self.start = [self.column([each])[0] for each in trace.values[0]]
         self.strength = self._constant(trace.settings.l2 or 0)
         self.momentum = self._constant(trace.settings.momentum or 0)
-        self.scales = None
-        if (penalty := trace.problem.penalty) and trace.settings.is_scaled:
-            if penalty.is_on_raw_weights:
-                self.scales = [self._constant(1 / unit) for unit in penalty.units[:-1]]
+        self.scales = [self._constant(1 / unit) for unit in self._units]
         self.rates = [self._rates(trace, row) for row in range(len(samples.batches))]
         """For each iteration and each parameter that is free."""
         self.sums = {

@@ -75,7 +75,10 @@ class Expression:
         right = other._operand(binding + 1)
         value = None if self.value is None or other.value is None else work(self.value, other.value)
         return Expression(
-            f"{left.latex} {latex} {right.latex}", f"{left.text} {text} {right.text}", value, binding
+            f"{left.latex} {latex} {right.latex}",
+            f"{left.text} {text} {right.text}",
+            value,
+            binding,
         )
 
     def _operand(self, binding: int) -> "Expression":

@@ -196,8 +196,8 @@ class _Layout:
         for row in rows:
             height = max(each.height for each in row)
             drops = ((height - each.height) / 2 if block.are_rules else 0 for each in row)
-            marks = [m for each, drop in zip(row, drops, strict=True) for m in each.placed(drop)]
-            bands.append(_Band(height + gap, marks))
+            placed = [m for each, drop in zip(row, drops, strict=True) for m in each.placed(drop)]
+            bands.append(_Band(height + gap, placed))
         return bands
 
     def _line(self, line: Expression, is_rule: bool, room: float) -> _Band:
@@ -224,7 +224,7 @@ class _Layout:
             widths = _spread(widths, room, table) if shrink == 1 else widths
         edges = [left + shrink * each for each in (0, *accumulate(widths))]
         has_blanks = any(BLANK in row for row in table.rows)
-        bands = []
+        bands: list[_Band] = []
         for n, (labels, cells) in enumerate(zip(rows, (table.headings, *table.rows), strict=True)):
             height = self._ems(1.75 if table.holds_answers or not n else _LEADING)
             band = _Band(_HANDWRITING if has_blanks and n else height)

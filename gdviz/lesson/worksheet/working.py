@@ -105,7 +105,12 @@ class Working:
         return result
 
     def _move(self, n: int, summed: Expression, count: Expression) -> list[Expression]:
-        symbols, givens, value, lines = self._symbols, self.givens, self._values[n], list[Expression]()
+        symbols, givens, value, lines = (
+            self._symbols,
+            self.givens,
+            self._values[n],
+            list[Expression](),
+        )
         name = derivative(symbols.loss_name, symbols.parameters[n])
         slope = direction = self._line(lines, name, givens.derivative(summed, n, value, count))
         if self._trace.settings.has_velocity:
@@ -128,7 +133,9 @@ class Working:
             (symbols.y, y),
         ]
         if len(inputs) > 1:
-            columns = [(self._words("worksheet.sample"), [whole(row + 1) for row in batch.tolist()])]
+            columns = [
+                (self._words("worksheet.sample"), [whole(row + 1) for row in batch.tolist()])
+            ]
         predicted = [result(score(self._values, x)) for x in zip(*inputs, strict=True)]
         if self._trace.problem.predicts_probability:
             columns.append((symbols.score, predicted))
