@@ -65,7 +65,7 @@ class _Picture(Artist):
     def draw(self, renderer: RendererBase) -> None:
         place = self.get_window_extent()
         if self.get_visible() and place.width > 0:
-            pen = _FigurePen(renderer, place, self._box)
+            pen = _FigurePen(renderer, place, self._box, self._font)
             with np.errstate(all="ignore"):
                 for mark in self._marks:
                     paint(mark, pen)
@@ -75,8 +75,8 @@ class _Picture(Artist):
 class _FigurePen(Pen):
     """For a renderer of any resolution, whose units may be too coarse to round anything to."""
 
-    def __init__(self, renderer: RendererBase, place: Bbox, page: Box) -> None:
-        super().__init__(renderer, place.width / page.width, place.x0, place.y1)
+    def __init__(self, renderer: RendererBase, place: Bbox, page: Box, font: str | None) -> None:
+        super().__init__(renderer, place.width / page.width, place.x0, place.y1, font)
         self._page, self._units_a_point = page, float(np.asarray(renderer.points_to_pixels(1)))
 
     def snapped(self, value: float, width: float) -> float:

@@ -79,7 +79,7 @@ def _add(deck: Any, slide: Slide, background: str, ink: str) -> None:
 
 
 def _list_notes_master(deck: Any) -> None:
-    """python-pptx leaves it out, and Keynote then refuses the file."""
+    """python-pptx leaves it out, which is reported to make Keynote refuse the file."""
     key = deck.part.relate_to(deck.part.notes_master_part, RELATION.NOTES_MASTER)
     entry = f'<p:notesMasterId r:id="{key}"/>'
     listing = parse_xml(f"<p:notesMasterIdLst {nsdecls('p', 'r')}>{entry}</p:notesMasterIdLst>")
