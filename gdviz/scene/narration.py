@@ -84,9 +84,11 @@ class Narrator:
         worked = moving.tolist()
         if len(moving) > _MOST_WORKED:
             worked = [n for n in tabled_parameters(run, is_small=False) if trace.free[n]]
-            yield words("deck.some", shown=len(worked), total=words.whole(len(moving)))
+            yield words("deck.some", shown=len(worked), total=len(moving))
         if trace.has_batches:
             yield words("deck.batch")
+        if trace.stride > 1:
+            yield words("deck.stride", iterations=words.plural("count.iteration", trace.stride))
         for parameter in worked:
             name = with_meaning(trace, parameter, words)[0]
             lines = working(trace, row, parameter, words)

@@ -24,6 +24,7 @@ WORDS = {
     "deck.measures": "({measures})",
     "deck.some": "The {shown} of the {total} parameters that move most:",
     "deck.batch": "The derivatives are on this step's batch. The loss is on all the rows.",
+    "deck.stride": "Each step here is the sum of {iterations}.",
     "deck.line": "{parameter}: {working}",
     "deck.derivative": "derivative = {derivative}",
     "deck.step": "derivative × {rate_name} = step size: {derivative} × {rate} = {step}",
