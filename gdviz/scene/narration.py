@@ -11,6 +11,7 @@ from gdviz.scene.timeline import Moment
 from gdviz.scene.update_table import tabled_parameters
 from gdviz.scene.working import working
 from gdviz.text import Words
+from gdviz.text.words import joined
 from gdviz.trace import describe
 
 _MOST_WORKED, _LONGEST_EQUATION, _LOSS_DIGITS = 8, 200, 6
@@ -71,7 +72,7 @@ class Narrator:
             else:
                 yield words("deck.loss", **now)
         if others := measures(run, moment, words):
-            yield words("deck.measures", measures=tuple(others))
+            yield words("deck.measures", measures=joined(others))
 
     def _arithmetic(self, run: Run, moment: Moment, beat: Beat) -> Iterator[str]:
         words, trace, row = self._words, run.trace, run.row(moment)
