@@ -34,7 +34,6 @@ _MATHS = {
     "≥": r"\geq",
     "→": r"\rightarrow",
     "°": r"{}^\circ",
-    "⋮": r"\vdots",
 }
 _TEXT = {
     **{sign: "\\" + sign for sign in "&%$#_{}"},
@@ -58,7 +57,9 @@ _SCRIPTS = "<sub>", "<super>"
 
 
 def latex_text(text: str) -> str:
-    """A number that stands alone is set as mathematics, which gives it a true minus sign."""
+    """For a table's cell. A number is set as mathematics, which gives it a true minus sign."""
+    if text == "...":
+        return r"$\vdots$"
     if found := _NUMBER.fullmatch(text):
         digits = found[1].replace("−", "-").replace(",", "{,}").replace("\u202f", r"\,")
         power = rf"\times10^{{{found[2]}{found[3]}}}" if found[3] else ""
@@ -93,7 +94,7 @@ def _kind(letter: str) -> str:
 
 def _letter(letter: str) -> str:
     """Empty if the default fonts lack it."""
-    base, *marks = unicodedata.normalize("NFD", letter)
+    base, *marks = list(unicodedata.normalize("NFD", letter))
     if letter in _TEXT or letter.isascii() or letter in _OTHER_LETTERS:
         return _TEXT.get(letter, letter)
     if base.isascii() and len(marks) == 1 and marks[0] in _ACCENT_COMMANDS:
