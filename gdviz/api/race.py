@@ -88,30 +88,27 @@ class Race:
         left = [n for n, key in enumerate(_COLUMNS) if key not in ("iterations", "loss")]
         return tables.as_text(self._cells(words), left)
 
-    def method(self) -> str:
+    def method(self, words: Words = PYTHON_WORDS) -> str:
         """What every run has in common."""
-        shared = ", ".join(describe.method(self.traces, PYTHON_WORDS))
-        return PYTHON_WORDS("comparison.shared", method=shared or phrase("comparison.only-data"))
+        shared = ", ".join(describe.method(self.traces, words))
+        return words("comparison.shared", method=shared or phrase("comparison.only-data"))
 
     def remarks(self, words: Words = PYTHON_WORDS) -> list[str]:
         """What the runs share, and the diagnosis of each that has one."""
         diagnoses = (describe.diagnosis(trace, words) for trace in self.traces)
-        pairs = zip(self.labels, fitness(self.traces), strict=True)
+        labels = list(map(words.of, self._labels))
+        pairs = zip(labels, fitness(self.traces), strict=True)
         verdicts = [words(f"comparison.{key}", run=label) for label, key in pairs if key]
         shared = [words("comparison.same-split")] if self.traces[0].learning_curves else []
         return [
-            " ".join([self.method(), *shared]),
+            " ".join([self.method(words), *shared]),
             *describe.columns(self.traces[0], words),
             *(
                 [words("comparison.verdicts", verdicts=words.listed(verdicts, 12))]
                 if verdicts
                 else []
             ),
-            *(
-                f"{label}: {text}"
-                for label, text in zip(self.labels, diagnoses, strict=True)
-                if text
-            ),
+            *(f"{label}: {text}" for label, text in zip(labels, diagnoses, strict=True) if text),
         ]
 
     def _measures(self, trace: Trace) -> dict[str, float]:

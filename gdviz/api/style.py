@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from gdviz import limits
 from gdviz.errors import GdvizError
-from gdviz.files import read_bytes
+from gdviz.files import expanded, read_bytes
 from gdviz.options import StyleOptions, WordOptions, refuse_unknown
 from gdviz.text import PICTURE_WORDS, styled
 from gdviz.text.notation import in_notation
@@ -29,6 +29,8 @@ def with_style(kind: type[Styled], given: Mapping[str, Any]) -> Styled:
 
 
 def _read(path: str, has_maths: bool) -> StyleOptions:
+    if path == "-" or expanded(path).is_fifo():
+        raise GdvizError("A style may be read more than once, so give a file and not a pipe.")
     content = read_bytes(path, limits.STYLE_BYTES)
     try:
         # PowerShell's > writes UTF-16, which JSON's rule for Unicode finds too.

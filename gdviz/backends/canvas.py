@@ -80,4 +80,5 @@ def frame_stream(scene: Scene, *, loop: bool, merge: bool) -> FrameStream:
         colours,
         scene.title,
         scene.description,
+        scene.controls,
     )

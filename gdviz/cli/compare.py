@@ -5,9 +5,8 @@ import click
 import gdviz
 from gdviz.cli.command import Command, given, option
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import picture_keywords, picture_options, tell, write
+from gdviz.cli.output import message_words, picture_keywords, picture_options, tell, write
 from gdviz.options import WordOptions
-from gdviz.text import COMMAND_WORDS
 
 
 @click.command(cls=Command)
@@ -52,6 +51,6 @@ def compare(
     picture = picture_keywords(options, output)
     race = gdviz.compare(data, vary=vary, **descent_keywords(options))
     click.echo(race.table(table_format, **given(options, WordOptions)))
-    tell(race.remarks(COMMAND_WORDS))
+    tell(race.remarks(message_words()))
     if output:
         write(race.animate(**picture), output, options["snippet"])

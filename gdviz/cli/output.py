@@ -11,7 +11,7 @@ from gdviz.cli.command import Decorated, declared, given, option
 from gdviz.errors import GdvizError
 from gdviz.files import expanded, resolved
 from gdviz.options import PictureOptions, WordOptions
-from gdviz.text import COMMAND_WORDS
+from gdviz.text import COMMAND_WORDS, Words, styled
 
 if TYPE_CHECKING:
     from gdviz import Animation, Trace
@@ -89,10 +89,18 @@ def tell(lines: Iterable[str]) -> None:
         click.echo(line, err=True)
 
 
+def message_words() -> Words:
+    """In the running command's notation. Messages are not translated."""
+    from gdviz.api.style import with_style
+
+    options = with_style(WordOptions, given(click.get_current_context().params, WordOptions))
+    return styled(COMMAND_WORDS, WordOptions(notation=options.notation))
+
+
 def tell_summary(trace: "Trace") -> None:
     from gdviz.trace.describe import summary
 
-    tell([summary(trace, COMMAND_WORDS)])
+    tell([summary(trace, message_words())])
 
 
 def write(animation: "Animation", outputs: Sequence[str], language: str | None) -> None:

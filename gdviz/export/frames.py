@@ -1,6 +1,6 @@
 """What a writer is given: pictures in order, and nothing about what they show."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from gdviz.arrays import Pixels
@@ -33,3 +33,5 @@ class FrameStream:
     """Colours as #rrggbb that a palette must keep exactly. The first is the background."""
     title: str
     description: str
+    controls: Mapping[str, str]
+    """The words of a player's controls, and their `language`."""

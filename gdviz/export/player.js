@@ -46,7 +46,7 @@
   function setPlaying(wanted) {
     playing = wanted;
     owed = 0;
-    play.textContent = playing ? "Pause" : "Play";
+    play.textContent = playing ? play.dataset.pause : play.dataset.play;
     numbers.setAttribute("aria-live", playing ? "off" : "polite");
   }
 

@@ -25,6 +25,7 @@ class PlayerWriter(Writer):
         before, self._after = (Template(half) for half in page.split("$frames"))
         background = stream.flat_colours[0]
         self._fields = {
+            **{f"words_{key}": html.escape(text) for key, text in stream.controls.items()},
             "title": html.escape(stream.title),
             "description": html.escape(stream.description),
             "background": background,

@@ -21,7 +21,7 @@ from gdviz.scene.page import Page
 from gdviz.scene.parts.relief import band_levels
 from gdviz.scene.scene import Click, FrameInfo, Scene
 from gdviz.scene.timeline import frame_count
-from gdviz.scene.typesetting import Measure
+from gdviz.scene.typesetting import Measure, word_count
 from gdviz.text import Phrase, Words
 from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace, describe
@@ -168,7 +168,7 @@ class LessonScene(Scene):
         return ILLUSTRATIONS[self._slides[number].visual.kind].still_at
 
     def _seconds(self, slide: Slide) -> float:
-        words, formulas = len(self._words.of(slide.caption).split()), len(slide.formulas)
+        words, formulas = word_count(self._words.of(slide.caption)), len(slide.formulas)
         reading = words / _WORDS_A_SECOND + _TO_READ_A_FORMULA * formulas
         watching = max(ILLUSTRATIONS[slide.visual.kind].seconds, _BETWEEN_FORMULAS * formulas)
         return max(reading, _LEAD_IN + watching + _PAUSE)
@@ -236,18 +236,9 @@ class LessonScene(Scene):
         """All at one size, as large as fits, and centred in the board's height."""
         if not slide.formulas:
             return []
-        label, theme = self.page.typesetter.label, self.page.theme
-        labels = [
-            label(
-                each.typeset(self._words),
-                board.left,
-                0,
-                _FORMULA_SIZE,
-                getattr(theme, each.idea),
-                maths=True,
-            )
-            for each in slide.formulas
-        ]
+        label, theme, words = self.page.typesetter.label, self.page.theme, self._words
+        styles = ((each.typeset(words), getattr(theme, each.idea)) for each in slide.formulas)
+        labels = [label(e, board.left, 0, _FORMULA_SIZE, ink, maths=True) for e, ink in styles]
         ems = np.array([_TALL_LINE_EMS if each.is_tall else _LINE_EMS for each in slide.formulas])
         widest = max(each.width for each in labels)
         size = min(_FORMULA_SIZE * min(1, board.width / widest), board.height / ems.sum())

@@ -123,7 +123,9 @@ class Run:
             return np.array(self.trace.values[-1])
         row, turn = self.row(moment), self.turn(moment)
         values, moving = self.before_turn(row, turn), self.turns[turn]
-        values[moving] -= (moment.time % 1 * len(self.turns) - turn) * self.trace.steps[row, moving]
+        # Rounded, so that a move which has all but landed shows its exact end.
+        fraction = round(moment.time % 1 * len(self.turns) - turn, 7)
+        values[moving] -= fraction * self.trace.steps[row, moving]
         return values
 
     def loss(self, moment: Moment) -> float:

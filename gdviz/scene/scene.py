@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gdviz.options.picture import Span
 from gdviz.scene.marks import Drawing
 from gdviz.scene.page import Page
+from gdviz.text.inline_maths import with_dollars
 
 
 class FrameInfo(NamedTuple):
@@ -35,6 +36,13 @@ class Scene(ABC):
     description: str
     colours: tuple[str, ...] = ()
     """Flat colours besides the theme's."""
+
+    @property
+    def controls(self) -> dict[str, str]:
+        """The words that a player needs, by the last part of their keys."""
+        words = self.page.words
+        keys = ["language", *(key for key in words.templates if key.startswith("player."))]
+        return {key.removeprefix("player."): with_dollars(words(key)) for key in keys}
 
     @abstractmethod
     def drawing(self, frame: int) -> Drawing: ...

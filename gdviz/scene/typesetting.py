@@ -90,6 +90,11 @@ def _pieces(text: str, at: str) -> Iterator[tuple[str, str]]:
         yield from (("", each) for each in rest)
 
 
+def word_count(text: str) -> float:
+    """For the time that it takes to read. A word of Chinese or Japanese has about two letters."""
+    return sum(1 if gap else 0.5 for gap, _ in _pieces(text, " "))
+
+
 def clear_of(taken: Sequence[Mark], labels: Iterable[Label]) -> list[Label]:
     """Those labels, in order of importance, that touch no text placed before them."""
     boxes = [mark.box for mark in taken if isinstance(mark, Label)]

@@ -128,7 +128,7 @@ def test_a_formula_is_never_cut_in_two(heights):
 
 
 def test_a_caption_with_no_spaces_is_wrapped_whole(heights):
-    sentence = "梯度下降从任意一个猜测开始，然后一步一步地改进它。" * 3
+    sentence = "梯度下降从任意一个猜测开始，然后一步一步地改进它。" * 5
     lesson = gdviz.explain(heights, text={"slide.guess": sentence, "slide.x": ""})
     texts = [getattr(mark, "text", "") for mark in lesson.scene.drawing(0).marks]
     lines = [text for text in texts if re.search("[\u4e00-\u9fff]", text)]

@@ -1,10 +1,13 @@
 """A style reaches every word and every number of every kind of picture."""
 
+import html
 import re
 import tomllib
+from pathlib import Path
 
 import pytest
 
+import gdviz
 from gdviz.api.default_style import default_style
 
 from kinds import KINDS, shown
@@ -13,7 +16,7 @@ DEFAULTS = tomllib.loads(default_style())["text"]
 CYRILLIC = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", 2 * "абцдефгхийклмнопярстужвьыз"
 )
-MATHEMATICS = r"\\[a-zA-Z]+|\b(ln|sy)\b|--[a-z-]+ ?[a-z]*|\b[a-z_]+=(\"\w+\")?"
+MATHEMATICS = r"\\[a-zA-Z]+|\b(ln|sy|[awb]j)\b|--[a-z-]+ ?[a-z]*|\b[a-z_]+=(\"\w+\")?"
 """LaTeX's commands, symbols, and options to type."""
 
 
@@ -45,3 +48,13 @@ def test_no_parameter_loss_or_rate_keeps_its_words_in_a_notation(kind):
 def test_any_text_may_be_empty_or_far_too_long(kind, filler):
     texts = shown(kind, text={key: filler for key in DEFAULTS if key != "months"})
     assert not any("iteration" in text for text in texts)
+
+
+def test_the_players_controls_are_translated(heights):
+    text = {key: transliterated(template) + '"<' for key, template in DEFAULTS.items()}
+    gdviz.animate(heights, text=text, frames=2).save("a.html")
+    page = Path("a.html").read_text("utf-8")
+    controls = page[page.index('<div id="controls">') : page.index('<pre id="numbers">')]
+    said = re.findall(r'>([^<]+)<|(?:title|label|data-\w+)="([^"]*)"', controls)
+    assert len(said) > 10 and 'lang="ен&quot;&lt;"' in page
+    assert not re.search("[a-zA-Z]", html.unescape("".join(map("".join, said))))

@@ -101,4 +101,5 @@ def shown(kind, **options):
     for frame in range(scene.length):
         texts |= {each.text for each in scene.drawing(frame).marks if isinstance(each, Label)}
         texts |= set(scene.frame_info(frame)[1:])
+    texts |= {text for click in scene.clicks() for text in click[1:]}
     return texts | ({str(picture)} if kind.startswith("lesson ") else set())

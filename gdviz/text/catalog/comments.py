@@ -136,6 +136,7 @@ _COMMENTS = {
     "readout.loss": "Over the loss, at the bottom right.",
     "readout.caption": "A parameter's numbers, as text under the player.",
     "progress": "Along the bottom, for a recorded loop.",
+    "player": "A control of the HTML player, or the key that works it.",
     # The lesson.
     "lesson.description": "Describes the lesson to a screen reader.",
     "lesson.method": "Opens a written lesson.",
@@ -157,6 +158,7 @@ _COMMENTS = {
     "term": "Within the formulas of a lesson or a worksheet.",
     # Slides.
     "deck": "In a slide's notes for the speaker.",
+    "deck.says": "What a slide shows, in its notes and its alt text.",
     "deck.when": "The {when} of a slide's title.",
     "deck.title": "A slide's title, for the outline and for screen readers.",
     "deck.alt": "Describes a slide to a screen reader.",
