@@ -64,12 +64,13 @@ class Worksheet:
             >>> gdviz.explain(gdviz.descend(), worksheet="answers").save("key.pdf", "key.md")
             []
         """
+        notes = list(self.notes)
         with ExitStack() as drafts:
             for path in check_sheets(paths, self._inputs):
-                drafts.enter_context(replacing(path)).write_bytes(self._content(path))
-        return list(self.notes)
+                drafts.enter_context(replacing(path)).write_bytes(self._content(path, notes))
+        return notes
 
-    def _content(self, path: Path) -> bytes:
+    def _content(self, path: Path, notes: list[str]) -> bytes:
         if (kind := path.suffix.lower()) != ".pdf":
             return (as_markdown(self._sheet) if kind == ".md" else f"{self}\n").encode()
         from gdviz.backends.glyphs import measure_in
@@ -80,7 +81,10 @@ class Worksheet:
 
         typesetter = Typesetter(measure_in(self._font))
         page = Page(A4, 1, THEME, typesetter, self._words, self._font)
-        return pages_bytes(pages_of(self._sheet, typesetter, self._words), page, self.title)
+        pages = pages_of(self._sheet, typesetter, self._words)
+        if len(pages) > 2:
+            notes.append(f"{path} has {len(pages)} pages. For two, ask for fewer steps.")
+        return pages_bytes(pages, page, self.title)
 
 
 def sheet_options(given: Mapping[str, Any]) -> PictureOptions:

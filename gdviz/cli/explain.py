@@ -60,10 +60,11 @@ def _worksheet(
     trace = gdviz.descend(data, **descent_keywords(options))
     sheet = gdviz.explain(trace, steps=steps, worksheet=kind, **keywords)
     if paths:
-        sheet.save(*paths)
+        notes = sheet.save(*paths)
+        tell([*(f"Wrote {path}." for path in paths), *notes])
     else:
         click.echo(sheet)
-    tell([*(f"Wrote {path}." for path in paths), *sheet.notes])
+        tell(sheet.notes)
     if language:
         click.echo("\n\n".join(link_to(path, sheet.title, language, page) for path in paths))
     if kind == "answers":  # The summary of a short run would give the questions' answers away.

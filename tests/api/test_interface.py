@@ -23,7 +23,9 @@ FUNCTIONS = [
     gdviz.Race.animate,
     gdviz.Recorder.add,
     gdviz.Recorder.extend,
+    gdviz.Trace.predict,
     gdviz.Trace.save,
+    gdviz.Worksheet.save,
 ]
 
 

@@ -88,23 +88,27 @@ class _Writer:
     def data(self) -> Iterator[Block]:
         symbols, givens, data, words = self._symbols, self._givens, self._data, self._words
         names = self._trace.parameters[:-1] if self._trace.problem.has_powers else data.features
-        named: list[Cell] = [*map(Named, (*names, data.target), (*symbols.inputs, symbols.y))]
+        named: list[Cell] = [*map(_named, (*names, data.target), (*symbols.inputs, symbols.y))]
         yield Heading(words("worksheet.data"))
-        about = self._paragraph(list(self._about_the_data()))
+        about = list(self._about_the_data())
         if givens.sums:
-            pairs = zip((*names, data.target), (*symbols.inputs, symbols.y), strict=True)
-            headings = words("worksheet.column"), words("worksheet.symbol")
-            sums = sorted(symbols.sums().items(), key=lambda each: len(names) not in each[0])
-            lines = [[equation(name, givens.sums[key])] for key, name in sums]
-            yield Beside(Table(headings, list(pairs)), [about, Equations(lines)])
+            meanings = tuple(
+                phrase("worksheet.meaning", symbol=each.symbol.text, column=each.name)
+                for each in named
+                if isinstance(each, Named)
+            )
+            about += [phrase("worksheet.meanings", meanings=meanings)] if meanings else []
+            # The count comes first, then the plain sums, and then those of products.
+            sums = sorted(symbols.sums().items(), key=lambda each: -each[0].count(len(names)))
+            yield self._paragraph(about)
+            yield Equations([[equation(name, givens.sums[key])] for key, name in sums])
             return
         rows = [[whole(row + 1), *cells] for row, cells in givens.rows.items()]
         if self._trace.settings.is_scaled and len(names) == 1:
-            named.insert(0, Named(names[0], symbol("x")))
-            named[1] = symbols.inputs[0]
+            named[:1] = _named(names[0], symbol("x")), symbols.inputs[0]
             for row, x in zip(rows, givens.raw(), strict=True):
                 row.insert(1, x)
-        yield Beside(Table([words("worksheet.sample"), *named], rows), [about])
+        yield Beside(Table([words("worksheet.sample"), *named], rows), [self._paragraph(about)])
 
     def _about_the_data(self) -> Iterator[Phrase]:
         trace, data, givens = self._trace, self._data, self._givens
@@ -230,10 +234,10 @@ class _Writer:
 
     def task(self) -> Iterator[Block]:
         rounding = self._givens.rounding
-        rule = "significant" if rounding.is_significant else "places"
         sentences = [
             phrase("worksheet.task", iterations=plural("count.iteration", self._steps)),
-            phrase(f"worksheet.round.{rule}", digits=rounding.digits),
+            phrase(f"worksheet.round.{rounding.kind}", digits=rounding.digits),
+            phrase("worksheet.carry-on"),
         ]
         if self._givens.are_rounded:
             sentences.append(phrase("worksheet.rounded-givens"))
@@ -267,6 +271,10 @@ class _Writer:
         for loss in working.losses[self._steps :]:
             rows.append([words("worksheet.end"), answer(loss), *[None] * (len(headings) - 2)])
         return Table(headings, rows, holds_answers=True)
+
+
+def _named(name: str, letter: Expression) -> Cell:
+    return letter if name == letter.text else Named(name, letter)
 
 
 def _rules(lines: Sequence[Expression]) -> Equations:

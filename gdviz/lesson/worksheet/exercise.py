@@ -60,23 +60,23 @@ class Terms:
         """From the sum of the squared residuals, or of the samples' log losses."""
         loss = summed
         if not self._is_sum:
-            loss = summed / (TWO * count if self._problem.convention == "half-mse" else count)
+            loss = summed.over(TWO * count if self._problem.convention == "half-mse" else count)
         if not self._problem.penalty:
             return loss
         weights = values[:-1]
         if self.scales:
             weights = [weight / scale for weight, scale in zip(weights, self.scales, strict=True)]
         penalty = self.strength * total(weight.squared() for weight in weights)
-        return loss + (
-            penalty / (TWO * self.all_rows) if self._is_halved else self._share(penalty, count)
-        )
+        if self._is_halved:
+            return loss + penalty.over(TWO * self.all_rows)
+        return loss + self._share(penalty, count)
 
     def derivative(
         self, summed: Expression, parameter: int, value: Expression, count: Expression
     ) -> Expression:
         """From the sum of each residual times the parameter's input."""
         fit = -summed if self._is_halved else -TWO * summed
-        fit = fit if self._is_sum else fit / count
+        fit = fit if self._is_sum else fit.over(count)
         if not self._problem.penalty or self._problem.is_intercept[parameter]:
             return fit
         pull = (self.strength if self._is_halved else TWO * self.strength) * value
@@ -86,8 +86,8 @@ class Terms:
 
     def _share(self, penalty: Expression, count: Expression) -> Expression:
         if not self._is_sum:
-            return penalty / self.all_rows
-        return penalty * count / self.all_rows if self._trace.has_batches else penalty
+            return penalty.over(self.all_rows)
+        return (penalty * count).over(self.all_rows) if self._trace.has_batches else penalty
 
 
 def score(values: Sequence[Expression], inputs: Sequence[Expression]) -> Expression:
@@ -95,7 +95,7 @@ def score(values: Sequence[Expression], inputs: Sequence[Expression]) -> Express
 
 
 def sigmoid(score: Expression) -> Expression:
-    return ONE / (ONE + exponential(-score))
+    return ONE.over(ONE + exponential(-score))
 
 
 Sums = dict[tuple[int, int], Expression]
@@ -157,7 +157,7 @@ class Symbols(Terms):
         columns, sums = [*self.inputs, None, self.y], {}
         for (a, first), (b, second) in combinations_with_replacement(enumerate(columns), 2):
             if first and second:
-                both = Expression(rf"{first.latex}\,{second.latex}", first.text + second.text)
+                both = Expression(f"{first.latex} {second.latex}", first.text + second.text)
                 sums[a, b] = (first.squared() if a == b else both).summed()
             else:
                 sums[a, b] = alone.summed() if (alone := first or second) else self.count
@@ -245,7 +245,7 @@ class Givens(Terms):
     def raw(self) -> list[Expression]:
         """The first feature before it was scaled. No arithmetic uses it."""
         x = self.samples.data.x[self.samples.rows, 0]
-        return self.column(x, rounding=Rounding(_MOST_GIVEN_DIGITS, is_significant=True))
+        return self.column(x, rounding=Rounding("significant", _MOST_GIVEN_DIGITS))
 
     def result(self, worked: Expression) -> Expression:
         assert worked.value is not None
@@ -254,7 +254,7 @@ class Givens(Terms):
     def _constant(self, value: float) -> Expression:
         """A factor, which decimal places could leave with no digits at all."""
         digits = max(_FEWEST_RATE_DIGITS, self.rounding.digits)
-        return self.column([value], rounding=Rounding(digits, is_significant=True))[0]
+        return self.column([value], rounding=Rounding("significant", digits))[0]
 
     def _rates(self, trace: Trace, row: int) -> dict[int, Expression]:
         rates = trace.rates_at(row)

@@ -37,8 +37,11 @@ class Expression:
         return self._joined(other, r"\times", "×", operator.mul, _PRODUCT)
 
     def __truediv__(self, other: "Expression") -> "Expression":
-        quotient = self._joined(other, "/", "/", operator.truediv, _PRODUCT)
-        if quotient.value is None:
+        return self._joined(other, "/", "/", operator.truediv, _PRODUCT)
+
+    def over(self, other: "Expression") -> "Expression":
+        """A division that a general formula shows as a fraction."""
+        if (quotient := self / other).value is None:
             return replace(quotient, latex=rf"\dfrac{{{self.latex}}}{{{other.latex}}}")
         return quotient
 
@@ -53,7 +56,9 @@ class Expression:
     def summed(self) -> "Expression":
         """Over the samples."""
         term = self._operand(_WHOLE)
-        return Expression(rf"\Sigma\,{term.latex}", f"Σ {term.text}".replace("Σ (", "Σ("))
+        if re.match(r"[^\W₀-₉²]{3}", term.text):  # A word, and not a few letters.
+            return Expression(rf"\Sigma\,{term.latex}", f"Σ {term.text}")
+        return Expression(rf"\Sigma {term.latex}", f"Σ{term.text}")
 
     @property
     def typed(self) -> str:

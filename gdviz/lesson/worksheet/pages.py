@@ -28,13 +28,15 @@ THEME = THEMES["light"]
 _FAINT = THEME.faint(THEME.axis, 0.5)
 _LEFT, _RIGHT, _TOP, _BOTTOM = 48, 547, 50, 776
 """Letter paper is 50 points shorter, and still has room for all of this and the page's number."""
+_TAB = 345
+"""Where lines of working start beside their tables, if they fit."""
 _SIZES = ((10.5, 1), (9.5, 1), (10.5, 2), (9.5, 2), (8.5, 2), (7.5, 2))
 """Of the type, each with the most pages for which it is chosen."""
 _SIZE_FOR_MANY_PAGES = 8.5
 _HANDWRITING = 25
 """The height of a line that is written by hand."""
-_FEWEST_RULED_LINES = 3
-_LEADING, _RULE_LEADING, _FRACTION_LEADING, _MATHS_SIZE = 1.45, 1.75, 2.8, 1.12
+_FEWEST_RULED_LINES, _MOST_UNSPLIT_ROWS = 3, 15
+_LEADING, _RULE_LEADING, _FRACTION_LEADING, _MATHS_SIZE = 1.45, 1.75, 3.1, 1.12
 _PADDING, _GUTTER, _SPACE, _NARROWEST_PARAGRAPH, _WIDEST_NAME = 0.55, 2, 0.6, 17, 11
 """These and the leadings are in ems."""
 _MOST_COLUMNS, _MOST_LINES, _LONGEST_FORMULA = 3, 30, 100
@@ -166,6 +168,8 @@ class _Layout:
             bands = [self._block(each, _LEFT) for each in block.rest]
             said = int(bool(bands) and isinstance(block.rest[0], Paragraph))
             return [band for each in (*bands[:said], [table], *bands[said:]) for band in each]
+        if len(widths) == len(block.rest) and _TAB + max(widths, default=0) <= _RIGHT:
+            left = max(left, _TAB)
         rest = _joined([band for each in block.rest for band in self._block(each, left)])
         return [_Band(max(table.height, rest.height), table.marks + rest.marks)]
 
@@ -182,7 +186,7 @@ class _Layout:
         ]
         widths = [max(m.box.right for m in each.marks if isinstance(m, Label)) for each in groups]
         fitting = int((room + gutter) // (max(widths) + gutter))
-        columns = 2 if block.are_rules else min(max(fitting, 1), _MOST_COLUMNS)
+        columns = min(max(fitting, 2 if block.are_rules else 1), _MOST_COLUMNS)
         pitch, rows, x = (room + gutter) / columns, list[list[_Band]](), room
         for group, width in zip(groups, widths, strict=True):
             if x + width > room:
@@ -218,7 +222,10 @@ class _Layout:
     def _table(self, table: Table, left: float) -> list[_Band]:
         rows = [[self._cell(cell) for cell in row] for row in (table.headings, *table.rows)]
         padding, room = self._ems(_PADDING), _RIGHT - left
-        widths = [max(e.width for e in column) + 2 * padding for column in zip(*rows, strict=True)]
+        for n in range(0 if table.holds_answers else len(table.headings)):
+            self._align_decimals([row[n] for row in rows[1:]], [row[n] for row in table.rows])
+        columns = zip(*rows, strict=True)
+        widths = [max(e.width - e.x for e in column) + 2 * padding for column in columns]
         shrink = min(1, room / sum(widths))
         if table.holds_answers:
             widths = _spread(widths, room, table) if shrink == 1 else widths
@@ -229,15 +236,17 @@ class _Layout:
             height = self._ems(1.75 if table.holds_answers or not n else _LEADING)
             band = _Band(_HANDWRITING if has_blanks and n else height)
             for label, (start, end) in zip(labels, pairwise(edges), strict=True):
-                label.x, label.align = end - shrink * padding, RIGHT
+                label.x, label.align = end + shrink * (label.x - padding), RIGHT
                 if table.holds_answers:
                     label.x, label.align = (start + end) / 2, CENTRE
                 label.y, label.size = band.height / 2, label.size * shrink
                 label.colour = label.colour if n else THEME.muted
             band.marks += [label for label in labels if label.text]
             band.marks += self._borders(table, n, cells, edges, band.height)
-            following = table.rows[n][0] if n < len(table.rows) else ""
-            band.keeps_next = not n or following is None or (bool(following) and n == len(rows) - 2)
+            if n < len(table.rows):
+                # Only a long table is split, and never within an iteration or before its last row.
+                is_short = len(table.rows) <= _MOST_UNSPLIT_ROWS
+                band.keeps_next = is_short or n in (0, len(rows) - 2) or table.rows[n][0] is None
             band.header = bands[0] if n else None
             bands.append(band)
         if table.caption:
@@ -245,6 +254,19 @@ class _Layout:
             marks = [replace(m, x=m.x + left) for m in caption.marks if isinstance(m, Label)]
             bands.insert(0, _Band(caption.height, [*marks], keeps_next=True))
         return bands
+
+    def _align_decimals(self, labels: list[Label], cells: list[Cell]) -> None:
+        """Move each to the left by the decimals that it lacks."""
+        figures = [
+            e
+            for e, cell in zip(labels, cells, strict=True)
+            if isinstance(cell, Expression) and cell.value is not None
+        ]
+        if any("×" in label.text for label in figures):
+            return  # Powers of ten leave nothing to line up.
+        tails = [self.typesetter.width(e.text.lstrip("−0123456789"), self.size) for e in figures]
+        for label, tail in zip(figures, tails, strict=True):
+            label.x = tail - max(tails)
 
     def _cell(self, cell: Cell) -> Label:
         if isinstance(cell, Named):

@@ -88,16 +88,14 @@ class Working:
                 )
                 for n in parameters
             ]
-            self.blocks.append(Equations([[line] for line in lines]))
         else:
             table, squares, sums = self._table(batch, parameters, with_loss)
-        groups: list[list[Expression]] = []
         for summed in squares:
-            groups.append([])
             worked = givens.loss(summed, self._values, count)
-            self.losses.append(self._line(groups[0], symbols.loss_name, worked))
-        groups += [self._move(n, each, count) for n, each in zip(parameters, sums, strict=True)]
-        self.blocks.append(Beside(table, [Equations(groups)]) if table else Equations(groups))
+            self.losses.append(self._line(lines, symbols.loss_name, worked))
+        moves = [self._move(n, each, count) for n, each in zip(parameters, sums, strict=True)]
+        blocks = [Equations(groups) for groups in ([lines] if lines else [], moves) if groups]
+        self.blocks += [Beside(table, blocks)] if table else blocks
 
     def _line(self, lines: list[Expression], name: Expression, worked: Expression) -> Expression:
         result = self.givens.result(worked)

@@ -19,8 +19,8 @@ WORDS = {
     ),
     "worksheet.scaled": "Work with z, for which each column has been rescaled.",
     "worksheet.sample": "sample",
-    "worksheet.column": "column",
-    "worksheet.symbol": "symbol",
+    "worksheet.meanings": "Here, {meanings}.",
+    "worksheet.meaning": "{symbol} stands for {column}",
     "worksheet.model": "The model and its loss",
     "worksheet.chance": "The model predicts the chance that y is 1.",
     "worksheet.loss.ssr": "The loss is the sum of the squared residuals.",
@@ -37,8 +37,8 @@ WORDS = {
         "take the steps."
     ),
     "worksheet.update.sequential": (
-        "The updates are sequential: step one parameter at a time, in this order, and use its new "
-        "value for the next derivative."
+        "The updates are sequential: step one parameter at a time, in the order listed, and use its "
+        "new value for the next derivative."
     ),
     "worksheet.velocity": "Each parameter has its own velocity, which starts at 0.",
     "worksheet.old-velocity": "old velocity",
@@ -51,14 +51,13 @@ WORDS = {
     "worksheet.task": (
         "Carry out {iterations} and fill in the table, with the loss at the start of each."
     ),
-    "worksheet.round.places": (
-        "Round every result to {digits} decimal places, with a half going away from zero, and "
-        "carry on with the rounded figure."
+    "worksheet.round.places": "Round every result to {digits} decimal places.",
+    "worksheet.round.significant": "Round every result to {digits} significant figures.",
+    "worksheet.round.significant-or-whole": (
+        "Round every result to {digits} significant figures, or to a whole number if that keeps "
+        "more."
     ),
-    "worksheet.round.significant": (
-        "Round every result to {digits} significant figures, with a half going away from zero, and "
-        "carry on with the rounded figure."
-    ),
+    "worksheet.carry-on": "Round halves away from zero, and carry on with the rounded figure.",
     "worksheet.rounded-givens": "Some of the given figures are rounded: use them as printed.",
     "worksheet.at-the-end": "At the end",
     "worksheet.end": "end",
