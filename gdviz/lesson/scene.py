@@ -111,8 +111,11 @@ class LessonScene(Scene):
         return [*(() if at else map(self._slide_click, range(len(self._slides)))), *of_descent]
 
     def _descent_click(self, beat: Beat) -> Click:
-        click, captions = self._descent.click(beat), self._last_captions(beat.phase == "end")
-        return click._replace(drawing=lambda: click.drawing() + Drawing([], captions))
+        click, is_over = self._descent.click(beat), beat.phase == "end"
+        return click._replace(
+            drawing=lambda: click.drawing() + Drawing([], self._last_captions(is_over)),
+            notes=f"{with_dollars(self._last_words(is_over))}\n{click.notes}",
+        )
 
     def _slide_click(self, number: int) -> Click:
         words, slide = self._words, self._slides[number]
@@ -136,12 +139,16 @@ class LessonScene(Scene):
         )
 
     def _last_caption(self, is_over: bool) -> list[Mark]:
+        top = self.page.inner.bottom - _LAST_CAPTION_HEIGHT + 2
+        return self._caption(self._last_words(is_over), top, 2)
+
+    def _last_words(self, is_over: bool) -> str:
         key = "slide.ending" if is_over else "slide.running"
         if not is_over and (self._trace.has_batches or not self._trace.settings.is_plain):
             key = "slide.running.batches" if self._trace.has_batches else "slide.running.momentum"
         if self._trace.status == "diverged":
             key = "slide.running.diverged"
-        return self._caption(self._words(key), self.page.inner.bottom - _LAST_CAPTION_HEIGHT + 2, 2)
+        return self._words(key)
 
     def storyboard(self, count: int) -> list[Drawing]:
         numbers = np.unique(np.linspace(0, len(self._slides) - 2, count - 1).round().astype(int))
@@ -221,7 +228,7 @@ class LessonScene(Scene):
         setter, theme, inner = self.page.typesetter, self.page.theme, self.page.inner
         label = setter.label(text, inner.left, top + _CAPTION_LINE, _CAPTION_SIZE, theme.ink)
         # Ragged ends leave the lines with the room of a little fewer.
-        label.size = min(label.size, label.size * (lines - 0.2) * inner.width / label.width)
+        label.size = min(label.size, label.size * (lines - 0.2) * inner.width / max(label.width, 1))
         rule = Rules([(inner.left, top, inner.right, top)], theme.grid)
         return [rule, *setter.wrap(label, inner.width, lines, leading=1.28)]
 
