@@ -16,7 +16,7 @@ from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace, describe
 
 _FORMATS = (".pdf", ".md", ".txt")
-SHEET_OPTIONS = (*StyleOptions.declared(), "title")
+_OPTIONS = (*StyleOptions.declared(), "title")
 _USUAL_STEPS = 2
 """From a start of zeros, the first is too easy."""
 
@@ -89,7 +89,7 @@ class Worksheet:
 
 def sheet_options(given: Mapping[str, Any]) -> PictureOptions:
     options = with_style(PictureOptions, given)
-    for name in (name for name in PictureOptions.pick(given) if name not in SHEET_OPTIONS):
+    for name in (name for name in PictureOptions.pick(given) if name not in _OPTIONS):
         raise GdvizError(f"A worksheet has no picture, so drop {flag(name)}.")
     return options
 

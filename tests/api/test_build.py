@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+import gdviz
+
 MANIFEST = """
 [defaults]
 size = "320x180"
@@ -54,7 +56,7 @@ def test_only_what_is_missing_or_stale_is_built(cli, manifest):
         ("frames", "frame", "'frame'"),
         ("0.01\n", '"fast"\n', "--lr-slope takes"),
         ("race.gif", "out/fit.gif", "more than once"),
-        ("race.gif", "race.txt", "end its name"),
+        ("race.gif", "race.doc", "end its name"),
         ("data.csv", "absent.csv", "Cannot read"),
         ("[defaults]", "[defaults", "line 2"),
     ],
@@ -155,3 +157,85 @@ def test_the_command_a_saved_trace_and_a_manifest_give_the_same_picture(cli, fla
     Path("gdviz.toml").write_text(f'[[figure]]\noutput = "built.png"\n{keys}\n')
     cli("build")
     assert len({Path(f"{name}.png").read_bytes() for name in ("direct", "rendered", "built")}) == 1
+
+
+def entries(*tables, defaults=""):
+    figures = "".join(f"[[figure]]\n{each}\n" for each in tables)
+    Path("gdviz.toml").write_text(f"[defaults]\n{defaults}\n{figures}")
+
+
+def test_tables_traces_and_worksheets_are_what_the_commands_give(cli):
+    entries(
+        'output = ["run.json", "run.csv", "run.tex"]',
+        'output = "run.md"\ncommand = "trace"',
+        'output = ["r.md", "r.csv", "r.tex", "r.json", "r.txt"]\nvary = { lr = [0.01, 0.02] }',
+        'output = ["key.txt"]\nworksheet = "answers"\nsteps = 3',
+        defaults='notation = "wb"\niterations = 4\ntheme = "dark"\nat = 2\nmax-size = "1kB"',
+    )
+    assert states(cli("build")) == ["built"] * 10
+    lines = {
+        "run.json": "trace --format json",
+        "run.tex": "trace --format latex",
+        "run.md": "trace --format markdown",
+        "r.md": "compare --vary lr=0.01,0.02 --format markdown",
+        "r.csv": "compare --vary lr=0.01,0.02 --format csv",
+        "key.txt": "explain --worksheet answers --steps 3",
+    }
+    for name, line in lines.items():
+        assert Path(name).read_text("utf-8") == cli(f"{line} --notation wb --iterations 4").stdout
+    for path in Path().iterdir():
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    Path("gdviz.toml").write_text(Path("gdviz.toml").read_text().replace("dark", "light"))
+    assert states(cli("build --check")) == ["current"] * 10
+
+
+def test_a_style_file_is_an_input_but_not_of_a_golden_trace(cli, monkeypatch):
+    entries('output = ["a.png", "a.json"]', defaults='style = "course.toml"\nsize = "320x180"')
+    Path("course.toml").write_text('notation = "latin"')
+    assert "course.toml" in cli("build", 2).stderr and not Path("a.json").exists()
+    Path("course.toml").write_text('notation = "wb"')
+    cli("build")
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    assert states(cli("build ../gdviz.toml --check")) == ["current", "current"]
+    Path("../course.toml").write_text('notation = "theta"')
+    assert states(cli("build ../gdviz.toml --check", 1)) == ["stale", "current"]
+
+
+@pytest.mark.parametrize("name", ["golden.json", "golden.csv"])
+def test_a_golden_trace_is_never_rewritten_in_silence(cli, monkeypatch, name):
+    from gdviz.api import building
+
+    def computing(rate):
+        monkeypatch.setattr(building, "trace_for", lambda _: gdviz.descend(lr=rate, iterations=3))
+
+    entries(f'output = "{name}"\nlr = 0.02\niterations = 3')
+    cli("build")
+    entries(f'output = "{name}"\nlr = 0.01\niterations = 3')
+    result = cli("build")
+    assert states(result) == ["built"] and "today's run against the file" in result.stderr
+    golden = Path(name).read_bytes()
+    # A new release, first with other rounding and then with other numbers.
+    monkeypatch.setattr("gdviz.api.manifest.__version__", "9.9")
+    computing(0.01 * (1 + 1e-14))
+    assert states(cli("build")) == ["current"]
+    computing(0.0100001)
+    assert states(cli("build --check", 1)) == states(cli("build", 1)) == ["changed"]
+    Path("gdviz.lock").unlink()
+    assert "is kept" in cli("build", 1).stderr and Path(name).read_bytes() == golden
+    assert states(cli("build --force")) == ["built"] and Path(name).read_bytes() != golden
+    Path(name).write_text("")
+    assert states(cli("build --check", 1)) == ["stale"]
+
+
+def test_each_numbered_file_counts(cli):
+    entries('output = ["s/step-%02d.png", "deck.pdf"]\nat = "0..2"\nsize = "320x180"')
+    assert states(cli("build --check", 1)) == ["missing", "missing"]
+    cli("build")
+    assert states(cli("build --check")) == ["current", "current"]
+    for damage in (Path.unlink, lambda path: path.write_bytes(b"other")):
+        damage(Path("s/step-00.png"))
+        assert states(cli("build --check", 1)) == ["stale", "current"]
+        assert states(cli("build")) == ["built", "current"]
+    entries('output = "step-%02d.png"', 'output = "step-03.png"')
+    assert "one of the files of step-%02d.png" in cli("build", 2).stderr
