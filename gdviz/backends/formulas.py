@@ -20,7 +20,11 @@ from gdviz.errors import GdvizError
 _TRACER = TextToPath()
 _STAND_INS = "".join(map(chr, range(ord("Ⓐ"), ord("ⓩ") + 1)))
 """Each holds the place of a word that mathtext cannot set, as it has one font and no shaping."""
-_GROUP = re.compile(r"\\(mathrm|mathbf|text)\{((?:\\[ %$#&_{}]|\{[-,]\}|[^\\{}_^])+)\}")
+_GROUP = re.compile(
+    r"\\(?P<kind>mathrm|mathbf|(?P<is_text>text))\{"
+    r"(?P<word>(?:\\[ %$#&_{}]|\{[-,]\}|(?(is_text)[^\\{}]|[^\\{}_^]))+)\}"
+)
+"""Upright, and with no command or script in it."""
 _PROSE = re.compile(r"[^ -~]|['\"`#&%.,:;!?]|\{-\}")
 """What a word may hold, but mathematics would misread or refuse."""
 _SYNONYMS = {r"\le": r"\leq", r"\ge": r"\geq", r"\lVert": r"\Vert", r"\rVert": r"\Vert"}
@@ -99,9 +103,9 @@ def _with_stand_ins(latex: str, family: Family) -> tuple[str, dict[str, Piece]]:
         return rf"{{\mathrm{{{letter}}}\hspace{{{(piece.width - own) / quad:.4f}}}}}"
 
     def replaced(found: re.Match[str]) -> str:
-        if found[2] and _PROSE.search(found[2]):
-            text = re.sub(r"\\(.)|\{(.)\}", r"\1\2", found[2])
-            return stand_in(text, found[1] == "mathbf")
+        if found["word"] and _PROSE.search(found["word"]):
+            text = re.sub(r"\\(.)|\{(.)\}", r"\1\2", found["word"])
+            return stand_in(text, found["kind"] == "mathbf")
         return stand_in(found[0]) if any(map(_is_foreign, found[0])) else found[0]
 
     foreign = "".join(each for each in set(latex) if _is_foreign(each))
@@ -129,6 +133,9 @@ def _typeset(latex: str, stand_ins: dict[str, Piece]) -> Piece:
         placed, outlines, bars = _TRACER.get_glyphs_mathtext(font, f"${latex}$")
         # The same parse again, from its cache, for the font and the letter of each glyph.
         parsed = _TRACER.mathtext_parser.parse(f"${latex}$", _TRACER.DPI, font)
+    # mathtext rounds a formula's height up, which lifts it off the baseline by that much.
+    lift = min((y for _, _, y, _ in placed if 0 <= y < 1), default=0)
+    placed = [(name, x, y - lift, size) for name, x, y, size in placed]
     glyphs = []
     for (name, x, y, size), (used, _, code, *_) in zip(placed, parsed.glyphs, strict=True):
         if chr(code) == _MISSING:
@@ -140,7 +147,7 @@ def _typeset(latex: str, stand_ins: dict[str, Piece]) -> Piece:
         advance = face.font.load_char(code).linearHoriAdvance / 2**16 / EM
         glyph = Glyph(Outline.traced(face, name, *outlines[name]), chr(code), 0, 0, advance)
         glyphs.append(glyph.moved(x / EM, y / EM, size))
-    corners = [np.array(vertices[:4]) / EM for vertices, _ in bars]
+    corners = [(np.array(vertices[:4]) - (0, lift)) / EM for vertices, _ in bars]
     ink = Piece(glyphs, 0, corners).path[0][:, 0].max(initial=0)
     return Piece(
         list(_spaced(list(_with_scripts(glyphs, corners)))),
