@@ -91,7 +91,8 @@ def _poster(animation: "Animation", file: Path, files: list[Path]) -> Path:
 
 
 def _url(path: Path) -> str:
-    return quote(os.fsencode(path.as_posix()))
+    # MyST does not decode an image's address, so whatever can be left as it is, is.
+    return quote(os.fsencode(path.as_posix()), safe="/+,=@")
 
 
 def _image(language: str, path: Path, alt_text: str, width: int) -> str:

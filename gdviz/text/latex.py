@@ -62,7 +62,7 @@ def latex_text(text: str) -> str:
         return r"$\vdots$"
     if found := _NUMBER.fullmatch(text):
         digits = found[1].replace("−", "-").replace(",", "{,}").replace("\u202f", r"\,")
-        power = rf"\times10^{{{found[2]}{found[3]}}}" if found[3] else ""
+        power = rf"{{\times}}10^{{{found[2]}{found[3]}}}" if found[3] else ""
         return "$" + digits.replace("·", r"{\cdot}") + power + "$"
     return "".join(f"${part}$" if is_maths else _words(part) for part, is_maths in segments(text))
 

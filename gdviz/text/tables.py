@@ -14,8 +14,8 @@ from gdviz.text.markdown import markdown_text
 
 Cells = Sequence[Sequence[str]]
 """Rows of text. The first names the columns."""
-_LATEX_LINE, _BETWEEN_COLUMNS = 80, 2
-"""In characters of small type: about what the text of an article has room for."""
+_LATEX_LINE, _SMALLER_LINE, _BETWEEN_COLUMNS = 78, 88, 2
+"""In characters of small type and of smaller: about what the text of an article has room for."""
 
 
 def as_text(rows: Cells, left: Sequence[int] = ()) -> str:
@@ -51,7 +51,7 @@ def as_latex(rows: Cells, left: Sequence[int] = ()) -> str:
         widths.append(max(width, *map(len, stacks[-1])) + _BETWEEN_COLUMNS)
     parts = [[0]]
     for column in range(1, len(widths)):
-        if len(parts[-1]) > 1 and sum(widths[n] for n in (*parts[-1], column)) > _LATEX_LINE:
+        if len(parts[-1]) > 1 and sum(widths[n] for n in (*parts[-1], column)) > _SMALLER_LINE:
             parts.append([0])
         parts[-1].append(column)
 
@@ -64,7 +64,9 @@ def as_latex(rows: Cells, left: Sequence[int] = ()) -> str:
         return "\n".join([start, r"\hline", first, r"\hline", *rest, r"\hline", r"\end{tabular}"])
 
     tabulars = "\n\\par\\medskip\n".join(map(tabular, parts))
-    return f"{{\\small\\setlength{{\\tabcolsep}}{{4pt}}\n{tabulars}\n\\par}}"
+    size, padding = ("small", 4) if sum(widths) <= _LATEX_LINE else ("footnotesize", 3)
+    start = rf"{{\par\medskip\{size}\setlength{{\tabcolsep}}{{{padding}pt}}"
+    return "\n".join([start, tabulars, r"\par\medskip}"])
 
 
 def _stacked(lines: list[str], side: str) -> str:

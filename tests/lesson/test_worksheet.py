@@ -179,7 +179,7 @@ def test_the_questions_give_nothing_away_in_any_format(cli):
             "0 0.5 2.3 2.9 1.4 1.9 3.2 0.01 0.1"
         )
     printed = cli("explain --worksheet questions --steps 3").stdout
-    assert printed == Path("q.txt").read_text("utf-8") and printed.count(" __________ ") > 15
+    assert printed == Path("q.txt").read_text("utf-8") and printed.count(" ________ ") > 15
 
 
 def test_every_format_of_the_key_has_the_same_figures(heights):

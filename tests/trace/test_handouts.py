@@ -38,7 +38,7 @@ def test_latex_is_ascii_with_every_column_and_true_minus_signs(named):
 @pytest.mark.parametrize(
     ("text", "latex"),
     [
-        ("-1.50e-05", r"$-1.50\times10^{-5}$"),
+        ("-1.50e-05", r"$-1.50{\times}10^{-5}$"),
         ("m² €", r"m\textsuperscript{2} \texteuro{}"),
         ("[kg] Größe", r"{[}kg] Gr\"{o}ße"),
         ("2 - x", "2 $-$ x"),

@@ -22,8 +22,8 @@ from gdviz.text import tables
 from gdviz.text.inline_maths import with_dollars
 from gdviz.text.markdown import display_maths, inline_maths, markdown_text
 
-_GAP, _FIELD, _INDENT = "_" * 10, "_" * 24, " " * 4
-_LONGEST_FORMULA = 80
+_GAP, _FIELD, _INDENT = "_" * 8, "_" * 24, " " * 4
+_LONGEST_FORMULA = 60
 
 
 def as_text(sheet: Sheet) -> str:
@@ -96,7 +96,8 @@ def _markdown_cell(cell: Cell) -> str:
     if isinstance(cell, Named):
         return f"{markdown_text(cell.name)} ({_inline(cell.symbol)})"
     if isinstance(cell, Expression) and cell.value is None:
-        return _inline(cell)
+        is_a_word = re.fullmatch(r"[^\W\d²₀-₉]{2}[^²×]*", cell.text)
+        return markdown_text(cell.text) if is_a_word else _inline(cell)
     return markdown_text(_text_cell(cell))
 
 

@@ -167,8 +167,15 @@ class Working:
         trace, problem, steps = self._trace, self._trace.problem, len(self.moves)
         values = trace.values[: steps + 1, trace.free]
         ours = np.array([_floats([move.new for move in moves]) for moves in self.moves])
+        before = np.array([_floats([move.value for move in moves]) for moves in self.moves])
         sizes, typical = np.abs(values).max(axis=0), problem.typical_sizes()[trace.free]
-        sizes = np.where(sizes < _NOISE * typical, typical, sizes)
+        usual = typical * (sizes / typical).max()
+        sizes = np.where(sizes < _NOISE * usual, usual, sizes)
+        # A step that is lost in the rounding of a large value would leave it standing still.
+        changes = np.diff(values, axis=0)
+        longest = np.maximum(np.abs(changes).max(axis=0), _CLOSE**2 * sizes)
+        if (np.abs(ours - before - changes) > _SMALL * longest).any():
+            return False
         losses = trace.loss[: steps + 1]
         if trace.has_batches:
             losses = np.array([problem.loss(trace.values[n], trace.batch(n)) for n in range(steps)])
