@@ -14,8 +14,9 @@ from gdviz.text.markdown import markdown_text
 
 Cells = Sequence[Sequence[str]]
 """Rows of text. The first names the columns."""
-_LATEX_LINE, _SMALLER_LINE, _BETWEEN_COLUMNS = 78, 88, 2
-"""In characters of small type and of smaller: about what the text of an article has room for."""
+_LATEX_SIZES = {78: ("small", 4), 88: ("footnotesize", 3), 100: ("scriptsize", 2.5)}
+"""By the characters that then fit across an article: the type, and the points beside each cell."""
+_SPLIT_WIDTH, _BETWEEN_COLUMNS = 88, 2
 
 
 def as_text(rows: Cells, left: Sequence[int] = ()) -> str:
@@ -43,15 +44,16 @@ def as_latex(rows: Cells, left: Sequence[int] = ()) -> str:
     """A tabular that needs no package. Columns past the page's edge go in another, below it."""
     stacks, widths = [], []
     columns = list(zip(*rows, strict=True))
-    is_wide = sum(max(map(len, each)) + _BETWEEN_COLUMNS for each in columns) > _LATEX_LINE
+    is_wide = sum(max(map(len, each)) + _BETWEEN_COLUMNS for each in columns) > min(_LATEX_SIZES)
     for heading, *cells in columns:
         width = max(map(len, [*cells, *(heading.split() if is_wide else [heading])]), default=0)
         lines = textwrap.wrap(heading, width or 1, break_long_words=False, break_on_hyphens=False)
         stacks.append(lines if len(lines) == 2 else [heading])
         widths.append(max(width, *map(len, stacks[-1])) + _BETWEEN_COLUMNS)
+    room = next((room for room in _LATEX_SIZES if sum(widths) <= room), _SPLIT_WIDTH)
     parts = [[0]]
     for column in range(1, len(widths)):
-        if len(parts[-1]) > 1 and sum(widths[n] for n in (*parts[-1], column)) > _SMALLER_LINE:
+        if len(parts[-1]) > 1 and sum(widths[n] for n in (*parts[-1], column)) > room:
             parts.append([0])
         parts[-1].append(column)
 
@@ -64,8 +66,9 @@ def as_latex(rows: Cells, left: Sequence[int] = ()) -> str:
         return "\n".join([start, r"\hline", first, r"\hline", *rest, r"\hline", r"\end{tabular}"])
 
     tabulars = "\n\\par\\medskip\n".join(map(tabular, parts))
-    size, padding = ("small", 4) if sum(widths) <= _LATEX_LINE else ("footnotesize", 3)
+    size, padding = _LATEX_SIZES[room]
     start = rf"{{\par\medskip\{size}\setlength{{\tabcolsep}}{{{padding}pt}}"
+    start += r"\renewcommand{\arraystretch}{1.2}"
     return "\n".join([start, tabulars, r"\par\medskip}"])
 
 
