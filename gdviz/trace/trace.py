@@ -17,13 +17,13 @@ from gdviz.files import (
 )
 from gdviz.limits import TRACE_BYTES
 from gdviz.options import refuse_unknown
-from gdviz.text import PYTHON_WORDS, Words, listed, tables
+from gdviz.text import PYTHON_WORDS, Words, tables
 from gdviz.trace import describe, saving
 from gdviz.trace.columns import columns, head_and_tail
 from gdviz.trace.predicting import predictions
 from gdviz.trace.record import Record
 
-SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+_SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
 _HANDOUTS: dict[str, Callable[..., str]] = {
     "markdown": tables.as_markdown,
     "latex": tables.as_latex,
@@ -132,10 +132,12 @@ def _with_spaces(words: Words) -> Words:
 
 
 def format_for(path: PathLike) -> str:
-    if (suffix := expanded(path).suffix.lower()) not in SUFFIXES:
-        known = listed(list(SUFFIXES), joiner="or")
-        raise GdvizError(f"Cannot save a trace as {path}: end the name with {known}.")
-    return SUFFIXES[suffix]
+    if (suffix := expanded(path).suffix.lower()) not in _SUFFIXES:
+        raise GdvizError(
+            f"Cannot save a trace as {path}: end the name with .json or .csv or, for a table, "
+            ".md or .tex."
+        )
+    return _SUFFIXES[suffix]
 
 
 def refuse_to_lose_input(path: PathLike, inputs: Sequence[Input]) -> None:

@@ -37,8 +37,8 @@ WORDS = {
         "take the steps."
     ),
     "worksheet.update.sequential": (
-        "The updates are sequential: step one parameter at a time, in the order listed, and use its "
-        "new value for the next derivative."
+        "The updates are sequential: step one parameter at a time, in the order listed, and use "
+        "its new value for the next derivative."
     ),
     "worksheet.velocity": "Each parameter has its own velocity, which starts at 0.",
     "worksheet.old-velocity": "old velocity",
