@@ -36,9 +36,10 @@ EXACTLY = Context(prec=80)
 """Far more digits than are printed, so that only a rule of the sheet ever rounds."""
 _CLOSE = 1e-3
 """How far the key's values and losses may be from the run's, as a fraction of them."""
-_SMALL, _NOISE = 0.05, 1e-9
-"""Fractions of a quantity's usual size. Under the first, it is held to that size; under the second
-it is 0."""
+_SMALL = 0.05
+"""A figure under this fraction of its largest need be no closer than one of that size."""
+_NOISE = 1e-9
+"""A loss under this fraction of that of no model at all is 0."""
 _LARGEST_SCORE = 230
 """A calculator's e^x ends here."""
 _SIGMA = Expression(r"\Sigma", "Σ")
@@ -168,12 +169,16 @@ class Working:
         values = trace.values[: steps + 1, trace.free]
         ours = np.array([_floats([move.new for move in moves]) for moves in self.moves])
         before = np.array([_floats([move.value for move in moves]) for moves in self.moves])
-        sizes, typical = np.abs(values).max(axis=0), problem.typical_sizes()[trace.free]
-        usual = typical * (sizes / typical).max()
-        sizes = np.where(sizes < _NOISE * usual, usual, sizes)
+        # Where a derivative's terms all but cancel, as an intercept's may, the digits of what is
+        # left tell nothing. That parameter is held to the step that a usual derivative would give.
+        typical = problem.typical_sizes()[trace.free]
+        pulls = np.abs(trace.derivatives[:steps, trace.free]).max(axis=0) * typical
+        rates = _floats(list(self.givens.rates[0].values()))
+        usual = np.where(pulls < _CLOSE * pulls.max(), rates * pulls.max() / typical, 0)
+        sizes = np.maximum(np.abs(values).max(axis=0), usual)
         # A step that is lost in the rounding of a large value would leave it standing still.
         changes = np.diff(values, axis=0)
-        longest = np.maximum(np.abs(changes).max(axis=0), _CLOSE**2 * sizes)
+        longest = np.maximum(np.abs(changes).max(axis=0), usual + _CLOSE**2 * sizes)
         if (np.abs(ours - before - changes) > _SMALL * longest).any():
             return False
         losses = trace.loss[: steps + 1]
