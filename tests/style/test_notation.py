@@ -93,3 +93,5 @@ def test_a_comparisons_table(cli):
     assert re.match(r"\| run \| α \|.*\| J \|", result.stdout)
     assert "| start θ₁=2 | 0.01 (θ₁) and 0.1 (θ₀) |" in result.stdout
     assert "slope" not in result.output
+    latex = cli("compare --vary lr=0.01,0.02 --notation theta --format latex").stdout
+    assert r"\begin{tabular}" in latex and r"\alpha" in latex

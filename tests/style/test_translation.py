@@ -6,11 +6,12 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 
 import gdviz
 from gdviz.api.default_style import default_style
 
-from kinds import KINDS, shown
+from kinds import KINDS, shown, trace_of
 
 DEFAULTS = tomllib.loads(default_style())["text"]
 CYRILLIC = str.maketrans(
@@ -25,15 +26,31 @@ def transliterated(template):
     return "".join(part if n % 2 else part.translate(CYRILLIC) for n, part in enumerate(parts))
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_no_english_and_no_decimal_point_is_left(kind):
-    texts = shown(
-        kind, text={k: transliterated(v) for k, v in DEFAULTS.items()}, decimal_mark="comma"
-    )
+TRANSLATION = {
+    "text": {key: transliterated(template) for key, template in DEFAULTS.items()},
+    "decimal_mark": "comma",
+}
+
+
+def assert_translated(texts):
     texts = [re.sub(MATHEMATICS, " ", text) for text in texts]
     assert any(re.search("[а-я]{3}", text) for text in texts)
     assert not [text for text in texts if re.search("[a-zA-Z]{2}", text)]
     assert not [text for text in texts if re.search(r"\d\.\d", text)]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_english_and_no_decimal_point_is_left(kind):
+    assert_translated(shown(kind, **TRANSLATION))
+
+
+@pytest.mark.parametrize("name", ["sequential", "large", "batches", "momentum", "plane"])
+@pytest.mark.parametrize("kind", ["questions", "answers"])
+def test_nor_on_a_worksheet(name, kind):
+    sheet = gdviz.explain(trace_of(name), worksheet=kind, **TRANSLATION)
+    sheet.save("sheet.pdf")
+    pages = (page.extract_text() for page in PdfReader("sheet.pdf").pages)
+    assert_translated(re.sub(r"Σ\S*", "", "\n".join([str(sheet), *pages])).splitlines())
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -166,6 +166,22 @@ _COMMENTS = {
     # Worksheets.
     "worksheet": "On a worksheet and its key.",
     "worksheet.code": "One of the {codes} of worksheet.labels.",
+    "worksheet.meaning": "One of the {meanings} of worksheet.meanings.",
+    "worksheet.round": "A worksheet's rule for rounding.",
+    "worksheet.varies": "On a worksheet, in place of a rate that changes.",
+    "worksheet.end": "The last row of a worksheet's table.",
+    "worksheet.old-velocity": "Within a worksheet's formula.",
+    "worksheet.page": "At the foot of a worksheet's page.",
+    **{
+        f"worksheet.{key}": comment
+        for keys, comment in (
+            ("questions answers", "Under a worksheet's title."),
+            ("name date", "Before a line for the student to write on."),
+            ("data model steps exercise results space at-the-end", "A heading on a worksheet."),
+            ("sample parameter first-value batch", "A column's heading on a worksheet."),
+        )
+        for key in keys.split()
+    },
 }
 
 
