@@ -26,6 +26,9 @@ _TRIAL_WORK, _TRIAL_LENGTHS, _MOST_HALVINGS = 20_000_000, (20, 400), 60
 _CODE_TRIAL_WORK = 400_000_000
 _SETBACK_IF_SMOOTH, _SETBACK_IF_NOISY = 1e-3, 0.3
 """The fraction of its progress that a calm run may lose again."""
+_HARMLESS_RISE, _FUTILE_HALVINGS = 0.02, 10
+"""With next to nothing to gain, batches jitter by more than they gain at any rate. The largest at
+which the loss hardly rises will then do."""
 _QUICK_DIVERGENCE = 8
 """Rows. A function with no minimum diverges at any rate, but not this soon at a good one."""
 _NO_TURN = 1e-6
@@ -102,11 +105,16 @@ def _rate_by_trial(plan: Plan, rate: float) -> float:
     # With a wrong gradient the loss may rise at any rate, so it cannot judge one.
     is_misled = plan.problem.gradient_fault(plan.start[None]) is not None
     is_smooth = plan.settings.is_plain and not plan.settings.batch_size
+    harmless: list[float] = []
     for _ in range(_MOST_HALVINGS):
         rows = run_until_stop(plan.with_settings(lr=rate, tolerance=None, stop="together"), length)
         allowed = _SETBACK_IF_SMOOTH if is_smooth else _SETBACK_IF_NOISY
         if _never_turns_back(rows) if is_misled else _is_calm(rows, allowed):
             break
+        if plan.settings.batch_size and rows.loss.max() <= (1 + _HARMLESS_RISE) * rows.loss[0]:
+            harmless.append(rate)
+        if len(harmless) == _FUTILE_HALVINGS:
+            return _SAFETY * harmless[0]
         rate /= 2
     return _SAFETY * rate
 

@@ -225,3 +225,10 @@ def test_functions_end_where_they_should():
     assert "saddle" in gdviz.descend(function="saddle", start={"y": 0}).diagnosis
     assert "defined" in gdviz.descend(function="log(x)").diagnosis
     assert gdviz.descend(function="x^2", lr=1e-12, max_iterations=50).status == "not-converged"
+
+
+def test_batches_with_next_to_nothing_to_gain_still_get_a_rate_that_moves():
+    x, y = np.random.default_rng(50).normal(size=(60, 2)), np.arange(60) % 2
+    x -= np.where(y[:, None], x[y == 1].mean(axis=0), x[y == 0].mean(axis=0)) - 0.01 * y[:, None]
+    trace = gdviz.descend(x, y, model="logistic", batch_size=2, iterations=100)
+    assert trace.settings.lr > 1e-4 and trace.loss.max() < 1.05 * trace.loss[0]
