@@ -7,16 +7,15 @@ from typing import Literal, NamedTuple
 
 from gdviz.text import Words, format_number
 from gdviz.text.inline_maths import segments
+from gdviz.text.latex import GREEK
 from gdviz.text.typeset import lowered
 
 Idea = Literal["ink", "model", "error", "derivative"]
 """The name of a colour in the theme."""
 
 _DIGITS = 5
-_GREEK = {
-    letter: "{\\" + unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda") + "}"
-    for letter in "αβγδεζηθικλμνξπρτυφχψω"
-}
+_GREEK = {letter: f"{{{command}}}" for letter, command in GREEK.items()}
+"""In braces, so that a letter may follow."""
 _LOOKALIKES = str.maketrans("\\^~'", "∖ˆ∼’")
 """For the characters that no one escape keeps as text in every renderer."""
 _PLAIN = (
@@ -52,9 +51,9 @@ class Formula(NamedTuple):
 
     def plain(self, words: Words) -> str:
         text = self.latex.replace(r"\sum", words("term.sum-of"))
-        text = text.replace(r"\sigma", words("function.sigmoid"))
         for letter, command in _GREEK.items():
             text = text.replace(command, letter)
+        text = text.replace(r"\sigma", words("function.sigmoid"))
         if words.has_symbols:
             text = re.sub(r"_\{(\d+)\}", lambda found: lowered(int(found[1])), text)
         for pattern, replacement in _PLAIN:
@@ -76,7 +75,7 @@ def _upright(text: str) -> str:
 
 def variable(text: str) -> str:
     """One letter, such as w or θ₁, is set as a variable. Anything longer is a word."""
-    if not (found := re.fullmatch("([a-zA-Zα-ω])([₀-₉]*)", text)):
+    if not (found := re.fullmatch("([a-zA-Zα-ωΑ-Ω])([₀-₉]*)", text)):
         return word(text)
     letter = _GREEK.get(found[1], found[1])
     return letter + (f"_{{{unicodedata.normalize('NFKC', found[2])}}}" if found[2] else "")

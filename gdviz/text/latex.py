@@ -7,15 +7,15 @@ from itertools import groupby
 from gdviz.text.inline_maths import segments
 
 _NUMBER = re.compile(r"([-−+]?\d[\d.,·\u202f]*)(?:e\+?(-?)0*(\d+))?")
-_GREEK_CAPITALS = "ΓΔΘΛΞΠΣΥΦΨΩ"
-_GREEK = "αβγδεζηθικλμνξπρστυφχψω" + _GREEK_CAPITALS
+GREEK = {
+    letter: "\\" + (name.title() if letter.isupper() else name)
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+    # Unicode spells it without the b.
+    for name in [unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")]
+}
+"""The command for each letter."""
 _MATHS = {
-    **{
-        letter: "\\" + (name.title() if letter.isupper() else name)
-        for letter in _GREEK
-        # Unicode spells it without the b.
-        for name in [unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")]
-    },
+    **GREEK,
     **{sign: sign for sign in "<>|"},
     "−": "-",
     "∂": r"\partial",
