@@ -1,7 +1,9 @@
 """Reading a file within the limits, and writing one so that nothing is lost."""
 
 import hashlib
+import json
 import os
+import re
 import secrets
 import shutil
 import sys
@@ -9,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeGuard
+from typing import Any, Self, TypeGuard
 
 from gdviz import limits
 from gdviz.errors import GdvizError
@@ -115,3 +117,18 @@ def read_bytes(path: PathLike, limit: int = limits.FILE_BYTES) -> bytes:
         raise GdvizError(f"Cannot read {path}: {error.strerror or error}.") from error
     limits.refuse_above(limit, max(size, len(content)), f"bytes in {path}")
     return content
+
+
+def read_toml(path: PathLike, limit: int = limits.FILE_BYTES) -> dict[str, Any]:
+    import tomllib
+
+    content = read_bytes(path, limit)
+    try:
+        # PowerShell's > writes UTF-16, which JSON's rule for Unicode finds too.
+        return tomllib.loads(content.decode(json.detect_encoding(content)))
+    except UnicodeError:
+        raise GdvizError(f"{path} is not Unicode text. Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        is_escape = re.search("Unescaped|hex value", str(error))
+        hint = " For a backslash, put the text in 'single quotes'." if is_escape else ""
+        raise GdvizError(f"{path}: {error}.{hint}") from None

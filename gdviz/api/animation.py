@@ -14,6 +14,7 @@ import numpy as np
 
 from gdviz import export
 from gdviz.api.keywords import PictureKeywords, spelled_out
+from gdviz.api.lettering import notes_on_letters
 from gdviz.api.outputs import check_files, check_outputs, is_numbered, leftovers, numbered
 from gdviz.api.style import with_style
 from gdviz.api.traces import TraceLike, as_trace
@@ -102,7 +103,7 @@ class Animation:
             raise GdvizError(f"progress must be a function, not {progress!r:.40}.")
         check_files([file for path in targets for file in self.files(path)], self._inputs)
         animated = [path for path in targets if path.suffix.lower() in export.FORMATS]
-        notes: list[str] = []
+        notes = notes_on_letters(self._traces[0], self.options, self.scene.title, self.alt_text)
         with ExitStack() as drafts:
             for path in (path for path in targets if path not in animated):
                 files = self.files(path)

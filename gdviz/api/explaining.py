@@ -129,7 +129,7 @@ def explain(
         steps: How many iterations to work through in full. Default: 1, or 2 if the second
             has more to show. A worksheet has 2.
         worksheet: "questions" gives an exercise to do by hand instead, and "answers" its key.
-        **options: As for `animate`. A worksheet takes the title and the style.
+        **options: As for `animate`. A worksheet takes the title, the font and the words.
 
     Example:
         >>> lesson = gdviz.explain(gdviz.descend(), steps=2)

@@ -11,6 +11,7 @@ from gdviz.api.explaining import explain
 from gdviz.api.keywords import DescentKeywords
 from gdviz.api.race import Format, Race
 from gdviz.api.tabulating import table
+from gdviz.api.worksheets import SHEET_OPTIONS
 from gdviz.files import write_text
 from gdviz.lesson.figures import own_figures
 from gdviz.options import LessonOptions, PictureOptions, WordOptions
@@ -26,7 +27,7 @@ COMMANDS = {
 }
 """The keys that an entry may have."""
 JOBS = COMMANDS | {
-    "worksheet": (*_DESCENT, *LessonOptions.declared(), *WordOptions.declared(), "font", "title"),
+    "worksheet": (*_DESCENT, *LessonOptions.declared(), *SHEET_OPTIONS),
     "comparison-table": (*_DESCENT, "vary", *WordOptions.declared()),
     "golden-trace": _DESCENT,
 }

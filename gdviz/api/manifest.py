@@ -2,8 +2,8 @@
 
 import hashlib
 import json
+import os
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,14 +14,16 @@ from gdviz.api.outputs import check_outputs, is_numbered, numbered
 from gdviz.api.style import with_style
 from gdviz.api.worksheets import check_sheets
 from gdviz.errors import GdvizError
-from gdviz.files import Input, expanded, is_path, read_bytes, refuse_unwritable, resolved
+from gdviz.files import Input, expanded, is_path, read_bytes, read_toml, refuse_unwritable, resolved
 from gdviz.lesson.figures import is_figure_name
 from gdviz.options import DataOptions, LessonOptions, PictureOptions, Settings, refuse_unknown
+from gdviz.options.picture import DECKS, STILLS
 from gdviz.trace.trace import format_for
 from gdviz.version import __version__
 
 _INPUTS = ("data", "traces")
 _SOURCES = {"data", "example", "function"}
+_MOMENTS = {"at", "storyboard"}
 
 
 @dataclass(frozen=True)
@@ -35,18 +37,14 @@ class Figure:
 
 
 def read_manifest(path: Path) -> list[Figure]:
-    try:
-        manifest = tomllib.loads(read_bytes(path).decode("utf-8-sig"))
-    except ValueError as error:
-        raise GdvizError(
-            str(error) if isinstance(error, GdvizError) else f"{path}: {error}."
-        ) from None
+    manifest = read_toml(path)
     refuse_unknown(manifest, ("defaults", "figure"), f"table in {path} named")
     entries, defaults = manifest.get("figure"), manifest.get("defaults", {})
     if not (isinstance(entries, list) and all(isinstance(e, dict) for e in (defaults, *entries))):
         raise GdvizError(f"{path} needs a [[figure]] table, with double brackets, for each figure.")
     everything = ["command", *dict.fromkeys(key for keys in COMMANDS.values() for key in keys)]
     refuse_unknown(_underscored(defaults), everything, f"key in the defaults of {path} named")
+    _refuse_chains(entries, path)
     figures: list[Figure] = []
     for number, entry in enumerate(entries, 1):
         try:
@@ -72,6 +70,19 @@ def read_manifest(path: Path) -> list[Figure]:
     return figures
 
 
+def _refuse_chains(entries: list[dict[str, Any]], manifest: Path) -> None:
+    def paths(key: str) -> set[Path]:
+        values = (each if isinstance(each := e.get(key), list) else [each] for e in entries)
+        names = (name for listed in values for name in listed if isinstance(name, str))
+        return {resolved(manifest.parent / expanded(name)) for name in names}
+
+    for both in sorted(paths("output") & paths("traces")):
+        raise GdvizError(
+            f"{manifest} both writes {both.name} and draws it, and one entry cannot feed another. "
+            f'List the picture beside it instead: output = ["{both.name}", "{both.stem}.gif"].'
+        )
+
+
 def _underscored(table: dict[str, Any]) -> dict[str, Any]:
     return {key.replace("-", "_"): value for key, value in table.items()}
 
@@ -86,6 +97,9 @@ def _figures(entry: dict[str, Any], defaults: dict[str, Any], folder: Path) -> l
     inherited = set(COMMANDS[command]) - (_SOURCES if entry.keys() & _SOURCES else set())
     if "function" in entry:
         inherited -= DataOptions.declared().keys()
+    has_stills = any(Path(name).suffix.lower() in (*STILLS, *DECKS) for name in names)
+    if entry.keys() & _MOMENTS or not has_stills:
+        inherited -= _MOMENTS
     options = {key: value for key, value in defaults.items() if key in inherited} | entry
     if "style" in options:
         options["style"] = folder / expanded(_one_name(options["style"], "style"))
@@ -162,4 +176,8 @@ def _names(value: Any, key: str) -> list[str]:
     names = value if isinstance(value, list) else [value]
     if not names or not all(isinstance(name, str) and name for name in names):
         raise GdvizError(f"{key} must be a file's name, or a list of names.")
+    for name in names:
+        # In TOML's double quotes, img\table.png has a tab in it.
+        if re.search(r"[\0-\x1f]", name) or ("\\" in name and os.sep != "\\"):
+            raise GdvizError(f"{key} has a backslash in {name!r}. Put / between folders.")
     return names

@@ -1,14 +1,12 @@
 """Options with those of a style file beneath them."""
 
-import json
 import re
-import tomllib
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from gdviz import limits
 from gdviz.errors import GdvizError
-from gdviz.files import expanded, read_bytes
+from gdviz.files import expanded, read_toml
 from gdviz.options import StyleOptions, WordOptions, refuse_unknown
 from gdviz.text import PICTURE_WORDS, styled
 from gdviz.text.notation import in_notation
@@ -31,20 +29,13 @@ def with_style(kind: type[Styled], given: Mapping[str, Any]) -> Styled:
 def _read(path: str, has_maths: bool) -> StyleOptions:
     if path == "-" or expanded(path).is_fifo():
         raise GdvizError("A style may be read more than once, so give a file and not a pipe.")
-    content = read_bytes(path, limits.STYLE_BYTES)
+    table = read_toml(path, limits.STYLE_BYTES)
     try:
-        # PowerShell's > writes UTF-16, which JSON's rule for Unicode finds too.
-        table = tomllib.loads(content.decode(json.detect_encoding(content)))
         refuse_unknown([key.replace("_", "-") for key in table], _KEYS, "key")
         given = {key.replace("-", "_"): value for key, value in table.items()}
         options = StyleOptions.of(given | ({"math": True} if has_maths else {}))
         _check_texts(options)
-    except UnicodeError:
-        raise GdvizError(f"{path} is not Unicode text. Save it as UTF-8.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        hint = f" {_BACKSLASH}" if re.search("Unescaped|hex value", str(error)) else ""
-        raise GdvizError(f"{path}: {error}.{hint}") from None
-    except ValueError as error:
+    except GdvizError as error:
         raise GdvizError(f"{path}: {error}") from None
     return options
 

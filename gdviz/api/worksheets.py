@@ -5,18 +5,19 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from gdviz.api.lettering import notes_on_letters
 from gdviz.api.style import with_style
 from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, expanded, refuse_unwritable, replacing
 from gdviz.lesson.worksheet.composing import compose
 from gdviz.lesson.worksheet.documents import as_markdown, as_text
-from gdviz.options import PictureOptions, StyleOptions, flag
+from gdviz.options import PictureOptions, WordOptions, flag
 from gdviz.text import COMMAND_WORDS, count, styled
 from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace, describe
 
 _FORMATS = (".pdf", ".md", ".txt")
-_OPTIONS = (*StyleOptions.declared(), "title")
+SHEET_OPTIONS = (*WordOptions.declared(), "font", "title")
 _USUAL_STEPS = 2
 """From a start of zeros, the first is too easy."""
 
@@ -32,7 +33,7 @@ class Worksheet:
     def __init__(
         self, trace: Trace, steps: int | None, options: PictureOptions, *, is_key: bool
     ) -> None:
-        self._words, self._font = styled(COMMAND_WORDS, options), options.font
+        self._trace, self._options, self._words = trace, options, styled(COMMAND_WORDS, options)
         self._inputs = [*trace.inputs, *([Input.of(options.style)] if options.style else [])]
         title = describe.title(trace, self._words, options.title)
         worked = min(steps or _USUAL_STEPS, trace.iterations)
@@ -79,9 +80,10 @@ class Worksheet:
         from gdviz.scene.page import Page
         from gdviz.scene.typesetting import Typesetter
 
-        typesetter = Typesetter(measure_in(self._font))
-        page = Page(A4, 1, THEME, typesetter, self._words, self._font)
+        typesetter = Typesetter(measure_in(self._options.font))
+        page = Page(A4, 1, THEME, typesetter, self._words, self._options.font)
         pages = pages_of(self._sheet, typesetter, self._words)
+        notes += notes_on_letters(self._trace, self._options, self.title)
         if len(pages) > 2:
             notes.append(f"{path} has {len(pages)} pages. For two, ask for fewer steps.")
         return pages_bytes(pages, page, self.title)
@@ -89,7 +91,7 @@ class Worksheet:
 
 def sheet_options(given: Mapping[str, Any]) -> PictureOptions:
     options = with_style(PictureOptions, given)
-    for name in (name for name in PictureOptions.pick(given) if name not in _OPTIONS):
+    for name in (name for name in PictureOptions.pick(given) if name not in SHEET_OPTIONS):
         raise GdvizError(f"A worksheet has no picture, so drop {flag(name)}.")
     return options
 

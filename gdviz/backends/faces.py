@@ -92,6 +92,12 @@ def face_for(letter: str, bold: bool, families: tuple[Family, ...]) -> Face:
     return next((face for face in _system_faces(bold) if face.has(letter)), _DEJAVU.face(bold))
 
 
+def missing_letters(text: str, font: str | None) -> list[str]:
+    """Those that no font has, and that are drawn as boxes."""
+    letters = (each for each in dict.fromkeys(text) if not each.isascii() and each.isprintable())
+    return [each for each in letters if not face_for(each, False, (family_named(font),)).has(each)]
+
+
 @cache
 def _system_faces(bold: bool) -> list[Face]:
     def suitability(path: str) -> tuple[bool, bool, bool, str, str]:

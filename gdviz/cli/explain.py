@@ -36,7 +36,7 @@ def explain(
       gdviz explain data.csv --worksheet questions --steps 3 -o homework.pdf
     """
     if worksheet:
-        _worksheet(data, output, steps, worksheet, options)
+        _worksheet(data, output, steps, LessonOptions(worksheet=worksheet).worksheet, options)
         return
     picture = picture_keywords(options, output, [".md"])
     trace = gdviz.descend(data, **descent_keywords(options))

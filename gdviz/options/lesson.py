@@ -1,9 +1,23 @@
 """The options of a lesson."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
+from gdviz.errors import GdvizError
 from gdviz.options.declaration import Options, option
 from gdviz.options.kinds import choice, whole
+
+_SHEET = choice(["questions", "answers"])
+
+
+def _read_one_sheet(value: Any) -> str:
+    """If the last one won, the answers could be written into the students' file."""
+    (sheet, *others) = {
+        _SHEET.read(each) for each in (value if isinstance(value, tuple) else [value])
+    }
+    if others:
+        raise GdvizError("Every output gets the same sheet. Run once for each --worksheet.")
+    return str(sheet)
 
 
 @dataclass(frozen=True)
@@ -17,7 +31,7 @@ class LessonOptions(Options):
     )
     worksheet: str | None = option(
         None,
-        choice(["questions", "answers"]),
+        replace(_SHEET, read=_read_one_sheet, repeats=True),
         "Lesson",
         "An exercise to do by hand, or its key, in place of the lesson. Printed, or saved as .pdf, "
         ".md or .txt.",

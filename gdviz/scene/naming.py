@@ -5,15 +5,6 @@ from gdviz.text import Words
 from gdviz.trace import Trace, describe
 
 
-def with_meaning(trace: Trace, parameter: int, words: Words) -> list[str]:
-    """Its name, with what a standardised value means, in wordings from long to short."""
-    name = trace.problem.label(parameter, words)
-    if not trace.settings.is_scaled:
-        return [name]
-    key = f"axis.{trace.problem.scaled_as(parameter)}"
-    return [words(key, name=name), words(f"{key}.short", name=name)]
-
-
 def in_a_sentence(trace: Trace, parameter: int, words: Words) -> str:
     """Such as "the slope"."""
     if trace.problem.is_named_by_role(parameter):

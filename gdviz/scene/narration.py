@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from gdviz.scene.clicks import Beat
 from gdviz.scene.measures import measures
-from gdviz.scene.naming import name_of, with_meaning
+from gdviz.scene.naming import name_of
 from gdviz.scene.run import Run, counts_epochs
 from gdviz.scene.timeline import Moment
 from gdviz.scene.update_table import tabled_parameters
@@ -13,6 +13,7 @@ from gdviz.scene.working import working
 from gdviz.text import Words
 from gdviz.text.words import joined
 from gdviz.trace import describe
+from gdviz.trace.describe import with_meaning
 
 _MOST_WORKED, _LONGEST_EQUATION, _LOSS_DIGITS = 8, 200, 6
 

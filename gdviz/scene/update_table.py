@@ -7,11 +7,12 @@ import numpy as np
 
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import CENTRE, LEFT, Label, Mark, Shape
-from gdviz.scene.naming import in_a_sentence, with_meaning
+from gdviz.scene.naming import in_a_sentence
 from gdviz.scene.page import Page
 from gdviz.scene.parts.slice_marks import NAMED_FROM
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
+from gdviz.trace.describe import with_meaning
 
 _TEXT_SIZE, _HEADING_SIZE, _LINE_HEIGHT, _TIGHT_LINE_HEIGHT = 14.5, 12.5, 20, 17
 _ALL_ROWS, _SOME_ROWS, _MOST_IN_CAPTION = 4, 3, 8

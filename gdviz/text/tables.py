@@ -14,9 +14,10 @@ from gdviz.text.markdown import markdown_text
 
 Cells = Sequence[Sequence[str]]
 """Rows of text. The first names the columns."""
-_LATEX_SIZES = {78: ("small", 4), 88: ("footnotesize", 3), 100: ("scriptsize", 2.5)}
+_LATEX_SIZES = {78: ("small", 4), 88: ("footnotesize", 3), 96: ("scriptsize", 2.5)}
 """By the characters that then fit across an article: the type, and the points beside each cell."""
 _SPLIT_WIDTH, _BETWEEN_COLUMNS = 88, 2
+_LONGEST_CELL, _MOST_HEADING_LINES = 44, 3
 
 
 def as_text(rows: Cells, left: Sequence[int] = ()) -> str:
@@ -47,8 +48,11 @@ def as_latex(rows: Cells, left: Sequence[int] = ()) -> str:
     is_wide = sum(max(map(len, each)) + _BETWEEN_COLUMNS for each in columns) > min(_LATEX_SIZES)
     for heading, *cells in columns:
         width = max(map(len, [*cells, *(heading.split() if is_wide else [heading])]), default=0)
-        lines = textwrap.wrap(heading, width or 1, break_long_words=False, break_on_hyphens=False)
-        stacks.append(lines if len(lines) == 2 else [heading])
+        width = min(width, _LONGEST_CELL)
+        lines = _wrapped(heading, width or 1)
+        stacks.append(
+            lines if len(lines) <= _MOST_HEADING_LINES else _wrapped(heading, _LONGEST_CELL)
+        )
         widths.append(max(width, *map(len, stacks[-1])) + _BETWEEN_COLUMNS)
     room = next((room for room in _LATEX_SIZES if sum(widths) <= room), _SPLIT_WIDTH)
     parts = [[0]]
@@ -59,8 +63,14 @@ def as_latex(rows: Cells, left: Sequence[int] = ()) -> str:
 
     def tabular(columns: list[int]) -> str:
         sides = ["l" if n in left else "r" for n in columns]
-        head = [_stacked(stacks[n], side) for n, side in zip(columns, sides, strict=True)]
-        body = ([latex_text(row[n]) for n in columns] for row in rows[1:])
+        head = [_stacked(stacks[n], side, "b") for n, side in zip(columns, sides, strict=True)]
+        body = (
+            [
+                _stacked(_wrapped(row[n], _LONGEST_CELL), s, "t")
+                for n, s in zip(columns, sides, strict=True)
+            ]
+            for row in rows[1:]
+        )
         first, *rest = (" & ".join(cells) + r" \\" for cells in (head, *body))
         start = rf"\noindent\begin{{tabular}}{{{''.join(sides)}}}"
         return "\n".join([start, r"\hline", first, r"\hline", *rest, r"\hline", r"\end{tabular}"])
@@ -72,11 +82,18 @@ def as_latex(rows: Cells, left: Sequence[int] = ()) -> str:
     return "\n".join([start, tabulars, r"\par\medskip}"])
 
 
-def _stacked(lines: list[str], side: str) -> str:
+def _wrapped(text: str, width: int) -> list[str]:
+    """An equation is broken only before a term."""
+    glued = re.sub(" (?![-+] )", "\0", text) if " = " in text else text
+    lines = textwrap.wrap(glued, width, break_long_words=False, break_on_hyphens=False)
+    return [line.replace("\0", " ") for line in lines or [""]]
+
+
+def _stacked(lines: list[str], side: str, level_with: str) -> str:
     if len(lines) == 1:
         return latex_text(lines[0])
     cells = r"\\".join(map(latex_text, lines))
-    return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{cells}\end{{tabular}}"
+    return rf"\begin{{tabular}}[{level_with}]{{@{{}}{side}@{{}}}}{cells}\end{{tabular}}"
 
 
 def as_csv(rows: Iterable[Sequence[Any]]) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from gdviz.arrays import Floats
 from gdviz.text import Words, format_for_column
 from gdviz.text.tables import Cells
+from gdviz.trace.describe import with_meaning
 from gdviz.trace.record import Record
 
 _HEAD, _TAIL = 10, 5
@@ -64,7 +65,8 @@ def headings(trace: Record, words: Words) -> dict[str, str]:
     return dict(zip(columns(trace), titles, strict=True))
 
 
-def head_and_tail(trace: Record, words: Words) -> Cells:
+def head_and_tail(trace: Record, words: Words, *, is_handout: bool = False) -> Cells:
+    """A handout has no summary beside it, so its headings say what a standardised value means."""
     table, last = columns(trace), trace.iterations
     # With many parameters, the derivatives and steps are left to the CSV.
     names, count = list(table), len(trace.parameters)
@@ -83,6 +85,8 @@ def head_and_tail(trace: Record, words: Words) -> Cells:
         return [str(table["iteration"][number]), *texts]
 
     titles = list(map(headings(trace, words).__getitem__, names))
+    for n in range(count if is_handout and trace.settings.is_scaled else 0):
+        titles[n + 1] = with_meaning(trace, n, words)[0]
     if last <= _HEAD + _TAIL + 5:
         return [titles, *map(row, range(last + 1))]
     tail = range(last + 1 - _TAIL, last + 1)

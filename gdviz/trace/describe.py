@@ -56,6 +56,15 @@ def equation(trace: Record, words: Words) -> str:
         return trace.problem.equation(trace.values[-1], words)
 
 
+def with_meaning(trace: Record, parameter: int, words: Words) -> list[str]:
+    """Its name, with what a standardised value means, in wordings from long to short."""
+    name = trace.problem.label(parameter, words)
+    if not trace.settings.is_scaled:
+        return [name]
+    key = f"axis.{trace.problem.scaled_as(parameter)}"
+    return [words(key, name=name), words(f"{key}.short", name=name)]
+
+
 def diagnosis(trace: Record, words: Words) -> str:
     return words.of(trace.findings.sentences())
 

@@ -95,7 +95,8 @@ class Trace(Record):
             return saving.FORMATS[format](self)
         if format == "table":
             return [tables.as_text(head_and_tail(self, words)) + "\n"]
-        return [_HANDOUTS[format](head_and_tail(self, _with_spaces(words)), left=()) + "\n"]
+        cells = head_and_tail(self, _with_spaces(words), is_handout=True)
+        return [_HANDOUTS[format](cells, left=()) + "\n"]
 
     def save(self, path: PathLike, words: Words = PYTHON_WORDS) -> None:
         """Write the trace to a file.

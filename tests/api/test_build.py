@@ -239,3 +239,23 @@ def test_each_numbered_file_counts(cli):
         assert states(cli("build")) == ["built", "current"]
     entries('output = "step-%02d.png"', 'output = "step-03.png"')
     assert "one of the files of step-%02d.png" in cli("build", 2).stderr
+
+
+def test_a_default_moment_is_only_for_stills_that_choose_none():
+    entries = 'output = "a.gif"', 'output = "b.pdf"', 'output = "c.png"\nstoryboard = 2'
+    text = "\n[[figure]]\n".join(['[defaults]\nat = "end"', *entries])
+    Path("gdviz.toml").write_text(text, "utf-16")
+    assert list(gdviz.build(check=True)) == ["a.gif", "b.pdf", "c.png"]
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ('output = "img\\table.png"', "Put / between folders"),
+        ('output = "g.json"\n[[figure]]\noutput = "a.png"\ntraces = "g.json"', "cannot feed"),
+    ],
+)
+def test_a_name_that_cannot_be_what_was_meant(entry, message):
+    Path("gdviz.toml").write_text(f"[[figure]]\n{entry}")
+    with pytest.raises(gdviz.GdvizError, match=message):
+        gdviz.build()

@@ -244,3 +244,17 @@ def test_a_short_run_and_a_long_key_are_noted(cli):
 def test_what_cannot_be_done_by_hand_is_refused(cli, flags, message):
     assert message in cli(f"explain --worksheet answers {flags}", 2).stderr
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("--worksheet answers -o key.txt", "Run once for each"), ("--xlabel a", "drop --xlabel")],
+)
+def test_no_option_is_silently_dropped(cli, options, message):
+    assert message in cli(f"explain --worksheet questions -o a.txt {options}", 2).stderr
+    assert not list(Path().iterdir())
+
+
+def test_a_scaled_power_is_not_passed_off_as_a_power_of_the_data():
+    trace = gdviz.descend({"hours": [1, 2, 4, 5], "y": [52, 55, 70, 74]}, model="polynomial")
+    assert re.search(r"hours \(x\) +z₁ +z₂ +y\n +1 +1 +-1.26\d* +1 +52", sheet(trace, "questions"))

@@ -166,3 +166,10 @@ def test_a_dark_background_is_exact_and_gets_light_ink(heights):
     with Image.open("a.gif") as gif:
         assert gif.convert("RGB").getpixel((0, 0)) == (0x00, 0x2B, 0x36)
     assert look(heights, "fit", 1, **options).one("x name").colour == THEMES["dark"].ink
+
+
+def test_letters_that_no_font_has_are_named():
+    trace = gdviz.descend({"größe \U00017d00": [1, 2, 3], "y": [2, 3, 5]})
+    for made in gdviz.animate(trace), gdviz.explain(trace, worksheet="questions"):
+        (note,) = made.save("a.pdf")
+        assert "has \U00017d00, so boxes" in note

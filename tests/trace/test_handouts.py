@@ -79,3 +79,14 @@ def test_markdown_finds_nothing_of_its_own_in_a_formula(options, monkeypatch):
 def test_only_mathematics_that_was_asked_for_is_between_dollars():
     assert markdown_text(marked(r"1. $\alpha\,x^*$ *")) == r"1\. $\alpha\ x^\ast$ \*"
     assert markdown_text("cost in $") == r"cost in \$"
+
+
+def test_a_handout_says_what_standardised_values_mean():
+    headings = gdviz.table(gdviz.descend(scale="standard"), "markdown").splitlines()[0]
+    assert "| slope, per standard deviation | intercept, at the mean x |" in headings
+
+
+def test_a_long_equation_is_broken_before_a_term():
+    columns = {f"a long name for feature {n}": [1, 2, n, 7, n**2] for n in range(3)}
+    race = gdviz.compare(columns | {"y": [1, 2, 4, 3, 9]}, vary={"iterations": [1, 2]})
+    assert len(re.findall(r"\\\\(\+|\$-\$) ", race.table("latex"))) >= 4

@@ -104,8 +104,8 @@ class _Writer:
             yield Equations([[equation(name, givens.sums[key])] for key, name in sums])
             return
         rows = [[whole(row + 1), *cells] for row, cells in givens.rows.items()]
-        if self._trace.settings.is_scaled and len(names) == 1:
-            named[:1] = _named(names[0], symbol("x")), symbols.inputs[0]
+        if self._trace.settings.is_scaled and len(data.features) == 1:
+            named[:-1] = _named(data.features[0], symbol("x")), *symbols.inputs
             for row, x in zip(rows, givens.raw(), strict=True):
                 row.insert(1, x)
         yield Beside(Table([words("worksheet.sample"), *named], rows), [self._paragraph(about)])
@@ -129,7 +129,8 @@ class _Writer:
             yield phrase("worksheet.dates", column=name)
         if trace.settings.is_scaled:
             are_z_scores = trace.problem.scaled_as(0) == "per-deviation"
-            yield phrase("worksheet.z-scores" if are_z_scores else "worksheet.scaled")
+            key = "worksheet.scaled-powers" if trace.problem.has_powers else "worksheet.scaled"
+            yield phrase("worksheet.z-scores" if are_z_scores else key)
 
     def model(self) -> Iterator[Block]:
         symbols, problem, words = self._symbols, self._trace.problem, self._words

@@ -10,10 +10,10 @@ from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Dots, Drawing, Line, Mark
-from gdviz.scene.naming import with_meaning
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
+from gdviz.trace.describe import with_meaning
 
 
 class Panel(ABC):

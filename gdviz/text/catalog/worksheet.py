@@ -18,6 +18,10 @@ WORDS = {
         "Work with the z-scores, z: each column less its mean, divided by its standard deviation."
     ),
     "worksheet.scaled": "Work with z, for which each column has been rescaled.",
+    "worksheet.scaled-powers": (
+        "Work with z, of which there is one for each power. The data are rescaled, raised to that "
+        "power, and rescaled again."
+    ),
     "worksheet.sample": "sample",
     "worksheet.meanings": "Here, {meanings}.",
     "worksheet.meaning": "{symbol} stands for {column}",
