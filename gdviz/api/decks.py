@@ -24,7 +24,9 @@ def as_pptx(clicks: Iterable[Click], scene: Scene) -> bytes:
         Slide(canvas.paint(box.holding(click.drawing())), click.title, click.alt_text, click.notes)
         for click in clicks
     )
-    return pptx_bytes(slides, scene.title, theme.background, theme.ink)
+    return pptx_bytes(
+        slides, scene.title, scene.page.words("language"), theme.background, theme.ink
+    )
 
 
 def _sharp_size(width: int, height: int) -> tuple[int, int]:

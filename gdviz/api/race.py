@@ -78,15 +78,23 @@ class Race:
             **options: A notation or a style, for those that are to be read.
         """
         refuse_unknown([format], get_args(Format), "format")
-        words = styled(PYTHON_WORDS, with_style(WordOptions, options))
+        wording = with_style(WordOptions, options)
+        words, labels = styled(PYTHON_WORDS, wording), self._labels
+        if wording.text or wording.decimal_mark != ".":
+            # Options as they are typed cannot be translated, and a picture's names can.
+            labels = [
+                name or phrase("run.numbered", number=n) for n, name in enumerate(self._names, 1)
+            ]
         if format == "json":
             return json.dumps(self.rows(COMMAND_WORDS), indent=1)
         if format == "csv":
             return tables.as_csv(self._exact_cells()).rstrip("\n")
         if format == "markdown":
-            return tables.as_markdown(self._cells(words))
+            return tables.as_markdown(self._cells(labels, words))
         left = [n for n, key in enumerate(_COLUMNS) if key not in ("iterations", "loss")]
-        return (tables.as_latex if format == "latex" else tables.as_text)(self._cells(words), left)
+        return (tables.as_latex if format == "latex" else tables.as_text)(
+            self._cells(labels, words), left
+        )
 
     def method(self, words: Words = PYTHON_WORDS) -> str:
         """What every run has in common."""
@@ -136,10 +144,10 @@ class Race:
         )
         return dict(zip(names, (curves.training[-1], curves.held_out[-1]), strict=True)) | found
 
-    def _cells(self, words: Words) -> list[list[str]]:
+    def _cells(self, labels: Sequence[Phrase | str], words: Words) -> list[list[str]]:
         keys = (*_COLUMNS, *self._measures_to_read(self.traces[0]))
         rows = [[words(f"comparison.column.{key}") for key in keys]]
-        for trace, label in zip(self.traces, self._labels, strict=True):
+        for trace, label in zip(self.traces, labels, strict=True):
             equation = describe.equation(trace, words)
             rows.append(
                 [
@@ -176,7 +184,7 @@ class Race:
         return self.table()
 
     def _repr_html_(self) -> str:
-        return tables.as_html(self._cells(PYTHON_WORDS), self.method())
+        return tables.as_html(self._cells(self._labels, PYTHON_WORDS), self.method())
 
 
 def _shown(measure: str, value: float, words: Words) -> str:

@@ -22,6 +22,8 @@ _OWN = Path(__file__).with_name("fonts")
 _MATPLOTLIBS = Path(matplotlib.get_data_path(), "fonts", "ttf")
 REGULAR_WEIGHT, _BOLD_WEIGHT, _NORMAL_WIDTH = 400, 700, 5
 _FAMILY_NAME_IDS, _WINDOWS = (1, 16), 3
+_MOST_POINTS_WITHOUT_SERIFS = 24
+"""In the outline of an H."""
 
 
 class Face(NamedTuple):
@@ -49,6 +51,12 @@ class Family(NamedTuple):
 
     def face(self, bold: bool) -> Face:
         return self.bold if bold else self.regular
+
+    @property
+    def has_serifs(self) -> bool:
+        """Few fonts say so themselves."""
+        self.regular.font.load_char(ord("H"))
+        return len(self.regular.font.get_path()[0]) > _MOST_POINTS_WITHOUT_SERIFS
 
 
 def _family(name: str, folder: Path, regular: str, bold: str) -> Family:
@@ -85,7 +93,7 @@ def family_named(name: str | None) -> Family:
 @cache
 def face_for(letter: str, bold: bool, families: tuple[Family, ...]) -> Face:
     """The first that has the letter: of these, of those that come with gdviz, of the system's."""
-    families = (*families, ROBOTO, _DEJAVU)
+    families = (*families, *([STIX] if families[0].has_serifs else []), ROBOTO, _DEJAVU)
     for face in (family.face(weight) for weight in (bold, False) for family in families):
         if face.has(letter):
             return face

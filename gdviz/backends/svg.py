@@ -49,8 +49,6 @@ _SANS = "Arial", "Helvetica", "Liberation Sans", "DejaVu Sans Condensed", "sans-
 _SERIF = "Times New Roman", "Times", "Liberation Serif", "DejaVu Serif Condensed", "serif"
 _MONO = "Courier New", "Liberation Mono", "DejaVu Sans Mono", "monospace"
 """For programs that ignore embedded fonts. Narrow ones come first, so that labels stay apart."""
-_MOST_POINTS_WITHOUT_SERIFS = 24
-"""In the outline of an H."""
 
 
 class SvgRenderer(VectorRenderer):
@@ -198,10 +196,10 @@ def _copied(formula: Piece) -> str:
 
 
 def _substitutes(family: Family) -> tuple[str, ...]:
-    narrow, wide, capital = (words(each, False, (family,))[0] for each in "imH")
+    narrow, wide = (words(each, False, (family,))[0] for each in "im")
     if narrow.width == wide.width:
         return _MONO
-    return _SERIF if len(capital.path[0]) > _MOST_POINTS_WITHOUT_SERIFS else _SANS
+    return _SERIF if family.has_serifs else _SANS
 
 
 def _plain(name: str) -> str:

@@ -32,13 +32,19 @@ class Slide(NamedTuple):
     notes: str
 
 
-def pptx_bytes(slides: Iterable[Slide], title: str, background: str, ink: str) -> bytes:
+def pptx_bytes(
+    slides: Iterable[Slide], title: str, language: str, background: str, ink: str
+) -> bytes:
     deck = _empty_deck()
     deck.core_properties.title = _as_xml(title)[:255]  # python-pptx takes no more.
     with closing(Backlog()) as backlog:
         for slide in slides:
             backlog.run(partial(_add, deck, slide, background, ink))
         backlog.finish()
+    for page in deck.slides:
+        # Or the notes would be spell-checked, and read aloud, as the computer's own language.
+        for run in (*page.element.xpath("//a:r"), *page.notes_slide.element.xpath("//a:r")):
+            run.get_or_add_rPr().set("lang", _as_xml(language))
     _list_notes_master(deck)
     file = io.BytesIO()
     deck.save(file)

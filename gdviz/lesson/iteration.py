@@ -7,11 +7,12 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.lesson.arithmetic import Arithmetic
+from gdviz.lesson.latex import DIGITS
 from gdviz.lesson.penalties import its_derivative
 from gdviz.lesson.slide import Slide, Visual
 from gdviz.text import LINE_NAMES, Number, Phrase, phrase
 
-_MOST_LISTED, DIGITS = 6, 5
+_MOST_LISTED = 6
 
 
 def the_iteration(arithmetic: Arithmetic, row: int, worked: list[int]) -> Iterator[Slide]:

@@ -13,7 +13,7 @@ from gdviz.text.typeset import lowered
 Idea = Literal["ink", "model", "error", "derivative"]
 """The name of a colour in the theme."""
 
-_DIGITS = 5
+DIGITS = 5
 _GREEK = {letter: f"{{{command}}}" for letter, command in GREEK.items()}
 """In braces, so that a letter may follow."""
 _LOOKALIKES = str.maketrans("\\^~'", "∖ˆ∼’")
@@ -46,8 +46,7 @@ class Formula(NamedTuple):
 
     def typeset(self, words: Words) -> str:
         """The LaTeX that a reader gets, with their decimal mark."""
-        mark = "." if words.decimal_mark == "." else f"{{{words.decimal_mark}}}"
-        return re.sub(r"(?<=\d)\.(?=\d)", mark, self.latex)
+        return words.localised_latex(self.latex)
 
     def plain(self, words: Words) -> str:
         text = self.latex.replace(r"\sum", words("term.sum-of"))
@@ -82,13 +81,13 @@ def variable(text: str) -> str:
 
 
 def number(value: float) -> str:
-    digits, _, power = format_number(value, _DIGITS).partition("e")
+    digits, _, power = format_number(value, DIGITS).partition("e")
     return digits.replace("-", "{-}") + (rf"{{\times}}10^{{{power}}}" if power else "")
 
 
 def operand(value: float) -> str:
     """In brackets if a sign or a power of ten could be misread."""
-    has_power = bool(format_number(value, _DIGITS).partition("e")[2])
+    has_power = bool(format_number(value, DIGITS).partition("e")[2])
     return f"({number(value)})" if value < 0 or has_power else number(value)
 
 

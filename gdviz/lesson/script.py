@@ -7,7 +7,8 @@ import numpy as np
 
 from gdviz.errors import GdvizError
 from gdviz.lesson.arithmetic import Arithmetic
-from gdviz.lesson.iteration import DIGITS, the_iteration
+from gdviz.lesson.iteration import the_iteration
+from gdviz.lesson.latex import DIGITS
 from gdviz.lesson.losses import the_batch, the_loss
 from gdviz.lesson.penalties import its_pull, the_penalty
 from gdviz.lesson.slide import Kind, Slide, Visual

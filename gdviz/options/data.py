@@ -100,7 +100,7 @@ class DataOptions(Options):
         None,
         choice(["point", "comma"]),
         "Data",
-        "The decimal mark, for when numbers such as 1,234 leave it open.",
+        "The file's decimal mark, for when numbers such as 1,234 leave it open.",
     )
     date_order: str | None = option(
         None,

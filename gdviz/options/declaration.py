@@ -1,6 +1,7 @@
 """How an option is declared: as a dataclass field with a default, a check and its help."""
 
 import difflib
+import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
@@ -43,7 +44,9 @@ class Option:
             kind = self.kind
             expected = "one of " + ", ".join(kind.choices) if kind.choices else kind.expected
             name = self.name if self.group == PYTHON_ONLY else flag(self.name)
-            raise GdvizError(f"{name} takes {expected}, not {shown!r:.80}.") from None
+            has_comma = isinstance(shown, str) and re.fullmatch(r"([^=]*=)?-?\d+,\d+", shown)
+            hint = " Type a decimal with a point." if has_comma and not kind.choices else ""
+            raise GdvizError(f"{name} takes {expected}, not {shown!r:.80}.{hint}") from None
 
 
 def option(default: Any, kind: Kind, group: str, help: str) -> Any:

@@ -96,7 +96,8 @@ def _header(
     brief = describe.method(traces, page.words, with_loss=False)
     subtitles = [", ".join(each) for each in (parts, brief if problem.data else parts)]
     title = describe.title(traces[0], page.words, options.title)
-    return page.header(title, subtitles, counter_width, problem.latex)
+    latex = problem.latex and page.words.localised_latex(problem.latex)
+    return page.header(title, subtitles, counter_width, latex)
 
 
 def _shape(trace: Trace, words: Words) -> str:

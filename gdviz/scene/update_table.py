@@ -114,6 +114,11 @@ class UpdateTable:
     def _lay_out_columns(self, room: float) -> None:
         names = (with_meaning(self._trace, n, self._words)[-1] for n in self.shown)
         wanted = max(self._setter.width(name, _TEXT_SIZE) for name in names)
+        if len(self.shown) < len(self._trace.parameters):
+            some = self._words(
+                "readout.some", shown=len(self.shown), total=len(self._trace.parameters)
+            )
+            wanted = max(wanted, self._setter.width(some, _HEADING_SIZE))
         self._names_room = max(_LEAST_FOR_NAMES, min(wanted, _NAMES_FRACTION * room))
         room -= self._names_room
         self._is_narrow = room < _NARROW_BELOW * sum(_WIDTHS.values())

@@ -12,9 +12,11 @@ def in_notation(notation: str, templates: Mapping[str, str]) -> dict[str, str]:
     """The templates that it replaces. Its symbols are templates too, under `notation`."""
     if notation == "words":
         return {}
-    slope, weight, intercept = (
-        templates[f"notation.{notation}.{each}"] for each in ("slope", "weight", "intercept")
-    )
+    slope = weight = templates[f"notation.{notation}.weight"]
+    if notation == "theta":
+        slope, intercept = f"{weight}₁", f"{weight}₀"
+    else:
+        intercept = templates[f"notation.{notation}.intercept"]
     replaced = {
         **dict.fromkeys(("parameter.slope", "name.slope", "term.slope"), slope),
         **dict.fromkeys(("parameter.intercept", "name.intercept", "term.intercept"), intercept),

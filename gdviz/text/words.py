@@ -1,5 +1,6 @@
 """From a key and its values to the words that a reader sees."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
@@ -124,6 +125,11 @@ class Words:
     def localised(self, number: str) -> str:
         """With the reader's marks in place of its point and its commas."""
         return number.translate(self._marks)
+
+    def localised_latex(self, latex: str) -> str:
+        if self.decimal_mark == ".":
+            return latex
+        return re.sub(r"(?<=\d)\.(?=\d)", f"{{{self.decimal_mark}}}", latex)
 
     @cached_property
     def _marks(self) -> dict[int, str]:

@@ -75,7 +75,8 @@ def test_a_family_is_found_with_its_bold_face(name, bold, file):
 
 
 def test_a_letter_that_the_family_lacks_comes_from_the_next():
-    assert measure_in("cmr10")("ж", False, False) == approx(advance(ROBOTO, "ж"), abs=0.002)
+    for family, following in (("cmss10", ROBOTO), ("cmr10", MATPLOTLIBS / "STIXGeneral.ttf")):
+        assert measure_in(family)("ж", False, False) == approx(advance(following, "ж"), abs=0.002)
 
 
 def test_an_unknown_font_is_refused_until_it_is_installed(cli, install):

@@ -41,7 +41,7 @@ def operations(content):
 
 
 def test_every_label_of_a_picture_is_text(heights):
-    animation = gdviz.animate(heights)
+    animation = gdviz.animate(heights, at="end")
     animation.save("a.svg", "a.pdf")
     marks = animation.scene.still(None).marks
     labels = [mark.text for mark in marks if isinstance(mark, Label) and mark.opacity and mark.text]

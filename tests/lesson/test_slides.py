@@ -180,7 +180,9 @@ def test_a_document_has_each_slides_caption_figure_and_formulas_in_order():
     for n, slide in enumerate(script(trace, 1, COMMAND_WORDS), 1):
         parts += [COMMAND_WORDS.of(slide.caption), f"(a-figure-{n:02}.png)"]
         parts += [formula.latex for formula in slide.formulas]
-    in_order(Path("a.md").read_text("utf-8"), *parts, "(a-figure-19.png)", "after 3 iterations")
+    # A document spaces its formulas in the one way that every site reads.
+    texts = Path("a.md").read_text("utf-8"), *parts, "(a-figure-19.png)", "after 3 iterations"
+    in_order(*(re.sub(r"\\[,! ]|\s", "", text) for text in texts))
 
 
 @pytest.fixture(scope="module")

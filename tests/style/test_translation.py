@@ -11,7 +11,7 @@ from pypdf import PdfReader
 import gdviz
 from gdviz.api.default_style import default_style
 
-from kinds import KINDS, shown, trace_of
+from kinds import KINDS, race_of, shown, trace_of
 
 DEFAULTS = tomllib.loads(default_style())["text"]
 CYRILLIC = str.maketrans(
@@ -75,3 +75,8 @@ def test_the_players_controls_are_translated(heights):
     said = re.findall(r'>([^<]+)<|(?:title|label|data-\w+)="([^"]*)"', controls)
     assert len(said) > 10 and 'lang="ен&quot;&lt;"' in page
     assert not re.search("[a-zA-Z]", html.unescape("".join(map("".join, said))))
+
+
+@pytest.mark.parametrize("name", ["rates", "batch sizes", "penalties", "starts"])
+def test_nor_in_a_comparisons_table(name):
+    assert_translated(race_of(name).table(**TRANSLATION).splitlines())

@@ -51,7 +51,7 @@ RUNS = {
     "chances": (THREE_LABELS, SOME | {"model": "logistic"}, "fit,accuracy"),
     "network": (LINE, SOME | {"model": "network", "hidden": 2}, None),
     "classifier": (TWO_LABELS, SOME | {"model": "network", "hidden": "3x3"}, None),
-    "function": (None, SOME | {"function": "x^2+2*y^2"}, None),
+    "function": (None, SOME | {"function": "x^2+2.5*y^2"}, None),
     "own function": (None, SOME | {"function": lambda v: bowl(v), "start": start(5)}, None),
 }
 RACES = {

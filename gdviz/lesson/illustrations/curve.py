@@ -3,6 +3,7 @@
 import numpy as np
 
 from gdviz.lesson.illustrations.illustration import Spans, WithSamples
+from gdviz.lesson.latex import DIGITS
 from gdviz.lesson.slide import Slide
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
@@ -78,7 +79,7 @@ class WithCurve(WithSamples):
         return [curve, *over, dot, *self.loss_note(here)]
 
     def loss_note(self, here: SliceMarks) -> list[Mark]:
-        loss = self.words.amount(here.cut.height)
+        loss = self.words.amount(here.cut.height, DIGITS)
         text = self.words("slide.loss-note", loss=self.loss_name, value=loss)
         return self.cell.note(text, colour=self.theme.error, role="loss")
 

@@ -22,6 +22,8 @@ from gdviz.scene.ticks import short_amount, ticks_for
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
 
+_NEXT_TO_NOTHING = 1e-9
+"""Of the surface's height. A lowest point below this is 0, as far as the run could tell."""
 _AZIMUTHS = (-35, 35, -50, 50, -20, 20, -62, 62, -76, 76)
 """In order of preference. From all of them both axes run as on the contours: right, and away."""
 _ELEVATIONS_AND_RISES = (28, 0.85), (21, 0.85), (38, 0.55), (48, 0.4)
@@ -112,7 +114,8 @@ class SurfacePanel(Panel):
         scale = Scale(relief.lowest, relief.highest)
         ticks = ticks_for(scale, 2 if relief.is_log else 4, self.words, in_full=True)
         # It begins at the surface's lowest point. The floor lies lower only to show the shadow.
-        texts = [short_amount(relief.lowest, self.words), *ticks.texts]
+        lowest = relief.lowest if abs(relief.lowest) > _NEXT_TO_NOTHING * scale.span else 0
+        texts = [short_amount(lowest, self.words), *ticks.texts]
         heights = np.append(relief.height(np.array([relief.lowest, *ticks.values])), 1)
         starts = camera.at(np.column_stack([np.tile(corner, (len(heights), 1)), heights]))
         ends = np.array([*(starts[:-1] - [_TICK_LENGTH, 0]), starts[0]])
