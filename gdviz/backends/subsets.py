@@ -22,6 +22,7 @@ _EPOCH = 2_082_844_800
 _PERMISSIONS, _RESTRICTED = 0b1111, 0b0010
 
 
+@lru_cache(maxsize=32)
 def web_font(face: Face, letters: str) -> bytes:
     """A WOFF that keeps the rules for kerning and joining, as a browser lays the text out anew."""
     from fontTools import subset, ttLib

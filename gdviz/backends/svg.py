@@ -2,6 +2,7 @@
 
 import base64
 import re
+import string
 from collections.abc import Iterable, Iterator
 from html import escape
 from typing import Any
@@ -44,6 +45,8 @@ _LONG, _TIGHTER = 15, 0.02
 """In ems. A long label is set tighter, or in a slightly wider font it could run off the page."""
 _IN_A_BROWSER = "@supports (color: red) { .gdviz-long { letter-spacing: normal } }"
 """Which has the embedded font, and alone reads such a rule."""
+_USUAL_LETTERS = set(string.ascii_lowercase + string.digits + ".,:()+−×='")
+"""Always embedded, so that the files of one run can share a subset, which is slow to make."""
 _ANCHORS = {LEFT: None, CENTRE: "middle", RIGHT: "end"}
 _SANS = "Arial", "Helvetica", "Liberation Sans", "DejaVu Sans Condensed", "sans-serif"
 _SERIF = "Times New Roman", "Times", "Liberation Serif", "DejaVu Serif Condensed", "serif"
@@ -172,6 +175,8 @@ class SvgRenderer(VectorRenderer):
 
     def _font_faces(self) -> Iterator[str]:
         for (name, weight, face), letters in self._letters.items():
+            if face in (self._family.regular, self._family.bold):
+                letters = letters | _USUAL_LETTERS
             data = base64.b64encode(web_font(face, "".join(sorted(letters)))).decode()
             yield (
                 f"@font-face {{ font-family: '{_plain(name)}'; font-weight: {weight}; "

@@ -15,7 +15,7 @@ from gdviz.problems.grid import Grid
 from gdviz.problems.neighbourhood import Neighbourhood, flat_points
 from gdviz.problems.penalty import Penalty
 from gdviz.problems.structure import Directions, Factor, Source, Wiring
-from gdviz.text import Phrase, Words, listed
+from gdviz.text import Phrase, Words, listed, one_line
 from gdviz.text.notation import symbol_number
 
 _CELLS_AT_ONCE = 500_000
@@ -285,7 +285,7 @@ class Problem(ABC):
     def label(self, parameter: int, words: Words) -> str:
         """Its name as it is shown."""
         name = self.parameters[parameter]
-        return words(f"parameter.{name}") if self.is_named_by_role(parameter) else name
+        return words(f"parameter.{name}") if self.is_named_by_role(parameter) else one_line(name)
 
     def symbol(self, parameter: int, words: Words) -> str:
         """Its label, less any name of a feature that a notation has put beside its letter."""

@@ -9,7 +9,7 @@ from gdviz.errors import GdvizError
 from gdviz.problems.grid import Grid
 from gdviz.problems.problem import Problem
 from gdviz.problems.structure import Directions, Source
-from gdviz.text import Words, phrase, plural
+from gdviz.text import Words, one_line, phrase, plural
 
 DIRECTIONS = ("direction_1", "direction_2")
 _MOST_LISTED = 4
@@ -28,7 +28,7 @@ class UserProblem(Problem):
         )
         self.loss_name = phrase("loss.whole", name=self.loss_name)
         if source:
-            variables = ", ".join(parameters) if count <= 2 else "x"
+            variables = one_line(", ".join(parameters)) if count <= 2 else "x"
             self.loss_name = phrase("loss.name.function", variables=variables)
 
     def index(self, name: str) -> int:

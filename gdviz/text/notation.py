@@ -30,14 +30,15 @@ def in_notation(notation: str, templates: Mapping[str, str]) -> dict[str, str]:
     if notation not in _WITH_J_AND_ALPHA:
         return replaced | {"symbol.count": templates[f"notation.{notation}.count"]}
     loss, rate = templates["notation.loss"], templates["notation.rate"]
+    rate_to_try = rate + "\xa0=\xa0{value}"  # It is in a sentence, and must stay on one line.
     return replaced | {
         **dict.fromkeys(("loss.whole", "term.loss", "table.loss", "comparison.column.loss"), loss),
         **dict.fromkeys(("readout.rate", "readout.rate.short", "term.rate", "table.rate"), rate),
         **dict.fromkeys(("legend.rate", "rate", "rate.plural"), rate + " = {rates}"),
         "name.loss": "{loss}",
-        "option.lr": rate + " = {value}",
-        "option.lr_slope": rate + " = {value} ({slope})",
-        "option.lr_intercept": rate + " = {value} ({intercept})",
+        "option.lr": rate_to_try,
+        "option.lr_slope": rate_to_try + " ({slope})",
+        "option.lr_intercept": rate_to_try + " ({intercept})",
         "comparison.column.rates": rate,
         "tag.derivative": "∂" + loss + "/∂{parameter} = {value}",
         "table.derivative": "∂" + loss + "/∂{parameter}",

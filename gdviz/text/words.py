@@ -65,7 +65,7 @@ def assignments(values: Mapping[str, float]) -> Phrase | str:
 
 
 def parameter_name(key: str) -> Phrase | str:
-    return phrase(f"parameter.{key}") if key in LINE_NAMES else key
+    return phrase(f"parameter.{key}") if key in LINE_NAMES else one_line(key)
 
 
 LINE_NAMES = {name: phrase(f"name.{name}") for name in ("slope", "intercept")}

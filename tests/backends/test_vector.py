@@ -72,11 +72,12 @@ def test_svg_text_is_anchored_by_its_alignment(written, align, anchor):
 
 
 def test_an_svg_holds_its_fonts_and_asks_for_nothing(written):
-    content = written("svg", "ab →").decode()
+    content = written("svg", "Ab →").decode()
     found = re.findall(r"font-family: '([^']*)'.*?base64,([^)]*)", content)
     fonts = {name: TTFont(io.BytesIO(base64.b64decode(data))) for name, data in found}
     letters = {name: "".join(map(chr, font.getBestCmap())) for name, font in fonts.items()}
-    assert letters == {"Roboto": " ab", "DejaVuSans subset": "→"}
+    usual = " '()+,.0123456789:=Aabcdefghijklmnopqrstuvwxyz×−"
+    assert letters == {"Roboto": usual, "DejaVuSans subset": "→"}
     families = elements(content, "text")[0].get("font-family")
     assert re.fullmatch("'Roboto', 'DejaVuSans subset', 'Arial', .*, sans-serif", families)
     assert set(re.findall(r"url\((data:|#|.)", content)) == {"data:"} and "href" not in content

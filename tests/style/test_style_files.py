@@ -173,3 +173,11 @@ def test_letters_that_no_font_has_are_named():
     for made in gdviz.animate(trace), gdviz.explain(trace, worksheet="questions"):
         (note,) = made.save("a.pdf")
         assert "has \U00017d00, so boxes" in note
+
+
+def test_a_variables_name_is_never_mathematics():
+    starts = [{"a\x02\\zz\x03": value, "b": 1} for value in (1, 2)]
+    race = gdviz.compare(function=lambda v: v @ v, vary={"start": starts}, iterations=2)
+    for traces in (race.traces, race.traces[0]):
+        words = look(traces, "contour", 1).words
+        assert "a \\zz" in words and "\x02" not in words
