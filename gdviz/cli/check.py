@@ -25,7 +25,7 @@ def check(log: str, data: str | None, output: tuple[str, ...], **options: Any) -
       gdviz check log.txt data.csv --lr 0.01 --loss mse
       python mine.py | gdviz check - data.csv
     """
-    picture = picture_keywords(options, output)
+    picture = picture_keywords(options, output, styles_text=False)
     verdict = gdviz.check(log, data, **descent_keywords(options))
     click.echo(verdict.reading(COMMAND_WORDS), err=True)
     click.echo(verdict.in_words(COMMAND_WORDS))

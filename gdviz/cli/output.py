@@ -60,16 +60,23 @@ def picture_options(output_help: str) -> Callable[[Decorated], Decorated]:
 
 
 def picture_keywords(
-    options: dict[str, Any], outputs: Sequence[str], also: Sequence[str] = ()
+    options: dict[str, Any],
+    outputs: Sequence[str],
+    also: Sequence[str] = (),
+    *,
+    styles_text: bool = True,
 ) -> dict[str, Any]:
-    """Checked, with the outputs, before the descent is run."""
+    """Checked, with the outputs, before the descent is run.
+
+    `styles_text` is whether the command's printed text follows the options about words.
+    """
     from gdviz.api.outputs import check_outputs
     from gdviz.api.style import with_style
 
     keywords, language = given(options, PictureOptions), snippet_asked(options["snippet"])[0]
     if outputs:
         check_outputs(outputs, with_style(PictureOptions, keywords), also)
-    elif language or keywords.keys() - WordOptions.declared().keys():
+    elif language or keywords.keys() - (WordOptions.declared() if styles_text else ()):
         raise GdvizError("Picture options need somewhere to draw: add -o FILE, such as -o out.gif.")
     return keywords
 

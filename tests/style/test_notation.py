@@ -95,3 +95,7 @@ def test_a_comparisons_table(cli):
     assert "slope" not in result.output
     latex = cli("compare --vary lr=0.01,0.02 --notation theta --format latex").stdout
     assert r"\begin{tabular}" in latex and r"\alpha" in latex
+
+
+def test_a_verdict_has_no_notation_so_one_needs_a_picture(cli):
+    assert "add -o FILE" in cli("check log.txt --notation wb", status=2).stderr
