@@ -16,7 +16,7 @@ from gdviz.engine.planning import complete
 from gdviz.errors import GdvizError
 from gdviz.options import RATES, DataOptions, Settings, flag, refuse_unknown
 from gdviz.problems import with_parameters_own_names
-from gdviz.text import Number, joined, phrase
+from gdviz.text import Number, phrase, with_commas
 from gdviz.trace import Trace
 from gdviz.trace.batches import iterations_per_epoch, length_asked
 from gdviz.trace.comparable import check_comparable
@@ -84,9 +84,11 @@ def _as_read(change: dict[str, Any], settings: Settings) -> dict[str, Any]:
 
 
 def _race(traces: list[Trace], changes: list[dict[str, Any]]) -> Race:
-    labels = [joined([as_typed(*each) for each in change.items()]) for change in changes]
+    labels = [with_commas([as_typed(*each) for each in change.items()]) for change in changes]
     names = [
-        joined([in_plain_words(name, value) for name, value in change.items() if name not in RATES])
+        with_commas(
+            [in_plain_words(name, value) for name, value in change.items() if name not in RATES]
+        )
         for change in changes
     ]
     return Race(tuple(traces), labels, names)

@@ -92,9 +92,9 @@ class Race:
         if format == "markdown":
             return tables.as_markdown(self._cells(labels, words))
         left = [n for n, key in enumerate(_COLUMNS) if key not in ("iterations", "loss")]
-        return (tables.as_latex if format == "latex" else tables.as_text)(
-            self._cells(labels, words), left
-        )
+        if format == "latex":
+            return tables.as_latex(self._cells(labels, words), left)
+        return tables.as_text(self._cells(labels, words), left)
 
     def method(self, words: Words = PYTHON_WORDS) -> str:
         """What every run has in common."""

@@ -21,7 +21,7 @@ def with_style(kind: type[Styled], given: Mapping[str, Any]) -> Styled:
     options = kind.of(given)
     if options.style is not None:
         typed = {name: getattr(options, name) for name in kind.pick(given)}
-        options = kind.of(kind.pick(_over(_read(options.style, options.math), typed)))
+        options = kind.of(kind.pick(_merged(_read(options.style, options.math), typed)))
     _check_texts(options)
     return options
 
@@ -40,7 +40,7 @@ def _read(path: str, has_maths: bool) -> StyleOptions:
     return options
 
 
-def _over(file: StyleOptions, typed: dict[str, Any]) -> dict[str, Any]:
+def _merged(file: StyleOptions, typed: dict[str, Any]) -> dict[str, Any]:
     """Texts and colours are merged key by key."""
     merged = vars(file) | typed
     # A whole translation has words for the slope too, which must not undo a notation.

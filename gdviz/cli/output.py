@@ -111,8 +111,6 @@ def tell_summary(trace: "Trace") -> None:
 
 
 def write(animation: "Animation", outputs: Sequence[str], language: str | None) -> None:
-    from gdviz.api.snippets import snippets_for
-
     with click.progressbar(
         length=1, label="Drawing", file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
@@ -127,5 +125,8 @@ def write(animation: "Animation", outputs: Sequence[str], language: str | None) 
         tell(f"Wrote {file} ({size / 1000:,.0f} kB)." for file, size in sizes)
     tell(notes)
     language, page = snippet_asked(language)
-    for markup in snippets_for(animation, outputs, language, page) if language else ():
-        click.echo(markup)
+    if language:
+        from gdviz.api.snippets import snippets_for
+
+        for markup in snippets_for(animation, outputs, language, page):
+            click.echo(markup)

@@ -188,7 +188,7 @@ class Arithmetic:
         name, direction, formulas = term("derivative"), trace.derivatives[row, parameter], []
         if trace.settings.has_velocity:
             before, after = self.velocities(row, parameter)
-            kept = rf"{term('momentum')} \times {self._aged('old', term('velocity'))}"
+            kept = rf"{term('momentum')} \times {self._old_or_new('old', term('velocity'))}"
             figures = f"{product([trace.settings.momentum or 0, before])} + {operand(direction)}"
             formulas = [
                 Formula(f"{term('velocity')} = {kept} + {name}"),
@@ -199,7 +199,9 @@ class Arithmetic:
             *formulas,
             Formula(rf"{term('step')} = {name} \times {term('rate')}"),
             Formula(f"= {product([direction, rate])} = {number(step)}"),
-            Formula(f"{self._aged('new', symbol)} = {self._aged('old', symbol)} - {term('step')}"),
+            Formula(
+                f"{self._old_or_new('new', symbol)} = {self._old_or_new('old', symbol)} - {term('step')}"
+            ),
             Formula(f"= {number(old)} - {operand(step)} = {number(new)}", "model"),
         ]
 
@@ -218,7 +220,7 @@ class Arithmetic:
             self.term("velocity") if self.trace.settings.has_velocity else derivative(self.loss, w)
         )
         step = rf"{self.term('rate')} \times {way}"
-        rule = f"{self._aged('new', w)} = {w} - {step}"
+        rule = f"{self._old_or_new('new', w)} = {w} - {step}"
         lines = (
             f"{self.symbol(n)} = {number(values[row, n])} - {operand(steps[row, n])} = "
             f"{number(values[row + 1, n])}"
@@ -249,7 +251,7 @@ class Arithmetic:
     def term(self, key: str) -> str:
         return variable(self.words(f"term.{key}"))
 
-    def _aged(self, key: str, latex: str) -> str:
+    def _old_or_new(self, key: str, latex: str) -> str:
         """With "old" or "new" on whichever side of it the language has that."""
         parts = self.words(f"term.{key}", name="\0").split("\0")
         return latex.join(map(word, parts))

@@ -11,7 +11,7 @@ from gdviz.scene.timeline import Moment
 from gdviz.scene.update_table import tabled_parameters
 from gdviz.scene.working import working
 from gdviz.text import Words
-from gdviz.text.words import joined
+from gdviz.text.words import with_commas
 from gdviz.trace import describe
 from gdviz.trace.describe import with_meaning
 
@@ -73,7 +73,7 @@ class Narrator:
             else:
                 yield words("deck.loss", **now)
         if others := measures(run, moment, words):
-            yield words("deck.measures", measures=joined(others))
+            yield words("deck.measures", measures=with_commas(others))
 
     def _arithmetic(self, run: Run, moment: Moment, beat: Beat) -> Iterator[str]:
         words, trace, row = self._words, run.trace, run.row(moment)

@@ -147,9 +147,10 @@ def _own_colours(options: StyleOptions) -> dict[str, str]:
     """By field. A style file may list all of a theme's colours; those left alone are not chosen."""
     given, theme, own = options.color or {}, THEMES[options.theme], {}
     for role in ROLES:
-        usual = colour_of(theme, role)
-        if (for_theme := given.get(f"{options.theme}.{role}", usual)) != usual or role in given:
-            own[role.replace("-", "_")] = given[role] if for_theme == usual else for_theme
+        for_theme = given.get(f"{options.theme}.{role}")
+        is_changed = for_theme not in (None, colour_of(theme, role))
+        if colour := for_theme if is_changed else given.get(role):
+            own[role.replace("-", "_")] = colour
     return own
 
 

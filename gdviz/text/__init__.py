@@ -22,10 +22,10 @@ from gdviz.text.words import (
     Phrase,
     Words,
     assignments,
-    joined,
     parameter_name,
     phrase,
     plural,
+    with_commas,
 )
 
 __all__ = [
@@ -42,7 +42,6 @@ __all__ = [
     "count",
     "format_for_column",
     "format_number",
-    "joined",
     "listed",
     "one_line",
     "parameter_name",
@@ -50,5 +49,6 @@ __all__ = [
     "plural",
     "round_down",
     "styled",
+    "with_commas",
     "with_minus_signs",
 ]

@@ -9,6 +9,7 @@ import re
 _OPEN, _CLOSE, _SPACE = "\x02", "\x03", "\x01"
 """The last stands for a space inside a formula, where a line must not break."""
 FORMULA = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
+_LEFT_OPEN = re.compile(f"{_OPEN}[^{_CLOSE}]*$")
 
 
 def marked(text: str) -> str:
@@ -33,4 +34,4 @@ def with_dollars(text: str) -> str:
 
 def cut_to(text: str, length: int) -> str:
     """No longer, and with no formula left open."""
-    return re.sub(f"{_OPEN}[^{_CLOSE}]*$", "", text[:length])
+    return _LEFT_OPEN.sub("", text[:length])

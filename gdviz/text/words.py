@@ -49,14 +49,13 @@ def plural(key: str, count: int, /, **values: Any) -> Phrase:
     return phrase(key if count == 1 else f"{key}.plural", count=count, **values)
 
 
-def joined(parts: Sequence[Phrase | str]) -> Phrase | str:
-    """With commas between."""
+def with_commas(parts: Sequence[Phrase | str]) -> Phrase | str:
     return reduce(lambda a, b: phrase("list.comma", first=a, second=b), parts) if parts else ""
 
 
 def assignments(values: Mapping[str, float]) -> Phrase | str:
     """Such as "slope = 1, intercept = 0"."""
-    return joined(
+    return with_commas(
         [
             phrase("equation.value", name=parameter_name(name), value=Number(value))
             for name, value in values.items()

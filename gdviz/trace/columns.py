@@ -45,8 +45,8 @@ def _extras(trace: Record) -> dict[str, Floats]:
     return rates | dict(trace.metrics)
 
 
-def headings(trace: Record, words: Words) -> dict[str, str]:
-    """What a printed table calls each of `columns`."""
+def _headings(trace: Record, keys: list[str], words: Words) -> dict[str, str]:
+    """What a printed table calls each of `columns`, whose keys these are."""
     problem, every = trace.problem, range(len(trace.parameters))
     symbols = [problem.symbol(n, words) for n in every]
     by_parameter = {
@@ -60,9 +60,9 @@ def headings(trace: Record, words: Words) -> dict[str, str]:
         words("table.loss", loss=problem.loss_column),
         *by_parameter["derivative"],
         *by_parameter["step"],
-        *(rates.get(name) or words.name("table", name) for name in _extras(trace)),
     ]
-    return dict(zip(columns(trace), titles, strict=True))
+    titles += [rates.get(key) or words.name("table", key) for key in _extras(trace)]
+    return dict(zip(keys, titles, strict=True))
 
 
 def head_and_tail(trace: Record, words: Words, *, is_handout: bool = False) -> Cells:
@@ -84,7 +84,8 @@ def head_and_tail(trace: Record, words: Words, *, is_handout: bool = False) -> C
         )
         return [str(table["iteration"][number]), *texts]
 
-    titles = list(map(headings(trace, words).__getitem__, names))
+    headings = _headings(trace, list(table), words)
+    titles = [headings[name] for name in names]
     for n in range(count if is_handout and trace.settings.is_scaled else 0):
         titles[n + 1] = with_meaning(trace, n, words)[0]
     if last <= _HEAD + _TAIL + 5:

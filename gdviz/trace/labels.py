@@ -5,7 +5,16 @@ from dataclasses import asdict
 from typing import Any
 
 from gdviz.options import PENALTIES, RATES
-from gdviz.text import Number, Phrase, Words, assignments, joined, one_line, parameter_name, phrase
+from gdviz.text import (
+    Number,
+    Phrase,
+    Words,
+    assignments,
+    one_line,
+    parameter_name,
+    phrase,
+    with_commas,
+)
 from gdviz.text.catalog import CATALOG
 from gdviz.trace import describe
 from gdviz.trace.trace import Trace
@@ -83,7 +92,7 @@ def run_labels(traces: Sequence[Trace], words: Words) -> list[str]:
     for trace in traces:
         own = [(name, getattr(trace.settings, name)) for name in differing]
         named = [(n, v) for n, v in own if v is not None or f"setting.{n}.none" in CATALOG]
-        labels.append(words.of(joined([in_plain_words(*each) for each in named])))
+        labels.append(words.of(with_commas([in_plain_words(*each) for each in named])))
     rates = [describe.rate_values(trace, words) for trace in traces]
     pairs = set(zip(labels, rates, strict=True))
     if len(pairs) == len(labels) and ("", "") not in pairs:

@@ -104,12 +104,8 @@ class Working:
         return result
 
     def _move(self, n: int, summed: Expression, count: Expression) -> list[Expression]:
-        symbols, givens, value, lines = (
-            self._symbols,
-            self.givens,
-            self._values[n],
-            list[Expression](),
-        )
+        symbols, givens, value = self._symbols, self.givens, self._values[n]
+        lines: list[Expression] = []
         name = derivative(symbols.loss_name, symbols.parameters[n])
         slope = direction = self._line(lines, name, givens.derivative(summed, n, value, count))
         if self._trace.settings.has_velocity:
