@@ -81,4 +81,5 @@ def frame_stream(scene: Scene, *, loop: bool, merge: bool) -> FrameStream:
         scene.title,
         scene.description,
         scene.controls,
+        scene.page.theme.is_dark,
     )

@@ -35,3 +35,5 @@ class FrameStream:
     description: str
     controls: Mapping[str, str]
     """The words of a player's controls, and their `language`."""
+    is_dark: bool
+    """Whether text on the background must be light."""

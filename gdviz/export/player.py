@@ -29,7 +29,7 @@ class PlayerWriter(Writer):
             "title": html.escape(stream.title),
             "description": html.escape(stream.description),
             "background": background,
-            "scheme": "dark" if sum(bytes.fromhex(background[1:])) < 384 else "light",
+            "scheme": "dark" if stream.is_dark else "light",
             "width": stream.size[0],
             "height": stream.size[1],
             "fps": stream.fps,

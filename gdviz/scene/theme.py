@@ -29,6 +29,10 @@ class Theme:
     """Below 1 for a dark background, in which a faint colour is lost sooner."""
 
     @property
+    def is_dark(self) -> bool:
+        return _is_dark(self.background)
+
+    @property
     def is_error_orange(self) -> bool:
         return any(self.error == each.error for each in THEMES.values())
 

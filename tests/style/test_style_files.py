@@ -181,3 +181,11 @@ def test_a_variables_name_is_never_mathematics():
     for traces in (race.traces, race.traces[0]):
         words = look(traces, "contour", 1).words
         assert "a \\zz" in words and "\x02" not in words
+
+
+@pytest.mark.parametrize(("background", "scheme"), [("#00ff00", "light"), ("#ff00ff", "dark")])
+def test_the_players_text_is_as_light_as_the_pictures(heights, background, scheme):
+    animation = gdviz.animate(heights, color={"background": background}, frames=2)
+    animation.save("a.html")
+    assert animation.scene.page.theme.ink == THEMES[scheme].ink
+    assert f"color-scheme: {scheme};" in Path("a.html").read_text("utf-8")
