@@ -195,13 +195,12 @@ class Arithmetic:
                 Formula(f"= {figures} = {number(after)}"),
             ]
             name, direction = term("velocity"), after
+        new_name, old_name = (self._old_or_new(key, symbol) for key in ("new", "old"))
         return [
             *formulas,
             Formula(rf"{term('step')} = {name} \times {term('rate')}"),
             Formula(f"= {product([direction, rate])} = {number(step)}"),
-            Formula(
-                f"{self._old_or_new('new', symbol)} = {self._old_or_new('old', symbol)} - {term('step')}"
-            ),
+            Formula(f"{new_name} = {old_name} - {term('step')}"),
             Formula(f"= {number(old)} - {operand(step)} = {number(new)}", "model"),
         ]
 

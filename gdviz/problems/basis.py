@@ -48,7 +48,7 @@ class Basis:
         With `keeps_powers`, x is not centred before it is raised, so that each weight is a multiple
         of its raw self, and is 0 when that is.
         """
-        self.is_polynomial, self.is_centred = degree is not None, centred
+        self.is_polynomial = degree is not None
         self.degree = degree or 1
         self.powers = _powers(len(data.features), self.degree)
         """A row for each term: the power of each feature in it."""
