@@ -7,11 +7,14 @@ from gdviz.data import Dataset
 from gdviz.engine.diagnosis import diagnose, judged
 from gdviz.engine.length import default_length
 from gdviz.engine.overfitting import overfitting
+from gdviz.engine.plan import Plan
 from gdviz.engine.planning import complete
 from gdviz.engine.stopping import run_until_stop
 from gdviz.errors import GdvizError
 from gdviz.options import LENGTHS, RATES, Settings, flag
 from gdviz.trace import Trace
+
+_SHORTEST_PREVIEW = 20
 
 
 def run(data: Dataset | None, settings: Settings) -> Trace:
@@ -26,6 +29,24 @@ def run(data: Dataset | None, settings: Settings) -> Trace:
 
 
 def _run(data: Dataset | None, settings: Settings) -> Trace:
+    plan, chosen, most = _planned(data, settings)
+    rows = judged(plan, run_until_stop(plan, most, exactly=settings.is_counted))
+    trace = rows.as_trace(plan)
+    findings = diagnose(plan, rows, settings, overfitting(trace))
+    return replace(trace, findings=findings, chosen=chosen)
+
+
+def preview(data: Dataset | None, settings: Settings, work: int) -> tuple[Trace, bool]:
+    """As much of the run as so much work pays for, with no diagnosis; and whether that is all."""
+    plan, chosen, most = _planned(data, settings)
+    affordable = min(most, max(_SHORTEST_PREVIEW, work // plan.cost))
+    rows = run_until_stop(plan, affordable, exactly=settings.is_counted)
+    is_whole = affordable == most or len(rows.steps) < affordable
+    return replace(rows.as_trace(plan), chosen=chosen), is_whole
+
+
+def _planned(data: Dataset | None, settings: Settings) -> tuple[Plan, tuple[str, ...], int]:
+    """With the names of what gdviz chose, and the most iterations."""
     _refuse_contradictions(settings)
     plan = complete(data, settings)
     chosen = [
@@ -37,12 +58,9 @@ def _run(data: Dataset | None, settings: Settings) -> Trace:
         most = default_length(plan, "lr" in chosen)
     limits.refuse_above(limits.ITERATIONS, most, "iterations")
     limits.refuse_above(limits.TRACE_CELLS, most * len(plan.start), "iterations × parameters")
-    rows = judged(plan, run_until_stop(plan, most, exactly=settings.is_counted))
     if data and data.guessed:
         chosen.append("columns")
-    trace = rows.as_trace(plan)
-    findings = diagnose(plan, rows, settings, overfitting(trace))
-    return replace(trace, findings=findings, chosen=tuple(chosen))
+    return plan, tuple(chosen), most
 
 
 def _refuse_contradictions(settings: Settings) -> None:

@@ -22,7 +22,7 @@ class PanelContext:
     has_every_run: bool = True
     """False if some are on another facet: another copy of this panel."""
     view: View | None = None
-    """A fixed one, in place of the view that the panel would choose."""
+    """A fixed one, in place of the view that the panel would choose. It has no inset."""
     peers: Sequence[Run] = ()
     """The runs of all the facets that must have the same view."""
     cuts: Sequence[int] = ()

@@ -28,10 +28,10 @@ _START_RADIUS, _CAPTION_GAP, _PREVIEW = 2.5, 10, 0.18
 class ContourPanel(Panel):
     def __init__(self, context: PanelContext, *, with_close_up: bool = True) -> None:
         super().__init__(context)
-        self._plane = plane = Plane(context)
+        self.plane = plane = Plane(context)
         is_worth_one = bool(context.annotated or (len(self.runs) == 1 and context.is_about_calming))
         # A grid that was sampled for the whole view says nothing of a speck of it.
-        is_worth_one &= self.trace.problem.grid is None
+        is_worth_one &= self.trace.problem.grid is None and context.view is None
         self.axes, self._close_up = self._plan(with_close_up and is_worth_one)
         self.map, box = Map(plane, self.axes), self.axes.box
         self.has_arrows = any(arrows.marks(Moment(0)) for arrows in self.map.arrows)
@@ -114,11 +114,11 @@ class ContourPanel(Panel):
             heading = cell.heading(title, words("contour.aside", loss=loss))
             return heading + cell.note(cut, colour=self.theme.error)
         notes = (words(f"contour.note{form}", loss=loss) for form in ("", ".short"))
-        return cell.heading(title) + cell.note(*self._plane.remarks(*notes))
+        return cell.heading(title) + cell.note(*self.plane.remarks(*notes))
 
     def _plan(self, with_close_up: bool) -> tuple[Axes, PlannedInset[Map] | None]:
         """The axes, which may grow to make room for an inset, and the inset."""
-        plane, (x, y) = self._plane, self._plane.scales(0.1)
+        plane, (x, y) = self.plane, self.plane.scales(0.1)
         is_large = self.context.is_about_calming
         fractions, room = _LARGE_INSET if is_large else _INSET
         more, plans = room * y.span, []

@@ -83,7 +83,7 @@ class ParabolaPanel(Panel):
         return np.stack(places, axis=1)
 
     def _plan_close_up(self) -> PlannedInset[SliceStory] | None:
-        if not self.context.annotated or self.trace.has_batches:
+        if not self.context.annotated or self.trace.has_batches or self.context.view:
             return None
         (run,), parameter, axes = self.runs, self.parameter, self.axes
         first = run.enters_sliver(_SLIVER * axes.y.span)
