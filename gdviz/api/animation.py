@@ -15,11 +15,19 @@ import numpy as np
 from gdviz import export
 from gdviz.api.keywords import PictureKeywords, spelled_out
 from gdviz.api.lettering import notes_on_letters
-from gdviz.api.outputs import check_files, check_outputs, is_numbered, leftovers, numbered
+from gdviz.api.outputs import (
+    ANIMATED,
+    PLAYER,
+    check_files,
+    check_outputs,
+    is_numbered,
+    leftovers,
+    numbered,
+)
 from gdviz.api.style import with_style
 from gdviz.api.traces import TraceLike, as_trace
 from gdviz.errors import GdvizError
-from gdviz.files import PathLike, expanded, replacing, resolved
+from gdviz.files import PathLike, expanded, replacing
 from gdviz.options import PictureOptions
 from gdviz.options.picture import DECKS, SMALLEST_SIDE, Span, is_one_moment
 from gdviz.text import PICTURE_WORDS, Phrase, count, styled
@@ -34,7 +42,6 @@ if TYPE_CHECKING:
     from gdviz.scene.marks import Drawing
     from gdviz.scene.scene import Click, Scene
 
-_PAGE_BYTES = 2_000_000
 _THE_END = (Span(None, None),)
 
 
@@ -81,7 +88,7 @@ class Animation:
 
     def alt_texts(self, path: PathLike) -> list[str]:
         """A description of each of `files(path)`."""
-        is_chosen = self._is_one_moment and expanded(path).suffix.lower() not in export.FORMATS
+        is_chosen = self._is_one_moment and expanded(path).suffix.lower() not in ANIMATED
         if is_chosen or is_numbered(path):
             return [click.alt_text for click in self._clicks]
         return [self.alt_text]
@@ -106,6 +113,11 @@ class Animation:
         notes = notes_on_letters(self._traces[0], self.options, self.scene.title, self.alt_text)
         with ExitStack() as drafts:
             for path in (path for path in targets if path not in animated):
+                if path.suffix.lower() == PLAYER:
+                    content, remarks = self._player(path, progress)
+                    drafts.enter_context(replacing(path)).write_bytes(content)
+                    notes += remarks
+                    continue
                 files = self.files(path)
                 for file, content in zip(files, self._contents(path, progress), strict=True):
                     self._refuse_too_large(file, content)
@@ -173,24 +185,19 @@ class Animation:
                 "slides with --at, or for a PNG a smaller --size."
             )
 
-    def _write_animated(self, paths: list[Path], progress: export.Progress | None) -> list[str]:
-        notes, budget = [], self.options.max_size
-        if budget is None:
-            budget = _PAGE_BYTES
-            # A lone page goes straight to its budget. With other files, one pass may do for all.
-            if len(paths) > 1 or not self._is_light_page(paths[0]):
-                notes = export.write_frames(self._stream(self.scene), paths, progress)
-                pages = filter(self._is_light_page, paths)
-                paths = [path for path in pages if resolved(path).stat().st_size > budget]
-        for path in paths:
-            notes += export.write_within(budget, self._reduced_stream, path, progress)
-        return notes
+    def _player(self, path: Path, progress: export.Progress | None) -> tuple[bytes, list[str]]:
+        from gdviz.api.pages import page_with_notes
+        from gdviz.web.player import other_size, player_page
 
-    def _is_light_page(self, path: Path) -> bool:
-        """A player stays light unless its size or length was asked for."""
-        asked = ("size", "fps", "duration", "frames")
-        is_default = all(getattr(self.options, n) == getattr(PictureOptions(), n) for n in asked)
-        return is_default and path.suffix.lower() == ".html"
+        options = self.options
+        scenes = [self.scene, self._make_scene(replace(options, size=other_size(options)))]
+        return page_with_notes(path, scenes, player_page, options, progress)
+
+    def _write_animated(self, paths: list[Path], progress: export.Progress | None) -> list[str]:
+        if (budget := self.options.max_size) is None:
+            return export.write_frames(self._stream(self.scene), paths, progress)
+        written = (export.write_within(budget, self._reduced_stream, e, progress) for e in paths)
+        return [note for notes in written for note in notes]
 
     def _stream(self, scene: "Scene") -> export.FrameStream:
         from gdviz.backends.canvas import frame_stream

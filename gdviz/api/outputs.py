@@ -14,6 +14,8 @@ from gdviz.text import listed
 
 _NUMBER = re.compile(r"(%(?:0[1-9])?d)(?![^\W_])")
 """As in printf, but not at the start of a word: 50%discount and my%20d.png are plain names."""
+PLAYER = ".html"
+ANIMATED = (*FORMATS, PLAYER)
 _UNANIMATED = tuple(dict.fromkeys((*DECKS, *STILLS)))
 
 
@@ -52,7 +54,7 @@ def check_outputs(
     targets = list(dict.fromkeys(map(expanded, paths)))
     if not targets:
         raise GdvizError("Name a file to write, such as descent.gif.")
-    known = (*FORMATS, *_UNANIMATED, *also)
+    known = (*ANIMATED, *_UNANIMATED, *also)
     for path in targets:
         if path.suffix.lower() not in known:
             raise GdvizError(f"Cannot write {path}: end its name with one of {', '.join(known)}.")

@@ -57,12 +57,9 @@ def frame_stream(scene: Scene, *, loop: bool, merge: bool) -> FrameStream:
 
     def frames() -> Iterator[Frame]:
         for stretch in stretches:
-            pixels, frame_info = (
-                canvas.paint(scene.drawing(stretch[0])),
-                scene.frame_info(stretch[0]),
-            )
+            pixels = canvas.paint(scene.drawing(stretch[0]))
             for ticks in [len(stretch)] if merge else repeat(1, len(stretch)):
-                yield Frame(pixels, ticks, *frame_info)
+                yield Frame(pixels, ticks)
 
     def samples() -> Iterator[Pixels]:
         for frame in np.unique(np.linspace(0, scene.length - 1, _SAMPLES).astype(int)):
@@ -70,16 +67,4 @@ def frame_stream(scene: Scene, *, loop: bool, merge: bool) -> FrameStream:
 
     length = len(stretches) if merge else scene.length
     colours = (*scene.page.theme.flat_colours, *scene.colours)
-    return FrameStream(
-        scene.page.pixels,
-        scene.fps,
-        loop,
-        length,
-        frames,
-        samples,
-        colours,
-        scene.title,
-        scene.description,
-        scene.controls,
-        scene.page.theme.is_dark,
-    )
+    return FrameStream(scene.page.pixels, scene.fps, loop, length, frames, samples, colours)

@@ -6,13 +6,13 @@ left to right, whatever the alphabet of the names in it.
 
 import re
 
-from gdviz.text.inline_maths import FORMULA
+from gdviz.text.inline_maths import FORMULA, cut_to
 
 _RIGHT = "[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 """Hebrew, Arabic and their neighbours, but for the digits."""
 _WORD = f"{_RIGHT}(?:{_RIGHT}|[\u200c\u200d])*"
-FENCED = FORMULA.pattern.replace("(", "(?:")
-_ATOM = rf"(?:{FENCED}|(?!{_RIGHT})[\w∂∞⁻])"
+_FENCED = FORMULA.pattern.replace("(", "(?:")
+_ATOM = rf"(?:{_FENCED}|(?!{_RIGHT})[\w∂∞⁻])"
 _LEFT = rf"[−+]?{_ATOM}(?:(?:(?!{_RIGHT})[^\w()\x02])*{_ATOM})*%?"
 """Numbers, formulas and left-to-right words, with what lies between them."""
 _MIRRORED = str.maketrans("()[]{}«»", ")(][}{»«")
@@ -38,6 +38,13 @@ def visual_order(text: str) -> list[str]:
         found = re.findall(f"({_WORD}|{_LEFT})|(.)", phrase)
         ordered += [whole or sign.translate(_MIRRORED) for whole, sign in reversed(found)]
     return ordered
+
+
+def text_and_formulas(text: str) -> list[str]:
+    """Its formulas, the spaces round them and the text between, from left to right."""
+    text = cut_to(text, len(text))
+    phrases = visual_order(text) if FORMULA.search(text) else [text]
+    return [part for each in phrases for part in re.split(f"( *)({_FENCED})( *)", each) if part]
 
 
 def with_direction_marks(text: str) -> str:

@@ -7,13 +7,19 @@ from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from gdviz.backends.pen import Pen
-from gdviz.scene.marks import BASELINE, Arrow, Dots, Label, Line, Mark, Rules, Shape
+from gdviz.backends.primitives import (
+    DIAMOND_REACH,
+    EDGE_WIDTH,
+    baseline_start,
+    centres_of,
+    discs_of,
+    halo_of,
+    shaft_and_head,
+)
+from gdviz.scene.marks import Arrow, Dots, Label, Line, Mark, Rules, Shape
 
 _CIRCLE = Path.unit_circle()
-_DIAMOND = Path(1.25 * np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]]), closed=True)
-"""Of about the circle's area."""
-_RIM_WIDTH, _HALO_MARGIN = 1.5, 1
-_SHORTEST_ARROW = 1.5
+_DIAMOND = Path(DIAMOND_REACH * np.array([[1, 0], [0, 1], [-1, 0], [0, -1], [1, 0]]), closed=True)
 
 
 @singledispatch
@@ -48,21 +54,22 @@ def _shape(shape: Shape, pen: Pen) -> None:
     else:
         path = Path(shape.points, shape.codes)
     pen.draw(
-        path, fill=shape.fill, stroke=shape.edge, width=1, clip=shape.clip, opacity=shape.opacity
+        path,
+        fill=shape.fill,
+        stroke=shape.edge,
+        width=EDGE_WIDTH,
+        clip=shape.clip,
+        opacity=shape.opacity,
     )
 
 
 @paint.register
 def _dots(dots: Dots, pen: Pen) -> None:
-    centres = dots.points.reshape(-1, 2)
-    if dots.clip:
-        centres = centres[dots.clip.grown(1).holds(centres)]
-    outline = _DIAMOND if dots.is_diamond else _CIRCLE
+    centres, outline = centres_of(dots), _DIAMOND if dots.is_diamond else _CIRCLE
     codes = _repeated_codes(outline, len(centres))
-    for colour, radius in ((dots.rim, dots.radius + _RIM_WIDTH), (dots.colour, dots.radius)):
-        if colour:
-            vertices = centres[:, None] + radius * np.asarray(outline.vertices)
-            pen.draw(Path(vertices.reshape(-1, 2), codes), fill=colour, opacity=dots.opacity)
+    for colour, radius in discs_of(dots):
+        vertices = centres[:, None] + radius * np.asarray(outline.vertices)
+        pen.draw(Path(vertices.reshape(-1, 2), codes), fill=colour, opacity=dots.opacity)
 
 
 @lru_cache(maxsize=64)
@@ -72,27 +79,12 @@ def _repeated_codes(outline: Path, count: int) -> NDArray[np.uint8]:
 
 @paint.register
 def _arrow(arrow: Arrow, pen: Pen) -> None:
-    """Its head and its shaft shrink with it, so a short arrow is never a blot."""
-    tail, tip = arrow.points
-    length = float(np.hypot(*(tip - tail)))
-    if not length > _SHORTEST_ARROW:
-        return
-    head = min(3.6 * arrow.width, 0.55 * length)
-    along = (tip - tail) / length
-    neck, across = tip - head * along, 0.5 * head * np.array([-along[1], along[0]])
-    shaft, width = np.array([tail, neck]), min(arrow.width, 0.45 * head)
-    _line(Line(shaft, arrow.colour, width, clip=arrow.clip, opacity=arrow.opacity), pen)
-    barbs = np.array([tip, neck + across, neck - across])
-    _shape(Shape(barbs, arrow.colour, clip=arrow.clip, opacity=arrow.opacity), pen)
+    for part in shaft_and_head(arrow):
+        paint(part, pen)
 
 
 @paint.register
 def _label(label: Label, pen: Pen) -> None:
-    before, drop = label.align * label.ems * label.size, BASELINE * label.size
-    start = (
-        (label.x - before, label.y + drop) if label.upright else (label.x + drop, label.y + before)
-    )
-    place = pen.lettering(*start, label.size, label.upright)
-    if label.halo:
-        _shape(Shape(label.box.grown(_HALO_MARGIN).corners, label.halo, opacity=label.opacity), pen)
-    pen.write(label, place)
+    for halo in halo_of(label):
+        _shape(halo, pen)
+    pen.write(label, pen.lettering(*baseline_start(label), label.size, label.upright))

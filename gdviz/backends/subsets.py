@@ -94,7 +94,7 @@ def _refuse_restricted(face: Face) -> None:
     if table and table["fsType"] & _PERMISSIONS == _RESTRICTED:
         raise GdvizError(
             f"The licence of the font {face.font.family_name} does not let it be embedded in an "
-            "SVG or a PDF. Choose another --font, or write a PNG."
+            "SVG, a PDF or a web page. Choose another --font, or write a PNG."
         )
 
 

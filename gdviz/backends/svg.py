@@ -13,9 +13,8 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Transform
 
 from gdviz.backends.direction import (
-    FENCED,
     reads_from_the_right,
-    visual_order,
+    text_and_formulas,
     with_direction_marks,
 )
 from gdviz.backends.faces import REGULAR_WEIGHT, Face, Family, family_named
@@ -25,7 +24,7 @@ from gdviz.backends.pen import Pen
 from gdviz.backends.subsets import web_font
 from gdviz.backends.vector import VectorRenderer, dashes_of, em_of, number
 from gdviz.scene.marks import CENTRE, LEFT, RIGHT, Label
-from gdviz.text.inline_maths import FORMULA, cut_to
+from gdviz.text.inline_maths import FORMULA
 
 _WORDS = {
     (Path.MOVETO, 0): "M%g %g",
@@ -38,7 +37,6 @@ _WORDS = {
     (Path.CLOSEPOLY, 0): "z",
 }
 _NAMESPACE = "http://www.w3.org/2000/svg"
-_ROUND_A_FORMULA = f"( *)({FENCED})( *)"
 _SHORT = 3
 """Letters. So few keep clear of their neighbours in any font."""
 _LONG, _TIGHTER = 15, 0.02
@@ -92,7 +90,7 @@ class SvgRenderer(VectorRenderer):
 
         The words beside one are anchored against it, so that wider letters grow away from it.
         """
-        parts, start = [label.text] if label.maths else _parts(label.text), 0.0
+        parts, start = [label.text] if label.maths else text_and_formulas(label.text), 0.0
         for n, text in enumerate(parts):
             line = joined(pieces(text, label.bold, label.maths, pen.font))
             at = Affine2D(place.get_matrix() @ Affine2D().translate(start, 0).get_matrix())
@@ -182,13 +180,6 @@ class SvgRenderer(VectorRenderer):
                 f"@font-face {{ font-family: '{_plain(name)}'; font-weight: {weight}; "
                 f"src: url(data:font/woff;base64,{data}) }}"
             )
-
-
-def _parts(text: str) -> list[str]:
-    """Its formulas, the spaces round them and the text between, from left to right."""
-    text = cut_to(text, len(text))
-    phrases = visual_order(text) if FORMULA.search(text) else [text]
-    return [part for each in phrases for part in re.split(_ROUND_A_FORMULA, each) if part]
 
 
 def _copied(formula: Piece) -> str:

@@ -74,7 +74,7 @@ def write_within(
         if best.bytes > budget:
             raise GdvizError(
                 f"{path} cannot fit in {budget:,} bytes: the smallest size possible is "
-                f"{_kilobytes(best.bytes)}. Try --max-size {_kilobytes(best.bytes)}, "
+                f"{kilobytes(best.bytes)}. Try --max-size {kilobytes(best.bytes)}, "
                 "a shorter --duration or fewer --panels."
             )
         shutil.copyfile(best.file, draft)
@@ -132,11 +132,11 @@ def _sacrifices(path: Path, asked: Trial, best: Trial) -> str:
     if best.size != asked.size:
         losses.append("pixels ({}x{} to {}x{})".format(*asked.size, *best.size))
     return (
-        f"To bring {path} from {_kilobytes(asked.bytes)} to {_kilobytes(best.bytes)}, "
+        f"To bring {path} from {kilobytes(asked.bytes)} to {kilobytes(best.bytes)}, "
         f"gave up {', '.join(losses) or 'some colour accuracy'}."
     )
 
 
-def _kilobytes(size: int) -> str:
+def kilobytes(size: int) -> str:
     """Rounded up and spelled as --max-size takes it."""
     return f"{math.ceil(size / 1000)}kB"

@@ -31,7 +31,6 @@ _BY_EXTENSION = {
     ".mp4": Format("video:Mp4Writer", 16_384),
     ".webm": Format("video:WebmWriter", 16_384),
     ".webp": Format("webp:WebpWriter", 16_383),
-    ".html": Format("player:PlayerWriter", 16_384),
 }
 FORMATS = tuple(_BY_EXTENSION)
 

@@ -1,9 +1,11 @@
 """A lesson as an animation: its slides, then the rest of the descent."""
 
-from collections.abc import Hashable, Sequence
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +21,8 @@ from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Drawing, Label, Mark, Rules, Shape
 from gdviz.scene.page import Page
 from gdviz.scene.parts.relief import band_levels
-from gdviz.scene.scene import Click, FrameInfo, Scene
-from gdviz.scene.timeline import frame_count
+from gdviz.scene.scene import Chapter, Click, Scene, Stop
+from gdviz.scene.timeline import Moment, frame_count
 from gdviz.scene.typesetting import Measure, word_count
 from gdviz.text import Phrase, Words
 from gdviz.text.inline_maths import with_dollars
@@ -32,8 +34,9 @@ _LEAD_IN, _BETWEEN_FORMULAS, _TO_READ_A_FORMULA, _PAUSE, _REST_OF_DESCENT = 0.8,
 _CONCLUSION = 3.0
 # In design pixels.
 _LEAST_WIDTH, _FIGURE_SIZE = 760, (720, 380)
-_CAPTION_SIZE, _CAPTION_HEIGHT, _CAPTION_LINE, _ABOVE_CAPTION = 18.5, 78, 19, 6
-_LAST_CAPTION_HEIGHT, _BOWL_COLOURS = 54, 17
+_CAPTION_SIZE, _CAPTION_LEADING, _CAPTION_LINE, _ABOVE_CAPTION = 18.5, 24, 19, 6
+_CAPTION_LINES, _LAST_CAPTION_LINES, _MORE_LINES_IF_UPRIGHT = 3, 2, 2
+_BOWL_COLOURS = 17
 _FORMULA_SIZE, _BESIDE_PICTURE, _BELOW_PICTURE, _BAND = 22, 28, 12, 0.13
 _PICTURE_WIDTH, _PICTURE_HEIGHT = 0.6, 0.58
 """The fraction that it takes beside the formulas, or above them on an upright page."""
@@ -42,7 +45,15 @@ _FINISHED_AT = {"tour": 0.8}
 """Where the picture that says most is half drawn. At this progress, the tour's ring is closed."""
 
 
+class SlideState(NamedTuple):
+    number: int
+    progress: float
+
+
 class LessonScene(Scene):
+    loops = False
+    """Its conclusion is there to be talked about."""
+
     def __init__(
         self,
         trace: Trace,
@@ -55,18 +66,21 @@ class LessonScene(Scene):
         self._trace, self._slides, self._options, self._words = trace, slides, options, words
         self._starts = np.cumsum([0, *map(self._seconds, slides)])
         total = float(self._starts[-1]) + _REST_OF_DESCENT + _CONCLUSION
-        self.length, self.fps = frame_count(options, total)
+        self._length, self._fps = frame_count(options, total)
         rest = max(1, round(self.length * _REST_OF_DESCENT / total))
         self._slide_frames = self.length - rest - int(self.length * _CONCLUSION / total)
+        self._first_row = min(steps, trace.iterations)
+        is_upright = options.size[1] > options.size[0]
+        self._extra_lines = _MORE_LINES_IF_UPRIGHT if is_upright else 0
         self._descent = DescentScene(
             [trace],
             [""],
             replace(options, frames=rest, duration=None),
             measure,
             words,
-            first_row=min(steps, trace.iterations),
-            least_width=_LEAST_WIDTH,
-            reserved=_LAST_CAPTION_HEIGHT,
+            first_row=self._first_row,
+            least_width=0 if is_upright else _LEAST_WIDTH,
+            reserved=self._caption_height(_LAST_CAPTION_LINES),
         )
         self.page, self.title = replace(self._descent.page, reserved=0), self._descent.title
         self.description = with_dollars(
@@ -79,25 +93,50 @@ class LessonScene(Scene):
         self.colours = tuple(map(self.page.theme.surface_fill, band_levels(_BOWL_COLOURS)))
         self._layouts = lru_cache(maxsize=2)(self._layout)
 
-    def drawing(self, frame: int) -> Drawing:
-        if frame >= self._slide_frames:
-            moment = self._descent.timeline.moments[self._of_descent(frame)]
-            return self._descent.at(moment) + Drawing([], self._last_captions(self._is_over(frame)))
-        return self._slide_drawing(*self._state(frame))
+    @property
+    def length(self) -> int:
+        return self._length
 
-    def key(self, frame: int) -> Hashable:
-        if frame >= self._slide_frames:
-            return self._descent.key(self._of_descent(frame))
-        return self._state(frame)
+    @property
+    def fps(self) -> float:
+        return self._fps
 
-    def frame_info(self, frame: int) -> FrameInfo:
-        words = self._words
-        if frame >= self._slide_frames:
-            step, caption, _ = self._descent.frame_info(self._of_descent(frame))
-            chapter = with_dollars(words.of(self._chapters[-1]))
-            return FrameInfo(len(self._slides) + step, caption, chapter)
-        slide = self._slides[number := self._state(frame)[0]]
-        return FrameInfo(number, self._in_words(slide), with_dollars(words.of(slide.chapter)))
+    def key(self, frame: int) -> Moment | SlideState:
+        if frame < self._slide_frames:
+            return self._state(frame)
+        return self._descent.key(min(frame - self._slide_frames, self._descent.length - 1))
+
+    def at(self, key: Moment | SlideState) -> Drawing:
+        if isinstance(key, SlideState):
+            return self._slide_drawing(*key)
+        is_over = self._descent.runs[0].is_over(key)
+        return self._descent.at(key) + Drawing([], self._last_captions(is_over))
+
+    def caption(self, key: Moment | SlideState) -> str:
+        if isinstance(key, SlideState):
+            return self._in_words(self._slides[key.number])
+        return self._descent.caption(key)
+
+    def stops(self) -> list[Stop]:
+        """An iteration that is worked through is found at the first slide that is about it."""
+        later = [e._replace(frame=self._slide_frames + e.frame) for e in self._descent.stops()]
+        rows, stops = [slide.visual.row for slide in self._slides], []
+        for number, slide in enumerate(self._slides):
+            row, progress = rows[number], ILLUSTRATIONS[slide.visual.kind].settled(slide, 1)
+            is_first = rows.index(row) == number and row < self._first_row
+            key = SlideState(number, progress)
+            stops.append(Stop(self._first_frame(number + 1), key, row if is_first else None))
+        return stops + later
+
+    def chapters(self) -> list[Chapter]:
+        groups = groupby(range(len(self._slides)), lambda number: self._slides[number].chapter)
+        return [
+            Chapter(self._first_frame(next(numbers)), with_dollars(self._words.of(chapter)))
+            for chapter, numbers in groups
+        ]
+
+    def _first_frame(self, slide: int) -> int:
+        return bisect_left(range(self._slide_frames), slide, key=lambda n: self._state(n).number)
 
     def _in_words(self, slide: Slide) -> str:
         formulas = (formula.plain(self._words) for formula in slide.formulas)
@@ -130,17 +169,12 @@ class LessonScene(Scene):
         drawing = partial(self._slide_drawing, number, progress, whole=True)
         return Click(drawing, with_dollars(title), with_dollars(alt_text), self._in_words(slide))
 
-    def _of_descent(self, frame: int) -> int:
-        return min(frame - self._slide_frames, self._descent.length - 1)
-
-    def _is_over(self, frame: int) -> bool:
-        return self._descent.runs[0].is_over(
-            self._descent.timeline.moments[self._of_descent(frame)]
-        )
-
     def _last_caption(self, is_over: bool) -> list[Mark]:
-        top = self.page.inner.bottom - _LAST_CAPTION_HEIGHT + 2
-        return self._caption(self._last_words(is_over), top, 2)
+        top = self.page.inner.bottom - self._caption_height(_LAST_CAPTION_LINES) + 2
+        return self._caption(self._last_words(is_over), top, _LAST_CAPTION_LINES)
+
+    def _caption_height(self, lines: int) -> float:
+        return _ABOVE_CAPTION + _CAPTION_LEADING * (lines + self._extra_lines)
 
     def _last_words(self, is_over: bool) -> str:
         key = "slide.ending" if is_over else "slide.running"
@@ -173,7 +207,7 @@ class LessonScene(Scene):
         watching = max(ILLUSTRATIONS[slide.visual.kind].seconds, _BETWEEN_FORMULAS * formulas)
         return max(reading, _LEAD_IN + watching + _PAUSE)
 
-    def _state(self, frame: int) -> tuple[int, float]:
+    def _state(self, frame: int) -> SlideState:
         """The slide, and how far it has got. It fills the time that its caption takes to read."""
         seconds = frame / self._slide_frames * self._starts[-1]
         number = int(np.searchsorted(self._starts, seconds, side="right")) - 1
@@ -182,7 +216,7 @@ class LessonScene(Scene):
             self._slides[number],
             float(np.clip((seconds - begin) / (end - begin), 0, 1)),
         )
-        return number, ILLUSTRATIONS[slide.visual.kind].settled(slide, progress)
+        return SlideState(number, ILLUSTRATIONS[slide.visual.kind].settled(slide, progress))
 
     def _slide_drawing(self, number: int, progress: float, *, whole: bool = False) -> Drawing:
         slide, (text, illustration, formulas) = self._slides[number], self._layouts(number)
@@ -209,7 +243,7 @@ class LessonScene(Scene):
         method = ", ".join(describe.method([self._trace], words, with_loss=False))
         title = describe.title(self._trace, words, self._options.title)
         header, top = page.header(title, [method], self._widest_counter)
-        floor = inner.bottom - _CAPTION_HEIGHT
+        floor = inner.bottom - self._caption_height(_CAPTION_LINES)
         picture = board = inner._replace(top=top, bottom=floor - _ABOVE_CAPTION)
         if slide.formulas and picture.width > picture.height:
             picture = picture._replace(right=round(picture.left + _PICTURE_WIDTH * picture.width))
@@ -217,7 +251,7 @@ class LessonScene(Scene):
         elif slide.formulas:
             picture = picture._replace(bottom=round(picture.top + _PICTURE_HEIGHT * picture.height))
             board = board._replace(top=picture.bottom + _BELOW_PICTURE)
-        text = [*header, counter, *self._caption(words.of(slide.caption), floor, 3)]
+        text = [*header, counter, *self._caption(words.of(slide.caption), floor, _CAPTION_LINES)]
         return text, self._illustration(number, picture), self._formulas(slide, board)
 
     def _counter(self, chapter: Phrase) -> Label:
@@ -226,6 +260,7 @@ class LessonScene(Scene):
 
     def _caption(self, text: str, top: float, lines: int) -> list[Mark]:
         setter, theme, inner = self.page.typesetter, self.page.theme, self.page.inner
+        lines += self._extra_lines
         label = setter.label(text, inner.left, top + _CAPTION_LINE, _CAPTION_SIZE, theme.ink)
         # Ragged ends leave the lines with the room of a little fewer.
         label.size = min(label.size, label.size * (lines - 0.2) * inner.width / max(label.width, 1))

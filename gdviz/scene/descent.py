@@ -1,5 +1,6 @@
 """The scene of one or more descents: a header, panels and numbers on one timeline."""
 
+from bisect import bisect_right
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -12,7 +13,7 @@ from gdviz.options.picture import Span
 from gdviz.scene import sizes
 from gdviz.scene.clicks import Beat, beats_at, row_of, usual_beats
 from gdviz.scene.context import PanelContext
-from gdviz.scene.layout import Slot, lay_out
+from gdviz.scene.layout import Layout, LayoutRequest, Slot, lay_out
 from gdviz.scene.marks import Dots, Drawing, Label, Mark
 from gdviz.scene.naming import name_of
 from gdviz.scene.narration import Narrator
@@ -22,9 +23,9 @@ from gdviz.scene.panels.parabola import sliced_parameter
 from gdviz.scene.readout import Readout
 from gdviz.scene.run import compared_runs, counts_epochs, single_run
 from gdviz.scene.scales import View
-from gdviz.scene.scene import Click, FrameInfo, Scene
+from gdviz.scene.scene import Click, Scene, Stop
 from gdviz.scene.theme import theme_for
-from gdviz.scene.timeline import Moment, Timeline
+from gdviz.scene.timeline import Moment, Timeline, rows_to_step_through
 from gdviz.scene.typesetting import Measure, Typesetter
 from gdviz.scene.update_table import tabled_parameters
 from gdviz.text import PICTURE_WORDS, Words
@@ -45,8 +46,14 @@ class DescentScene(Scene):
         least_width: int = 0,
         reserved: float = 0,
         views: Mapping[str, View] | None = None,
+        like: Layout | None = None,
+        has_remarks: bool = True,
     ) -> None:
-        """`views` fixes what a panel shows, by its name. Any other chooses its own."""
+        """`views` fixes what a panel shows, by its name. Any other chooses its own.
+
+        `like` is the layout of a scene of as many runs, whose panels stay where they are.
+        `has_remarks` is whether the outcome comes with its diagnosis.
+        """
         theme, self._words, self._options = theme_for(options), words, options
         self._theme = theme if len(traces) == 1 else theme.for_comparison()
         if len(traces) == 1:
@@ -60,23 +67,33 @@ class DescentScene(Scene):
         names = [name_of(run, words) for run in self.runs]
         self.description = with_dollars(describe.alt_text(traces, names, words))
         counter = self._counter(self._iterations)
+        self._first_row = first_row
+        request = LayoutRequest(counter, least_width, reserved, like, has_remarks)
         with np.errstate(all="ignore"):
-            layout = lay_out(
-                self.runs, options, Typesetter(measure), words, counter, least_width, reserved
-            )
-            self._layout, self.page, self.numbers = layout, layout.page, layout.numbers
+            layout = lay_out(self.runs, options, Typesetter(measure), words, request)
+            self.layout, self.page, self.numbers = layout, layout.page, layout.numbers
             self._static = layout.header + self.numbers.static
             self.panels = [
                 self._panel(slot, (views or {}).get(slot.choice.name)) for slot in layout.slots
             ]
-            self._movement = movement = self._measure_movement(first_row)
         if isinstance(self.numbers, Readout):
-            self.numbers.conclude(is_unseen=not (movement.is_visible or first_row))
-        self.timeline = Timeline(movement, options)
-        self.length, self.fps = len(self.timeline.moments), self.timeline.fps
+            is_unseen = has_remarks and not (first_row or self._movement.is_visible)
+            self.numbers.conclude(is_unseen=is_unseen)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return Timeline(self._movement, self._options)
+
+    @property
+    def length(self) -> int:
+        return len(self.timeline.moments)
+
+    @property
+    def fps(self) -> float:
+        return self.timeline.fps
 
     def _panel(self, slot: Slot, view: View | None) -> Panel:
-        layout, runs = self._layout, self.runs
+        layout, runs = self.layout, self.runs
         slices = (each.choice for each in layout.slots if each.choice.name == "parabola")
         is_one_surface = len({(r.trace.problem.surface_key, r.fixed) for r in runs}) == 1
         is_one_surface &= slot.choice.name == "contour"
@@ -97,10 +114,12 @@ class DescentScene(Scene):
         )
         return PANEL_SPECS[slot.choice.name].make(context)
 
-    def _measure_movement(self, first_row: int) -> Movement:
+    @cached_property
+    @np.errstate(all="ignore")
+    def _movement(self) -> Movement:
         """How far the panels' marks travel, each panel's points counting as one."""
         is_noisy = any(run.trace.has_batches for run in self.runs)
-        rows = rows_to_measure(first_row, self._iterations, is_noisy=is_noisy)
+        rows = rows_to_measure(self._first_row, self._iterations, is_noisy=is_noisy)
         pixels = np.zeros(len(rows) - 1)
         for panel in self.panels:
             for run in panel.runs:
@@ -146,7 +165,7 @@ class DescentScene(Scene):
             return sum((panel.drawing(moment) for panel in self.panels), drawing)
 
     def _equation(self, moment: Moment) -> list[Mark]:
-        if (y := self._layout.equation_at) is None:
+        if (y := self.layout.equation_at) is None:
             return []
         run, page = self.runs[0], self.page
         text = run.trace.problem.equation(run.position(moment), self._words)
@@ -155,16 +174,18 @@ class DescentScene(Scene):
         )
         return [page.typesetter.fit(label, page.inner.width)]
 
-    def drawing(self, frame: int) -> Drawing:
-        return self.at(self.timeline.moments[frame])
-
-    def key(self, frame: int) -> Hashable:
+    def key(self, frame: int) -> Moment:
         return self.timeline.moments[frame]
 
-    def frame_info(self, frame: int) -> FrameInfo:
-        moment = self.timeline.moments[frame]
-        caption = f"{self._counter(int(moment.time))}\n{self.numbers.text(moment)}"
-        return FrameInfo(int(moment.time), with_dollars(caption))
+    def caption(self, moment: Moment) -> str:
+        with np.errstate(all="ignore"):
+            return with_dollars(f"{self._counter(int(moment.time))}\n{self.numbers.text(moment)}")
+
+    def stops(self) -> list[Stop]:
+        """Each iteration with its tangent and its step; of a long run, only some later ones."""
+        times, last = [each.time for each in self.timeline.moments], self._iterations
+        rows = [row for row in rows_to_step_through(last) if row >= self._first_row]
+        return [Stop(bisect_right(times, row), Moment(row), row * self._stride) for row in rows]
 
     def still(self, iteration: int | None) -> Drawing:
         return self.at(Moment(row_of(iteration, self._iterations, self._stride)))

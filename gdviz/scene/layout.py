@@ -52,29 +52,53 @@ class Layout:
     """The height of a line for the equation, if no panel has it."""
 
 
+class LayoutRequest(NamedTuple):
+    counter: str
+    """The longest that the iteration's counter gets."""
+    least_width: int = 0
+    reserved: float = 0
+    like: Layout | None = None
+    has_remarks: bool = True
+
+
 def lay_out(
     runs: Sequence[Run],
     options: PictureOptions,
     typesetter: Typesetter,
     words: Words,
-    counter: str,
-    least_width: int = 0,
-    reserved: float = 0,
+    request: LayoutRequest,
 ) -> Layout:
-    """`counter` is the longest that the iteration's counter gets."""
+    if request.like and (held := _like(request.like, runs, options, request)):
+        return held
     traces = [run.trace for run in runs]
     is_apart = options.panels is None and are_shown_apart(traces)
     lists = [list(options.panels)] if options.panels else default_panels(traces)
     roomy, least = (_ROOMY_BARE_CELL, _LEAST_BARE_CELL) if is_apart else (_ROOMY_CELL, _LEAST_CELL)
-    for size in (size for size in _PAGE_SIZES if size[0] >= least_width):
-        page = replace(Page.of(options, size, typesetter, words), reserved=reserved)
-        header, top = _header(runs, page, options, page.counter(counter).width)
+    for size in (size for size in _PAGE_SIZES if size[0] >= request.least_width):
+        page = replace(Page.of(options, size, typesetter, words), reserved=request.reserved)
+        header, top = _header(runs, page, options, page.counter(request.counter).width)
         for choices in lists:
-            layout = (_apart if is_apart else _together)(runs, choices, page, header, top)
+            if is_apart:
+                layout = _apart(runs, choices, page, header, top)
+            else:
+                layout = _together(runs, choices, page, header, top, request.has_remarks)
             box, (width, height) = layout.slots[0].box, least if choices is lists[-1] else roomy
             if box.width >= width and box.height >= height:
                 return layout
     return layout
+
+
+def _like(
+    like: Layout, runs: Sequence[Run], options: PictureOptions, request: LayoutRequest
+) -> Layout | None:
+    """Its panels in their places, unless these runs need other facets."""
+    page, choices = like.page, list(dict.fromkeys(slot.choice for slot in like.slots))
+    header, top = _header(runs, page, options, page.counter(request.counter).width)
+    layout = _together(runs, choices, page, header, top, request.has_remarks, like.numbers.height)
+    if [slot.choice for slot in layout.slots] != [slot.choice for slot in like.slots]:
+        return None
+    pairs = zip(layout.slots, like.slots, strict=True)
+    return replace(layout, slots=[slot._replace(box=earlier.box) for slot, earlier in pairs])
 
 
 def _header(
@@ -111,11 +135,21 @@ def _shape(trace: Trace, words: Words) -> str:
 
 
 def _together(
-    runs: Sequence[Run], choices: list[PanelChoice], page: Page, header: list[Mark], top: float
+    runs: Sequence[Run],
+    choices: list[PanelChoice],
+    page: Page,
+    header: list[Mark],
+    top: float,
+    has_remarks: bool,
+    numbers_height: float | None = None,
 ) -> Layout:
     facets = [(each, group) for each in choices for group in PANEL_SPECS[each.name].facets(runs)]
     limits.refuse_above(2 * limits.PANELS, len(facets), "panels, with one for each loss surface,")
-    numbers = Readout(runs[0], page) if len(runs) == 1 else Legend(runs, page)
+    numbers = (
+        Readout(runs[0], page, numbers_height, has_remarks=has_remarks)
+        if len(runs) == 1
+        else Legend(runs, page)
+    )
     trace, equation_at = runs[0].trace, None
     is_a_line = len(runs) == 1 and trace.problem.is_straight and len(trace.parameters) == 2
     if is_a_line and all(choice.name != "fit" for choice in choices):

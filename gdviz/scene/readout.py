@@ -23,8 +23,11 @@ def spells_out_loss(page: Page) -> bool:
 
 
 class Readout:
-    def __init__(self, run: Run, page: Page) -> None:
-        self._run, self._page, inner = run, page, page.inner
+    def __init__(
+        self, run: Run, page: Page, height: float | None = None, *, has_remarks: bool = True
+    ) -> None:
+        """With no `height`, it takes what it needs."""
+        self._run, self._page, self._has_remarks, inner = run, page, has_remarks, page.inner
         is_wide = inner.width > _WIDE_PAGE
         self._loss_size = _LOSS_SIZE if is_wide else _NARROW_LOSS_SIZE
         self._loss_room: float = _LOSS_ROOM if is_wide else _NARROW_LOSS_ROOM
@@ -34,7 +37,7 @@ class Readout:
         right = inner.right - (0 if self._is_stacked else self._loss_room + _LOSS_GAP)
         kind = ProgressTable if run.trace.is_only_reported else UpdateTable
         self._table, self._room = kind(run, page, right), right - inner.left
-        last_line = max(self._ending(is_unseen)[-1].y for is_unseen in (False, True))
+        last_line = max(self._ending(is_unseen)[-1].y for is_unseen in {False, has_remarks})
         self._to_measures = BELOW_MIDDLE * self._loss_size + _MEASURE_LINE / 2
         self._kept = self._measures_that_fit()
         count = len(self._kept)
@@ -43,8 +46,8 @@ class Readout:
             above += _MEASURE_LINE
         elif count:
             beside = _LOSS_LINE + self._to_measures + (count - 0.5) * _MEASURE_LINE
-        height = above + max(self._table.height, last_line + _BELOW_TEXT, beside)
-        self.box = inner._replace(top=inner.bottom - height - _PADDING)
+        self.height = height or above + max(self._table.height, last_line + _BELOW_TEXT, beside)
+        self.box = inner._replace(top=inner.bottom - self.height - _PADDING)
         self._table.top = self.box.top + _PADDING + above
         self._loss_line = self.box.top + (_PADDING + _STACKED_LINE / 2 if above else _LOSS_LINE)
         self._outcome: list[Mark] = []
@@ -56,7 +59,7 @@ class Readout:
         labels = self._ending(is_unseen)
         for label in labels:
             label.y += self._table.top
-        self._outcome = [*labels]
+        self._outcome = [label for label in labels if label.y < self.box.bottom]
 
     def cached(self, moment: Moment) -> list[Mark]:
         if self._run.is_over(moment):
@@ -107,7 +110,8 @@ class Readout:
         return "\n".join([*lines, *measures(self._run, Moment(row), words)])
 
     def _ending(self, is_unseen: bool) -> list[Label]:
-        return outcome_labels(self._run.trace, self._page, self._room, is_unseen=is_unseen)
+        labels = outcome_labels(self._run.trace, self._page, self._room, is_unseen=is_unseen)
+        return [label for label in labels if self._has_remarks or label.role != "remark"]
 
     def _loss_name(self) -> Label:
         """Spelled out where there is room. A function's formula is in the header."""

@@ -2,20 +2,25 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gdviz.options.picture import Span
 from gdviz.scene.marks import Drawing
 from gdviz.scene.page import Page
-from gdviz.text.inline_maths import with_dollars
 
 
-class FrameInfo(NamedTuple):
-    """What a player says about a frame."""
+class Stop(NamedTuple):
+    """A finished state, which a player's step plays to and holds."""
 
-    step: int
-    caption: str
-    chapter: str = ""
+    frame: int
+    """The number of frames that come before it."""
+    key: Hashable
+    iteration: int | None = None
+
+
+class Chapter(NamedTuple):
+    frame: int
+    name: str
 
 
 class Click(NamedTuple):
@@ -29,30 +34,43 @@ class Click(NamedTuple):
 
 class Scene(ABC):
     page: Page
-    length: int
-    """In frames."""
-    fps: float
     title: str
     description: str
     colours: tuple[str, ...] = ()
     """Flat colours besides the theme's."""
+    loops = True
+    """Whether a player starts again when it is over."""
 
     @property
-    def controls(self) -> dict[str, str]:
-        """The words that a player needs, by the last part of their keys."""
-        words = self.page.words
-        keys = ["language", *(key for key in words.templates if key.startswith("player."))]
-        return {key.removeprefix("player."): with_dollars(words(key)) for key in keys}
-
     @abstractmethod
-    def drawing(self, frame: int) -> Drawing: ...
+    def length(self) -> int:
+        """In frames."""
+
+    @property
+    @abstractmethod
+    def fps(self) -> float: ...
+
+    def drawing(self, frame: int) -> Drawing:
+        return self.at(self.key(frame))
 
     @abstractmethod
     def key(self, frame: int) -> Hashable:
-        """Equal for frames that look the same."""
+        """What the frame shows: equal for frames that look the same."""
 
     @abstractmethod
-    def frame_info(self, frame: int) -> FrameInfo: ...
+    def at(self, key: Any) -> Drawing:
+        """A key means the same in a scene of the same runs with another size or theme."""
+
+    @abstractmethod
+    def caption(self, key: Any) -> str:
+        """Its numbers and words as plain text."""
+
+    @abstractmethod
+    def stops(self) -> list[Stop]:
+        """In order."""
+
+    def chapters(self) -> list[Chapter]:
+        return []
 
     @abstractmethod
     def still(self, iteration: int | None) -> Drawing:

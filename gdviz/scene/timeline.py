@@ -1,7 +1,7 @@
 """Which moment of a descent each frame shows."""
 
 from dataclasses import dataclass, replace
-from itertools import accumulate
+from itertools import accumulate, count
 
 import numpy as np
 
@@ -23,6 +23,7 @@ _TANGENT_ENDS, _ARROW_BEGINS, _ARROW_ENDS, _MOVE_BEGINS = 0.22, 0.32, 0.52, 0.62
 _JUMP_ARROW_ENDS, _FIRST_OF_TWO_TURNS = 0.8, 0.6
 
 _PREVIEW_OPACITY = 0.2
+_EVERY_ROW_UP_TO, _MOST_LATER_ROWS = 1000, 100
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,21 @@ class Moment:
 def frame_count(options: PictureOptions, natural_seconds: float) -> tuple[int, float]:
     """The number of frames and their rate."""
     seconds = options.duration or natural_seconds
-    count = options.frames or max(1, round(seconds * options.fps))
-    limits.refuse_above(limits.FRAMES, count, "frames")
-    fps = count / seconds if options.duration else options.fps
+    frames = options.frames or max(1, round(seconds * options.fps))
+    limits.refuse_above(limits.FRAMES, frames, "frames")
+    fps = frames / seconds if options.duration else options.fps
     if fps > 130:
         raise GdvizError(
-            f"{count:,} frames in {seconds:g} seconds is past the limit of 120 a second."
+            f"{frames:,} frames in {seconds:g} seconds is past the limit of 120 a second."
         )
-    return count, fps
+    return frames, fps
+
+
+def rows_to_step_through(last: int) -> list[int]:
+    """Every early one, then round ones at even gaps, and the last."""
+    gaps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    gap = next(each for each in gaps if last - _EVERY_ROW_UP_TO <= _MOST_LATER_ROWS * each)
+    return sorted({*range(min(last, _EVERY_ROW_UP_TO) + 1), *range(0, last, gap), last})
 
 
 class Timeline:
@@ -67,10 +75,10 @@ class Timeline:
             self._poster + self._fade + sum(self._staged) + np.append(0, seconds).cumsum()
         )
         natural = float(self._clocks[-1])
-        count, self.fps = frame_count(options, natural + _HOLD)
-        held = max(1, round(min(_HOLD * self.fps, count * max(0.2, _HOLD / (natural + _HOLD)))))
-        self._slowness = (count - held) / self.fps / natural
-        moments = (self._at(natural * n / (count - held)) for n in range(count - held))
+        frames, self.fps = frame_count(options, natural + _HOLD)
+        held = max(1, round(min(_HOLD * self.fps, frames * max(0.2, _HOLD / (natural + _HOLD)))))
+        self._slowness = (frames - held) / self.fps / natural
+        moments = (self._at(natural * n / (frames - held)) for n in range(frames - held))
         # Rounding down to a whole or an even row must never take a frame back in time.
         self.moments = list(accumulate(moments, _later))
         self.moments += [Moment(self.iterations)] * held

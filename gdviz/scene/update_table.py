@@ -58,7 +58,7 @@ class UpdateTable:
         return [
             self._words(
                 "readout.caption",
-                parameter=trace.problem.label(n, self._words),
+                parameter=with_meaning(trace, n, self._words)[0],
                 value=self._words.typed(trace.values[row, n], 6),
                 derivative=self._words.typed(trace.derivatives[row, n], 6),
                 step=self._words.typed(trace.steps[row, n], 6),

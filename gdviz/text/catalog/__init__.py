@@ -9,10 +9,11 @@ from gdviz.text.catalog import (
     slides,
     summary,
     verdict,
+    web,
     worksheet,
 )
 
-_PARTS = names, summary, diagnosis, verdict, picture, lesson, recording, slides, worksheet
+_PARTS = names, summary, diagnosis, verdict, picture, lesson, recording, slides, worksheet, web
 CATALOG = {key: words for part in _PARTS for key, words in part.WORDS.items()}
 _TERMINAL_ONLY = (
     *("columns.", "distance.", "diff.", "note.", "rate.chosen", "finding.saved", "run.default."),

@@ -1,0 +1,53 @@
+"""The simple shapes that a mark is made of, for every backend. It imports no matplotlib."""
+
+import numpy as np
+
+from gdviz.arrays import Floats
+from gdviz.scene.marks import BASELINE, Arrow, Dots, Label, Line, Shape
+
+DIAMOND_REACH = 1.25
+"""In radii, for about the circle's area."""
+EDGE_WIDTH = 1
+_RIM_WIDTH, _HALO_MARGIN = 1.5, 1
+_SHORTEST_ARROW = 1.5
+
+
+def shaft_and_head(arrow: Arrow) -> list[Line | Shape]:
+    """Both shrink with it, so a short arrow is never a blot."""
+    tail, tip = arrow.points
+    length = float(np.hypot(*(tip - tail)))
+    if not length > _SHORTEST_ARROW:
+        return []
+    head = min(3.6 * arrow.width, 0.55 * length)
+    along = (tip - tail) / length
+    neck, across = tip - head * along, 0.5 * head * np.array([-along[1], along[0]])
+    shaft, width = np.array([tail, neck]), min(arrow.width, 0.45 * head)
+    barbs = np.array([tip, neck + across, neck - across])
+    return [
+        Line(shaft, arrow.colour, width, clip=arrow.clip, opacity=arrow.opacity),
+        Shape(barbs, arrow.colour, clip=arrow.clip, opacity=arrow.opacity),
+    ]
+
+
+def centres_of(dots: Dots) -> Floats:
+    centres = dots.points.reshape(-1, 2)
+    return centres[dots.clip.grown(1).holds(centres)] if dots.clip else centres
+
+
+def discs_of(dots: Dots) -> list[tuple[str, float]]:
+    """The colour and the radius of any rim, and of the dot itself."""
+    rim = [(dots.rim, dots.radius + _RIM_WIDTH)] if dots.rim else []
+    return [*rim, (dots.colour, dots.radius)]
+
+
+def halo_of(label: Label) -> list[Shape]:
+    if not label.halo:
+        return []
+    return [Shape(label.box.grown(_HALO_MARGIN).corners, label.halo, opacity=label.opacity)]
+
+
+def baseline_start(label: Label) -> tuple[float, float]:
+    before, drop = label.align * label.ems * label.size, BASELINE * label.size
+    if label.upright:
+        return label.x - before, label.y + drop
+    return label.x + drop, label.y + before

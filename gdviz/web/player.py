@@ -1,0 +1,121 @@
+"""The player: every frame and every stop of a scene in one file, within a budget of bytes."""
+
+import math
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from statistics import median
+from typing import Any, NamedTuple
+
+from gdviz.backends.browser import Encoder
+from gdviz.backends.embedding import lettering, simplified
+from gdviz.export import Progress
+from gdviz.options import PictureOptions
+from gdviz.scene.marks import Drawing
+from gdviz.scene.scene import Scene
+from gdviz.web.page import page
+from gdviz.web.playback import Playback, playback
+from gdviz.web.stored import frame_lines, packed
+
+_UPRIGHT, _LEVEL = (400, 640), (960, 540)
+"""The second layout: for a phone or, if the first is upright, for any other screen."""
+_SAMPLES, _FRAMES_IN_A_SAMPLE = 7, 3
+_BESIDES_FRAMES, _FOR_A_CAPTION = 50_000, 40
+"""About how many bytes."""
+
+
+class Preset(NamedTuple):
+    coarseness: float = 1
+    """Of the shapes that move, such as a classifier's shades."""
+    frame_gap: int = 1
+    iteration_gap: int = 1
+
+
+PRESETS = Preset(), Preset(2), Preset(4), Preset(4, 2), Preset(7, 2), Preset(7, 4)
+"""From the best to the smallest that has every iteration."""
+SPARSE_PRESETS = tuple(Preset(7, 6, gap) for gap in (2, 5, 10, 50))
+
+
+class Stored(NamedTuple):
+    scene: Scene
+    data: dict[str, Any]
+    """For `stored.js`."""
+    frames: list[str]
+    encoders: list[Encoder]
+
+
+def other_size(options: PictureOptions) -> tuple[int, int]:
+    width, height = options.size
+    return _UPRIGHT if width >= height else _LEVEL
+
+
+def player_page(stored: Stored) -> str:
+    letters = {
+        bold: set().union(*(each.letters[bold] for each in stored.encoders))
+        for bold in (False, True)
+    }
+    formulas = set().union(*(each.formulas for each in stored.encoders))
+    data = {
+        "stored": stored.data,
+        "lettering": lettering(letters, formulas, stored.scene.page.font),
+    }
+    return page(stored.scene, "player", data, stored.frames)
+
+
+def within_budget(
+    scenes: Sequence[Scene],
+    make_page: Callable[[Stored], str],
+    presets: Sequence[Preset],
+    budget: float,
+    *,
+    loops: bool,
+    progress: Progress | None = None,
+) -> tuple[bytes, Preset]:
+    """The best page that fits, or else the smallest. The scenes are versions of the first."""
+    scene, allowed = scenes[0], budget
+    for preset in presets:
+        played = _playback(scene, preset, loops)
+        expected = _expected_bytes(scenes, played.keys, preset) if budget < math.inf else 0
+        if expected > allowed and preset != presets[-1]:
+            continue
+        content = make_page(_stored(scenes, played, preset, progress)).encode(errors="replace")
+        if len(content) <= budget:
+            break
+        allowed = expected * budget / len(content)
+    return content, preset
+
+
+def _playback(scene: Scene, preset: Preset, loops: bool) -> Playback:
+    *early, last = scene.stops()
+    kept = (each for each in early if (each.iteration or 0) % preset.iteration_gap == 0)
+    return playback(scene, [*kept, last], loops=loops, frame_gap=preset.frame_gap)
+
+
+def _expected_bytes(scenes: Sequence[Scene], keys: Sequence[Hashable], preset: Preset) -> float:
+    """From what a frame adds to the one before it, in a few places."""
+    scene, added = scenes[0], []
+    for start in range(0, len(keys), math.ceil(len(keys) / _SAMPLES)):
+        drawings = map(scene.at, keys[start : start + _FRAMES_IN_A_SAMPLE])
+        *lines, _ = frame_lines(drawings, Encoder(scene.page, simplified), preset.coarseness)
+        added.append((len(packed(lines)) - len(packed(lines[:-1]))) if lines[1:] else 0)
+    return _BESIDES_FRAMES + len(keys) * (_FOR_A_CAPTION + len(scenes) * median(added))
+
+
+def _stored(
+    scenes: Sequence[Scene], played: Playback, preset: Preset, progress: Progress | None
+) -> Stored:
+    keys, encoders = played.keys, [Encoder(scene.page, simplified) for scene in scenes]
+
+    def drawings(number: int) -> Iterator[Drawing]:
+        for done, key in enumerate(keys, number * len(keys) + 1):
+            yield scenes[number].at(key)
+            if progress:
+                progress(done, len(scenes) * len(keys))
+
+    frames = [
+        packed(frame_lines(drawings(n), each, preset.coarseness)) for n, each in enumerate(encoders)
+    ]
+    data = {
+        "timeline": played.timeline,
+        "captions": [scenes[0].caption(key) for key in keys],
+        "sheets": [each.sheet for each in encoders],
+    }
+    return Stored(scenes[0], data, frames, encoders)
