@@ -1,0 +1,77 @@
+"""Two browsers that can look up no host's name, and Pyodide on the loopback address."""
+
+import os
+import shutil
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+RUNTIME = Path(__file__).parents[2] / ".venv" / "pyodide"
+
+
+def missing(reason):
+    if os.environ.get("GDVIZ_REQUIRE_BROWSER"):
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+def find_browser(*names):
+    for name in names:
+        if program := shutil.which(name):
+            return program
+    return missing(f"{names[0]} is not on PATH; on Debian, run: apt install {names[0]}")
+
+
+@pytest.fixture(scope="session")
+def playwright():
+    """Its event loop runs from here on, so a later test can call asyncio.run only in a thread."""
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def chromium(playwright):
+    with playwright.chromium.launch(
+        executable_path=find_browser("chromium", "chromium-browser", "google-chrome"),
+        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+    ) as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def firefox(playwright):
+    # This channel drives an ordinary Firefox, by WebDriver BiDi.
+    with playwright.firefox.launch(
+        channel="moz-firefox",
+        executable_path=find_browser("firefox-esr", "firefox"),
+        firefox_user_prefs={"network.dns.disabled": True},
+    ) as browser:
+        yield browser
+
+
+class RuntimeHandler(SimpleHTTPRequestHandler):
+    # Browsers insist on these two, which the system's table may not have.
+    extensions_map = {".mjs": "text/javascript", ".wasm": "application/wasm"}  # noqa: RUF012
+
+    def end_headers(self):
+        self.send_header("Access-Control-Allow-Origin", "*")
+        super().end_headers()
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="session")
+def runtime():
+    """The address, ending in a slash, of a stand-in for Pyodide's public distribution."""
+    if not RUNTIME.is_dir():
+        missing("Pyodide has not been fetched; run: python scripts/fetch_runtime.py")
+    handler = partial(RuntimeHandler, directory=RUNTIME)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
