@@ -28,9 +28,11 @@ _FUNCTIONS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
 
 
 def _power(u: Any, du: Any, v: Any, dv: Any) -> Dual:
-    through_base = np.where(v == 0, 0, v * u ** (v - 1)) * du
+    by_base = v * u ** (v - 1)
+    if np.count_nonzero(v == 0):
+        by_base = np.where(v == 0, 0, by_base)
     # A constant exponent must not bring in the logarithm of a negative base.
-    return u**v, through_base + (u**v * np.log(u) * dv if np.any(dv) else 0)
+    return u**v, by_base * du + (u**v * np.log(u) * dv if np.count_nonzero(dv) else 0)
 
 
 _OPERATORS: dict[type, Callable[[Any, Any, Any, Any], Dual]] = {

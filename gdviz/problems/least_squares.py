@@ -43,9 +43,7 @@ class LeastSquares(Regression):
     def _data_loss(self, points: Floats, rows: Indices | None) -> Floats:
         if rows is not None:
             return super()._data_loss(points, rows)
-        return np.asarray(
-            np.sum(self.row_loss(points @ self._x.T, self._y), axis=1) / self.divisor()
-        )
+        return np.asarray(self.row_loss(points @ self._x.T, self._y).sum(axis=1) / self.divisor())
 
     def _data_gradient(self, values: Floats, rows: Indices | None) -> Floats:
         if rows is not None:

@@ -238,7 +238,7 @@ class Regression(Fit):
         return f"{target} = {total}"
 
     def _sum_as_text(self, values: Floats, words: Words, brief: bool) -> str:
-        *weights, intercept = self.to_data_units(values)
+        *weights, intercept = self.to_data_units(values).tolist()
         digits, terms = self._digits_needed(values), []
         for n, weight in enumerate(weights):
             if not weight and self.has_l1:
@@ -260,11 +260,11 @@ class Regression(Fit):
     def _digits_needed(self, values: Floats) -> int:
         """Terms that nearly cancel, as with a year for x, need more digits to predict anything."""
         terms = np.abs(self.to_data_units(values)[:-1]) * self._largest_terms
-        cancelling = np.max(terms, initial=self.spread) / self.spread
-        is_wild = np.ptp(self.predict(values, self.data.x[:1000])) > 100 * self.spread
-        if is_wild or not np.isfinite(cancelling):
+        cancelling = terms.max(initial=self.spread) / self.spread
+        if not _FEWEST_DIGITS + 1 <= (digits := np.log10(cancelling) + 3.5) < np.inf:
             return _FEWEST_DIGITS
-        return int(np.clip(np.log10(cancelling) + 3.5, _FEWEST_DIGITS, _MOST_DIGITS))
+        is_wild = np.ptp(self.predict(values, self.data.x[:1000])) > 100 * self.spread
+        return _FEWEST_DIGITS if is_wild else int(min(digits, _MOST_DIGITS))
 
 
 def _lengths(columns: Floats) -> Floats:

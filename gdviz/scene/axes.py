@@ -1,11 +1,12 @@
 """A plotting area with two scales, which maps both ways between data and design pixels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdviz.arrays import Floats
+from gdviz.arrays import Floats, read_only
 from gdviz.scene.geometry import Box
 from gdviz.scene.scales import Scale
 
@@ -31,10 +32,10 @@ class Axes:
         reach = np.abs(points).max(axis=-1, keepdims=True) / _FAR
         return np.asarray(points / np.maximum(reach, 1))
 
-    @property
+    @cached_property
     def pixels_per_unit(self) -> Floats:
         """Across and up, on linear scales."""
-        return np.array([self.box.width / self.x.span, self.box.height / self.y.span])
+        return read_only([self.box.width / self.x.span, self.box.height / self.y.span])
 
     def with_units(self, shape: Floats) -> "Axes":
         """Widened one way, until the pixels for a unit across and up are in this ratio."""

@@ -16,7 +16,9 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, points: Floats) -> "Box":
-        return cls(*np.nanmin(points, axis=0).tolist(), *np.nanmax(points, axis=0).tolist())
+        """Rows of NaN are passed over."""
+        # A column at a time is many times quicker than both at once.
+        return cls(*(float(end.reduce(each)) for end in (np.fmin, np.fmax) for each in points.T))
 
     @property
     def width(self) -> float:

@@ -54,16 +54,19 @@ def clearest(
 
 def ink_of(*lines: Floats, within: Box) -> Floats:
     """Points all along the lines, a few pixels apart. A row of NaN lifts the pen."""
-    starts, ends = (np.vstack([line[part] for line in lines]) for part in (np.s_[:-1], np.s_[1:]))
+    starts = np.concatenate([line[:-1] for line in lines])
+    ways = np.concatenate([line[1:] for line in lines]) - starts
     # Far ends are cut short along the line, so that the part in view keeps its direction.
-    lengths = np.nan_to_num(np.hypot(*(ends - starts).T))
+    lengths = np.fmax(np.hypot(ways[:, 0], ways[:, 1]), 0)
     reach = np.minimum(lengths, 2 * (within.width + within.height))
     counts = np.ceil(reach / max(_SPACING, reach.sum() / _MOST_POINTS)).astype(int)
-    which = np.repeat(np.arange(len(counts)), counts)
-    along = (np.arange(len(which)) - (np.cumsum(counts) - counts)[which]) / counts[which]
+    which = np.arange(len(counts)).repeat(counts)
+    along = (np.arange(len(which)) - (counts.cumsum() - counts)[which]) / counts[which]
     fractions = along * reach[which] / lengths[which]
-    points = np.vstack([starts[which] + fractions[:, None] * (ends - starts)[which], *lines])
-    return points[within.holds(points)]
+    # `take` and `compress` pick rows several times faster than indexing does.
+    between = starts.take(which, axis=0) + fractions[:, None] * ways.take(which, axis=0)
+    points = np.concatenate([between, *lines])
+    return points.compress(within.holds(points), axis=0)
 
 
 def round_the_edge(label: Label, plot: Box) -> list[Label]:

@@ -119,12 +119,12 @@ class Run:
         return np.asarray(values)
 
     def position(self, moment: Moment) -> Floats:
-        if self.is_over(moment):
-            return np.array(self.trace.values[-1])
+        if self.is_over(moment) or not moment.time % 1:
+            return np.array(self.trace.values[self.row(moment)])
         row, turn = self.row(moment), self.turn(moment)
         values, moving = self.before_turn(row, turn), self.turns[turn]
         # Rounded, so that a move which has all but landed shows its exact end.
-        fraction = round(moment.time % 1 * len(self.turns) - turn, 7)
+        fraction = round(float(moment.time) % 1 * len(self.turns) - turn, 7)
         values[moving] -= fraction * self.trace.steps[row, moving]
         return values
 

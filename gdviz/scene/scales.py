@@ -1,12 +1,13 @@
 """From data to a fraction of an axis, and back."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gdviz.arrays import Floats
+from gdviz.arrays import Floats, read_only
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,8 @@ class Scale:
         return np.asarray(self.low + along * self.span)
 
     def spread(self, count: int) -> Floats:
-        return np.linspace(self.low, self.high, count)
+        """Evenly, from end to end."""
+        return _evenly(self.low, self.high, count)
 
     @property
     def _shift(self) -> int:
@@ -64,6 +66,12 @@ class Scale:
 
     def _logarithm(self, values: ArrayLike) -> Floats:
         return np.asarray(np.log(np.maximum(np.asarray(values, float) + self._shift, 1e-300)))
+
+
+@lru_cache(maxsize=32)
+def _evenly(low: float, high: float, count: int) -> Floats:
+    """Every frame draws its curves through the same places."""
+    return read_only(np.linspace(low, high, count))
 
 
 View = tuple[Scale, Scale]

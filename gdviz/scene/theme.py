@@ -1,6 +1,7 @@
 """One colour for one idea. They stay apart under each kind of colour blindness."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from gdviz.options import StyleOptions
@@ -60,6 +61,7 @@ class Theme:
         return blend(self.contour_fill(0.18), self.peak_fill, height**0.75)
 
 
+@lru_cache(maxsize=512)
 def blend(first: str, second: str, fraction: float) -> str:
     pairs = zip(bytes.fromhex(first[1:]), bytes.fromhex(second[1:]), strict=True)
     return "#" + bytes(round(a + (b - a) * fraction) for a, b in pairs).hex()
@@ -134,7 +136,7 @@ def theme_for(options: StyleOptions) -> Theme:
         name = "dark" if _is_dark(own["background"]) else "light"
     theme, runs = THEMES[name], own.pop("runs", "").split()
     rest = (colour for colour in theme.runs if colour not in runs)
-    colours: dict[str, Any] = asdict(theme) | own | {"runs": (*runs, *rest)}
+    colours: dict[str, Any] = vars(theme) | own | {"runs": (*runs, *rest)}
     for role, (source, strength) in _TINTS[name].items():
         if role not in own and own.keys() & {"background", source}:
             colours[role] = blend(colours["background"], colours[source], strength)

@@ -74,12 +74,15 @@ class Typesetter:
         lines: list[str] = []
         for gap, word in _pieces(label.text, at):
             joined = lines[-1] + gap + word if lines else word
-            if lines and (len(lines) == most_lines or self.reworded(label, joined).width <= room):
+            if lines and (len(lines) == most_lines or self._fits(label, joined, room)):
                 lines[-1] = joined
             else:
                 lines.append(word)
         placed = (replace(label, y=label.y + n * leading * label.size) for n in range(len(lines)))
         return [self.fit(self.reworded(*each), room, 1) for each in zip(placed, lines, strict=True)]
+
+    def _fits(self, label: Label, text: str, room: float) -> bool:
+        return self.measure(text, label.bold, label.maths) * label.size <= room
 
 
 def _pieces(text: str, at: str) -> Iterator[tuple[str, str]]:
@@ -100,9 +103,9 @@ def clear_of(taken: Sequence[Mark], labels: Iterable[Label]) -> list[Label]:
     boxes = [mark.box for mark in taken if isinstance(mark, Label)]
     kept = []
     for label in labels:
-        if not any(map(label.box.grown(1).overlaps, boxes)):
+        if not any(map((box := label.box).grown(1).overlaps, boxes)):
             kept.append(label)
-            boxes.append(label.box)
+            boxes.append(box)
     return kept
 
 

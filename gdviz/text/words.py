@@ -92,6 +92,8 @@ class Words:
         return self.templates[key].format_map({name: self.of(v) for name, v in values.items()})
 
     def of(self, value: object) -> str:
+        if isinstance(value, str):
+            return str(value)
         if isinstance(value, Phrase):
             return self(value.key, **value.values)
         if isinstance(value, list):

@@ -15,7 +15,7 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Dots, Label, Line, Mark
 from gdviz.scene.panels.samples import SamplesPanel
 from gdviz.scene.parts.guides import Guide, guides_for
-from gdviz.scene.parts.shading import Shading, feature_view, grid_over
+from gdviz.scene.parts.shading import Squares, feature_view, grid_over
 from gdviz.scene.placement import beside, clearest, ink_of, round_the_edge
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
@@ -25,6 +25,7 @@ from gdviz.trace import Trace
 _MOST_ROWS, _LONGEST_LABEL, _SAMPLE_WEIGHT = 600, 14, 3
 _CHANCES = np.array([0.02, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.98])
 """Where one shade gives way to the next."""
+_MIDDLES = ((_CHANCES + np.append(_CHANCES[1:], 1)) / 2).tolist()
 _LINES = (0.5, 0.1, 0.9)
 _DEEPEST_SHADE, _SIDE_LINE = 0.3, 0.6
 """How much of the model's colour each has."""
@@ -51,7 +52,9 @@ class BoundaryPanel(SamplesPanel):
         self.axes = self.make_axes(*feature_view(data))
         self._is_curved = any(each.has_powers or each.wiring for each in problems)
         # Between the corners, a straight boundary's scores are linear.
-        self._grid = grid_over((self.axes.x, self.axes.y), _CURVED_GRID if self._is_curved else 2)
+        count = _CURVED_GRID if self._is_curved else 2
+        self._grid = grid_over((self.axes.x, self.axes.y), count)
+        self._plot = Squares([self.axes.box], count)
         self._zero, self._one = 0.0, 1.0
         if not problems[0].predicts_probability:
             self._zero, self._one = float(data.y.min()), float(data.y.max())
@@ -60,7 +63,10 @@ class BoundaryPanel(SamplesPanel):
             *self._titles(),
             *self.cell.rulers(self.axes, self.context.data_axes(*data.features)),
         ]
-        self._samples = self._labelled(None, self.theme.ink)
+        self._samples, self._spines = (
+            self._labelled(None, self.theme.ink),
+            self.cell.spines(self.axes),
+        )
         self._key = self._key_on_plot()
         # A straight boundary is much the same for any of them; only its sureness differs.
         guides = [e for e in guides_for(context) if e.role != "best fit" and self._is_curved]
@@ -76,7 +82,7 @@ class BoundaryPanel(SamplesPanel):
             else:
                 marks += self.model(run, values, self.axes)
         if not self.context.annotated:
-            marks += [self.cell.spines(self.axes), *self._samples, *self._key]
+            marks += [self._spines, *self._samples, *self._key]
         time = self.runs[0].own(moment).time
         for guide in (each for first, each in self._guides if time >= first):
             marks += [e for e in guide if not isinstance(e, Label) or clear_of(marks, [e])]
@@ -89,7 +95,7 @@ class BoundaryPanel(SamplesPanel):
         tags = [] if self._is_curved else self._chances(lines)
         if batch is not None:
             marks.append(self.rings(axes.at(*self.data.x[batch].T), axes.box))
-        marks += [self.cell.spines(axes), *self._samples]
+        marks += [self._spines, *self._samples]
         marks += [*self._labelled(partial(self._is_wrong, run, values), self.theme.error), *tags]
         is_level = not np.ptp(run.trace.problem.scores(values, self._drawn.x))
         if is_level and run.trace.problem.predicts_probability:
@@ -129,11 +135,10 @@ class BoundaryPanel(SamplesPanel):
         self, run: Run, values: Floats, chances: Sequence[float]
     ) -> tuple[list[Mark], Lines]:
         """The shades of a run that is alone, the boundary, and any lines that close in on it."""
-        shading = Shading([self.axes.box], run.trace.problem.scores(values, self._grid))
+        shading = self._plot.shading(run.trace.problem.scores(values, self._grid))
         marks: list[Mark] = []
         if len(self.runs) == 1:
-            middles = (_CHANCES + np.append(_CHANCES[1:], 1)) / 2
-            fills = (self.theme.faint(run.colour, _DEEPEST_SHADE * each) for each in middles)
+            fills = (self.theme.faint(run.colour, _DEEPEST_SHADE * each) for each in _MIDDLES)
             marks += shading.bands(map(self._level, _CHANCES), fills, "shade")
         lines = {chance: shading.lines(self._level(chance)) for chance in chances}
         for chance, parts in lines.items():
@@ -147,7 +152,7 @@ class BoundaryPanel(SamplesPanel):
     def _guide(self, guide: Guide) -> list[Mark]:
         """Another model's boundary, and its name."""
         box, heights = self.axes.box, self.trace.problem.scores(guide.values, self._grid)
-        if not (parts := Shading([box], heights).lines(self._level(0.5))):
+        if not (parts := self._plot.shading(heights).lines(self._level(0.5))):
             return []
         style = self.theme.ink, guide.width, guide.dash
         lines: list[Mark] = [Line(points, *style, role=guide.role, clip=box) for points in parts]

@@ -46,9 +46,7 @@ class FitPanel(ModelPanel):
         # A curve may shoot off beyond the samples, so it is kept in view only among them.
         seen = x if problem.is_straight else Scale.around(self.x, 0)
         self.probes = seen.spread(_CLOSER_PROBES if self.held_out else _PROBES)[:, None]
-        y = self.y_scale(also)
-        margin = _ROOM_FOR_UNITS if self._has_units else 0
-        self.axes = self.make_axes(x, Scale.around([y.low, y.high], margin))
+        self.axes = self.cell.axes(*context.view or (x, self._y_scale_with_units(also)))
         has_room = problem.is_straight or (not layer and self._equation_fits(brief=True))
         self._has_equation = bool(context.annotated) and has_room
         self._is_brief = self._has_equation and not self._equation_fits(brief=False)
@@ -172,6 +170,10 @@ class FitPanel(ModelPanel):
         curves = curves - curves.mean(axis=1, keepdims=True) + self.data.y.mean()
         style = colour, sizes.GHOST_WIDTH
         return [Line(axes.at(x, y), *style, role="unit", clip=axes.box) for y in curves]
+
+    def _y_scale_with_units(self, also: Sequence[Floats]) -> Scale:
+        y = self.y_scale(also)
+        return Scale.around([y.low, y.high], _ROOM_FOR_UNITS if self._has_units else 0)
 
     def _x_scale(self) -> Scale:
         every = self.with_held_out(lambda data: data.x[:, 0])

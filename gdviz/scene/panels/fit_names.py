@@ -1,5 +1,6 @@
 """The names on the plot of the samples: the best fit, the first guess, and a scaled intercept."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -56,7 +57,7 @@ class FitNames:
     def at(self, moment: Moment, taken: list[Mark]) -> list[Mark]:
         shown = [label for first, label in self._names if moment.time >= first]
         names = clear_of(taken, shown + self._guess if moment.time > 1 else shown)
-        return [*names, *self._pivot(self._run.position(moment), [*taken, *names])]
+        return [*names, *self._pivot(moment, [*taken, *names])]
 
     def _along(self, values: Floats, count: int) -> Floats:
         """Points of the model, from the right."""
@@ -65,10 +66,10 @@ class FitNames:
 
     def _places(
         self, name: Phrase, values: Floats, colour: str, gap: float, *sides: str
-    ) -> list[Label]:
+    ) -> Iterable[Label]:
         cell, points = self._panel.cell, self._along(values, _PLACES)[1:-1]
         tags = (cell.tag(cell.words.of(name), point, colour) for point in points)
-        return [each for tag in tags for each in beside(tag, gap, sides)]
+        return (each for tag in tags for each in beside(tag, gap, sides))
 
     def _key_for(self, guide: Guide, ink: Floats) -> list[Label]:
         """Curves cross each other, so a name beside one could be any other's."""
@@ -96,6 +97,7 @@ class FitNames:
         if has_company:
             ink = np.vstack([ink, self._rims.repeat(_SAMPLE_WEIGHT, axis=0)])
             # Where two lines run together, a name would seem to be the other's.
+            places = list(places)
             places = [each for each in places if room.holds(np.array(each.box.centre))] or places
             leads = [_lead(each, best, lines) for each in places]
             wanted = max(min(_CLEARLY_NEARER, 0.7 * max(leads)), -1)
@@ -113,10 +115,11 @@ class FitNames:
         taken = [label.box for _, label in self._names] + self._panel.covered
         return clearest(places, box, np.vstack([ink_of(*lines, within=box), self._rims]), taken)
 
-    def _pivot(self, values: Floats, taken: list[Mark]) -> list[Mark]:
+    def _pivot(self, moment: Moment, taken: list[Mark]) -> list[Mark]:
         """A standardised line's intercept is its height at the mean x, and so is marked there."""
         if self._mean_x is None:
             return []
+        values = self._run.position(moment)
         cell, box, point = self._panel.cell, self._axes.box, self._axes.at(self._mean_x, values[1])
         colour, (way, align) = cell.theme.model, (1, LEFT) if values[0] >= 0 else (-1, RIGHT)
         x, y = point + _PIVOT_TAG * [way, 1]

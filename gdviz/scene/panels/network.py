@@ -1,6 +1,7 @@
 """The network as a diagram: its weights, and the derivatives flowing back along them."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -84,7 +85,8 @@ class NetworkPanel(Panel):
     def _weights(self, values: Floats) -> list[Mark]:
         """One that an L1 penalty has taken to 0 has no line."""
         weights, colour = values[self._parameters], self._run.colour
-        heaviness = np.minimum(1, np.abs(weights) / self._heaviest)
+        heaviness = np.minimum(1, np.abs(weights) / self._heaviest).tolist()
+        is_below_zero = (weights < 0).tolist()
         drawn = np.flatnonzero((weights != 0) | (not self.trace.problem.has_l1))
         groups: dict[tuple[int, float, bool], list[int]] = {}
         for n in drawn.tolist():
@@ -94,7 +96,7 @@ class NetworkPanel(Panel):
                 if self._is_crowded
                 else (n, heaviness[n])
             )
-            groups.setdefault((*key, weights[n] < 0), []).append(n)
+            groups.setdefault((*key, is_below_zero[n]), []).append(n)
         marks: list[Mark] = []
         for (_, heavy, is_negative), links in sorted(groups.items()):
             points, width = self._ends[links[0]], _THINNEST_LINK + _LINK_RANGE * heavy
@@ -125,30 +127,36 @@ class NetworkPanel(Panel):
 
     def _flow(self, derivatives: Floats, moment: Moment) -> list[Mark]:
         """Arrows that run from the output towards the input, longer for a larger derivative."""
-        diagram, marks = self._diagram, list[Mark]()
-        layers = len(diagram.columns) - 1
+        links, layers = self._with_arrows, len(self._diagram.columns) - 1
         reach = layers * (1 if moment.arrow > 0 else moment.tangent)
-        for connection in self._with_arrows:
-            # The output layer's arrows grow first.
-            fraction = np.clip(reach - (layers - 1 - connection.layer), 0, 1)
-            source, target = connection.ends
-            back = source - target
-            length = float(np.hypot(*back))
-            # Inside the diamond, because the numbers are outside it.
-            inward = 1 if (source + target)[1] / 2 <= diagram.output[1] + 1 else -1
-            beside = np.array([back[1], -back[0]]) / length * inward
-            gaps = (
-                (_ARROW_GAP / 2, 0)
-                if diagram.has_squares
-                else (diagram.radius + _ARROW_GAP, _ARROW_BESIDE)
-            )
-            tail = target + back * gaps[0] / length + beside * gaps[1]
-            steepness = min(1, np.sqrt(abs(derivatives[connection.parameter]) / self._steepest))
-            ends = np.array(
-                [tail, tail + fraction * (_LEAST_FLOW + _FLOW_RANGE * steepness) * back]
-            )
-            marks.append(Arrow(ends, self.theme.derivative, sizes.PATH_WIDTH, role="flow"))
-        return marks
+        # The output layer's arrows grow first.
+        fractions = (reach - np.array([layers - 1 - each.layer for each in links])).clip(0, 1)
+        steepness = np.sqrt(np.abs(derivatives[[e.parameter for e in links]]) / self._steepest)
+        lengths = fractions * (_LEAST_FLOW + _FLOW_RANGE * np.fmin(1, steepness))
+        tails, backs = self._tails_and_backs
+        arrows = np.stack([tails, tails + lengths[:, None] * backs], axis=1)
+        return [
+            Arrow(each, self.theme.derivative, sizes.PATH_WIDTH, role="flow") for each in arrows
+        ]
+
+    def _tail_and_back(self, connection: Connection) -> tuple[Floats, Floats]:
+        """Where its arrow starts, and the way back along the whole link."""
+        diagram, (source, target) = self._diagram, connection.ends
+        back = source - target
+        length = float(np.hypot(*back))
+        # Inside the diamond, because the numbers are outside it.
+        inward = 1 if (source + target)[1] / 2 <= diagram.output[1] + 1 else -1
+        beside = np.array([back[1], -back[0]]) / length * inward
+        gaps = (
+            (_ARROW_GAP / 2, 0)
+            if diagram.has_squares
+            else (diagram.radius + _ARROW_GAP, _ARROW_BESIDE)
+        )
+        return target + back * gaps[0] / length + beside * gaps[1], back
+
+    @cached_property
+    def _tails_and_backs(self) -> Floats:
+        return np.stack([self._tail_and_back(each) for each in self._with_arrows], axis=1)
 
     def _links_with_arrows(self, steepness: Floats) -> list[Connection]:
         """Among many, those into the output, and the steepest over the run into each other unit."""

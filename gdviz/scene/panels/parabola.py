@@ -35,7 +35,8 @@ class ParabolaPanel(Panel):
         self.parameter = parameter = sliced_parameter(self.trace, context.parameters)
         if self.trace.has_batches:
             self.loss_name = self.words("parabola.batch-loss", loss=self.loss_name)
-        self.axes = self.make_axes(*overview(context.framed, parameter, self.cell.body.height))
+        view = context.view or overview(context.framed, parameter, self.cell.body.height)
+        self.axes = self.cell.axes(*view)
         self._stories = [SliceStory(run, parameter, self.axes, self.cell) for run in self.runs]
         self._close_up = self._plan_close_up()
         name = self.trace.problem.label(parameter, self.words)

@@ -32,6 +32,7 @@ _COST_OF_HIDING = 0.5
 """Of the whole path, against that of its seeming to climb by the side of the floor."""
 _SIDE_ON, _COST_OF_TURNING = 62, 0.003
 """Past this azimuth the first axis hardly runs to the right, and each degree costs so much."""
+_ALONG_THE_SIGHT = np.linspace(0.04, 1.2, 24)
 _CLEAR_FALL = 0.4
 """How far down the page a path should go, if it falls by the whole height of the surface."""
 _ROOM_LEFT, _ROOM_RIGHT, _ROOM_ABOVE, _ROOM_BELOW = 46, 20, 8, 36
@@ -139,10 +140,13 @@ class SurfacePanel(Panel):
         path = path if len(path) else np.zeros((1, 3))
         places = path[np.unique(np.round(path[:, :2] * 25), axis=0, return_index=True)[1]]
 
+        is_falling = np.diff(path[:, 2]) <= 0
+        hills = {turn: self._hills_before(places, Camera(turn, 0)) for turn in _AZIMUTHS}
+
         def cost(camera: Camera) -> float:
             rises = -np.diff(camera.at(path)[:, 1])
-            falsely_up = np.nansum(rises[np.diff(path[:, 2]) <= 0].clip(0))
-            hidden = _COST_OF_HIDING * self._hidden_fraction(places, camera)
+            falsely_up = np.fmax(rises[is_falling], 0).sum()
+            hidden = _COST_OF_HIDING * _hidden_fraction(places, hills[camera.azimuth], camera)
             too_flat = max(0, _CLEAR_FALL * (path[0, 2] - path[-1, 2]) + rises.sum())
             askew = _COST_OF_TURNING * max(0, abs(camera.azimuth) - _SIDE_ON)
             return round(float(falsely_up + hidden + too_flat + askew), 2)
@@ -154,12 +158,10 @@ class SurfacePanel(Panel):
         room = Box(left + _ROOM_LEFT, top + _ROOM_ABOVE, right - _ROOM_RIGHT, bottom - _ROOM_BELOW)
         return camera.framing(self.relief.extent, path, room)
 
-    def _hidden_fraction(self, places: Floats, camera: Camera) -> float:
-        """Of these places, by following a line of sight from each to the camera."""
-        distances = np.linspace(0.04, 1.2, 24)
-        hills = self.relief.height_over(places[:, None, :2] - distances[:, None] * camera.away)
-        sight = places[:, 2:] + distances * np.tan(np.radians(camera.elevation)) / camera.rise
-        return float((hills > sight).any(axis=1).sum() / max(1, len(places)))
+    def _hills_before(self, places: Floats, camera: Camera) -> Floats:
+        """For each place, the surface's heights on the way to the camera."""
+        way = _ALONG_THE_SIGHT[:, None] * camera.away
+        return self.relief.height_over(places[:, None, :2] - way)
 
     def _landmarks(self) -> list[Mark]:
         """A cross on each minimum and under it, and the names of the start and the nearest."""
@@ -203,3 +205,9 @@ class SurfacePanel(Panel):
         name = setter.label(text, x, y, sizes.AXIS_NAME, theme.ink, CENTRE, role=f"{letter} name")
         names = [replace(setter.fit(name, 1.2 * room), y=y + drop) for drop in _NAME_DROPS]
         return Line(stubs, theme.axis, 1, role=f"{letter} ticks"), numbers, names
+
+
+def _hidden_fraction(places: Floats, hills: Floats, camera: Camera) -> float:
+    """Of these places, by following a line of sight from each over the hills to the camera."""
+    sight = places[:, 2:] + _ALONG_THE_SIGHT * np.tan(np.radians(camera.elevation)) / camera.rise
+    return float((hills > sight).any(axis=1).sum() / max(1, len(places)))

@@ -1,6 +1,7 @@
 """From points on a surface to the page. It lies over a unit square, at heights from 0 to 1."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,24 +38,26 @@ class Camera:
 
     def at(self, points: ArrayLike) -> Floats:
         """The last axis is two places on the floor, and a height."""
+        return np.asarray(self.origin + np.asarray(points) @ self._projection)
+
+    @cached_property
+    def _projection(self) -> Floats:
         (sine, cosine), tilt = self.away, np.radians(self.elevation)
         right = [cosine, -sine, 0]
         down = [-sine * np.sin(tilt), -cosine * np.sin(tilt), -self.rise * np.cos(tilt)]
-        return np.asarray(
-            self.origin + self.unit * (np.asarray(points) @ np.array([right, down]).T)
-        )
+        return np.asarray(self.unit * np.array([right, down]).T)
 
     def on_floor(self, points: Floats) -> Floats:
         """Straight below the points."""
-        below = self.at(np.insert(points[..., :2], 2, 0, axis=-1))
+        below = self.origin + points[..., :2] @ self._projection[:2]
         below[..., 1] += self.unit[1] * self.drop * np.cos(np.radians(self.elevation))
         return below
 
     def framing(self, surface: Floats, path: Floats, box: Box) -> "Camera":
         """With the floor low enough to show the path's shadow, and the whole filling the box."""
         outline, shadow = self.at(surface), self.on_floor(path[:: len(path) // 40 + 1])
-        is_over = np.abs(outline[:, 0] - shadow[:, :1]) < _COLUMN
-        hidden = np.where(is_over, outline[:, 1] - shadow[:, 1:], 0).max(initial=0)
+        across, down = outline.compress(outline[:, 1] > shadow[:, 1].min(), axis=0).T.copy()
+        hidden = max(down[np.abs(across - x) < _COLUMN].max(initial=y) - y for x, y in shadow)
         drop = (hidden + _CLEARANCE) / np.cos(np.radians(self.elevation))
         lowered = replace(self, drop=float(np.clip(drop, _LEAST_DROP, _MOST_DROP)))
         extent = Box.around(

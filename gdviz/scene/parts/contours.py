@@ -25,7 +25,7 @@ _ROUNDING = 0.25
 _UNIT_SQUARE = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 41)] * 2), axis=-1).reshape(-1, 2)
 _PAST_CORNERS = 0.75
 """From the middle of that square, in any direction."""
-_POINTS_A_SIDE = 70
+_ALONG_A_SIDE = (1 - np.cos(np.linspace(0, np.pi, 70))) / 2
 _LINE_STRENGTH, _MOST_NUMBERS, _PLACES_TRIED, _AROUND_A_NUMBER = 0.33, 4, 16, 10
 
 
@@ -67,8 +67,8 @@ class Contours:
                 text, 0, 0, sizes.TICK, colour, CENTRE, halo=halo, role="level"
             )
             places = _along(points, codes, room)
-            candidates = (replace(label, x=x, y=y) for x, y in places)
-            whole = [each for each in candidates if room.holds(each.box.corners).all()]
+            is_whole = room.holds(places[:, None] + label.box.corners).all(axis=1)
+            whole = (replace(label, x=x, y=y) for x, y in places[is_whole].tolist())
             boxes = [*taken, *(each.box.grown(_AROUND_A_NUMBER) for each in labels)]
             found = clearest(whole, room, ink, boxes)
             labels += [each for each in found if not each.box.holds(ink).any()]
@@ -138,10 +138,10 @@ def _ellipse(centre: Floats, depth: float, flatness: float) -> Floats:
     """Only the part near the plot, with its points closer together towards its pointed ends."""
     (u_centre, v_centre), reach = centre, depth / np.sqrt(flatness) if flatness else np.inf
     first, last = max(-_PAST_CORNERS, u_centre - reach), min(_PAST_CORNERS, u_centre + reach)
-    u = first + (last - first) * (1 - np.cos(np.linspace(0, np.pi, _POINTS_A_SIDE))) / 2
+    u = first + (last - first) * _ALONG_A_SIDE
     half_width = np.sqrt(np.maximum(depth**2 - flatness * (u - u_centre) ** 2, 0))
-    v = np.append(v_centre + half_width, (v_centre - half_width)[::-1])
-    return np.column_stack([np.append(u, u[::-1]), v.clip(-_PAST_CORNERS, _PAST_CORNERS)])
+    v = np.concatenate([v_centre + half_width, (v_centre - half_width)[::-1]])
+    return np.column_stack([np.concatenate([u, u[::-1]]), v.clip(-_PAST_CORNERS, _PAST_CORNERS)])
 
 
 def _traced(plane: Plane, axes: Axes) -> list[Level]:

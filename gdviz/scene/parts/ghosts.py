@@ -12,7 +12,7 @@ from gdviz.scene.placement import ink_of
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 
-_MOST, _MOST_TRIED, _APART = 3, 30, 20
+_MOST, _MOST_TRIED, _APART, _TYPICAL = 3, 30, 20, 0.7
 
 
 class Ghosts:
@@ -43,5 +43,8 @@ def _distance(shape: Floats, other: Floats) -> float:
     """From a typical point of one to the nearest point of the other."""
     if not (len(shape) and len(other)):
         return np.inf if len(shape) else 0
-    gaps = np.abs((shape[::3] @ [1, 1j])[:, None] - other @ [1, 1j]).min(axis=1)
-    return float(np.quantile(gaps, 0.7))
+    across, down = shape[::3, :1] - other[:, 0], shape[::3, 1:] - other[:, 1]
+    gaps = np.sqrt((across * across + down * down).min(axis=1))
+    gaps.sort()
+    # The quantile, for which NumPy's own function takes longer than all the rest.
+    return float(np.interp(_TYPICAL * (len(gaps) - 1), np.arange(len(gaps)), gaps))

@@ -94,7 +94,7 @@ class Map:
     def cuts(self, moment: Moment) -> list[Line]:
         """The line along which another panel's curve is the loss."""
         box, cuts = self.axes.box, []
-        for run in self._context.annotated:
+        for run in self._context.annotated if self._context.cuts else ():
             x, y = self.at(run.position(moment))
             ways = [[box.left, y], [box.right, y]], [[x, box.top], [x, box.bottom]]
             for parameter, ends in zip(self._pair, ways, strict=True):

@@ -8,7 +8,7 @@ from gdviz.scene.cell import Cell
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import CENTRE, Label, Line, Mark
 from gdviz.scene.parts.diagram import Diagram
-from gdviz.scene.parts.shading import Shading, feature_view, grid_over
+from gdviz.scene.parts.shading import Squares, feature_view, grid_over
 from gdviz.scene.run import Run
 
 _GRID = 20
@@ -23,6 +23,7 @@ class Responses:
         assert data is not None
         self._problem, self._grid = run.trace.problem, grid_over(feature_view(data), _GRID)
         self._boxes = diagram.squares
+        self._columns = [Squares(boxes, _GRID) for boxes in self._boxes]
         self._fills = [theme.faint(run.colour, _DEEPEST_SHADE * (each + 0.2)) for each in _LEVELS]
         low, high = diagram.wiring.activation.value(np.array([-_FAR_OUT, _FAR_OUT]))
         self._range = (low, high) if high < _FAR_OUT / 2 else None
@@ -33,7 +34,7 @@ class Responses:
         outlines = [np.vstack([b.corners, b.corners[:1], [np.nan] * 2]) for b in diagram.boxes]
         self._frames = Line(np.vstack(outlines), theme.ink, 1, role="nodes")
         inputs = self._grid.T - self._grid.min(axis=0)[:, None]
-        self.static = self._shaded(self._boxes[0], _of_each_top(inputs), "input")
+        self.static = self._shaded(0, _of_each_top(inputs), "input")
         room = self._boxes[1][0].left - cell.box.left - 4
         names = zip([*self._boxes[0], *self._boxes[-1]], [*data.features, data.target], strict=True)
         self.names = [self._name(cell, box, name, room) for box, name in names]
@@ -41,16 +42,16 @@ class Responses:
     def at(self, values: Floats) -> list[Mark]:
         marks: list[Mark] = []
         layers = self._problem.activations(values, self._grid)
-        for boxes, layer in zip(self._boxes[1:-1], layers, strict=True):
-            shown = layer[: len(boxes)]
+        for column, layer in enumerate(layers, 1):
+            shown = layer[: len(self._boxes[column])]
             fractions = _within(shown, *self._range) if self._range else _of_each_top(shown)
-            marks += self._shaded(boxes, fractions, "response")
+            marks += self._shaded(column, fractions, "response")
         predicted = self._problem.predict(values, self._grid)[None]
-        marks += self._shaded(self._boxes[-1], _within(predicted, *self._output_range), "output")
+        marks += self._shaded(-1, _within(predicted, *self._output_range), "output")
         return [*marks, self._frames, *self.names]
 
-    def _shaded(self, boxes: list[Box], fractions: Floats, role: str) -> list[Mark]:
-        return [*Shading(boxes, fractions).bands(_LEVELS, self._fills, role)]
+    def _shaded(self, column: int, fractions: Floats, role: str) -> list[Mark]:
+        return [*self._columns[column].shading(fractions).bands(_LEVELS, self._fills, role)]
 
     @staticmethod
     def _name(cell: Cell, box: Box, text: str, room: float) -> Label:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from gdviz import limits
 from gdviz.arrays import Floats
@@ -26,24 +26,41 @@ def grid_over(view: View, count: int) -> Floats:
     return np.stack(np.meshgrid(*(scale.spread(count) for scale in view)), axis=-1).reshape(-1, 2)
 
 
-class Shading:
-    def __init__(self, boxes: Sequence[Box], heights: Floats) -> None:
-        """For boxes that stand in a column, each with its heights at the rows of a `grid_over`.
+class Squares:
+    """Boxes that stand in a column, each over a `grid_over`, with `count` points along a side."""
 
-        They are traced in one go, with a gap of NaN between each and the next.
-        """
-        count = round((heights.size / len(boxes)) ** 0.5)
-        squares = np.nan_to_num(heights).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
-        stacked = np.full((len(boxes), count + 1, count), np.nan)
-        stacked[:, :-1] = squares.reshape(-1, count, count)[::-1]
+    def __init__(self, boxes: Sequence[Box], count: int) -> None:
+        # They are traced in one go, with a masked row between each and the next.
         rows = [[*np.linspace(e.bottom, e.top, count), e.top - _GAP] for e in reversed(boxes)]
-        self._tracer = contour_generator(
-            np.linspace(boxes[0].left, boxes[0].right, count),
-            np.ravel(rows)[:-1],
-            stacked.reshape(-1, count)[:-1],
-            fill_type="ChunkCombinedCode",
-            line_type="Separate",
+        across = np.linspace(boxes[0].left, boxes[0].right, count)
+        self._x, self._y = np.meshgrid(across, np.ravel(rows)[:-1])
+        self._is_gap = np.zeros(self._x.shape, bool)
+        self._is_gap[count :: count + 1] = True
+        self._count = count
+
+    def shading(self, heights: Floats) -> "Shading":
+        """`heights` has a row for each box."""
+        known = np.where(np.isnan(heights), 0, heights).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
+        stacked = np.zeros(self._x.shape)
+        stacked[~self._is_gap] = known.reshape(-1, self._count**2)[::-1].ravel()
+        # Made directly, because `contour_generator` spends longer on masks than tracing takes.
+        tracer = SerialContourGenerator(
+            self._x,
+            self._y,
+            stacked,
+            self._is_gap,
+            corner_mask=True,
+            line_type=LineType.Separate,
+            fill_type=FillType.ChunkCombinedCode,
+            quad_as_tri=False,
+            z_interp=ZInterp.Linear,
         )
+        return Shading(tracer)
+
+
+class Shading:
+    def __init__(self, tracer: SerialContourGenerator) -> None:
+        self._tracer = tracer
 
     def bands(self, levels: Iterable[float], fills: Iterable[str], role: str) -> list[Shape]:
         """All that is above each level, from the lowest up, each painted over the last."""

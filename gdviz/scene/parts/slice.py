@@ -29,7 +29,7 @@ class Slice:
     def moved_to(self, position: float) -> "Slice":
         values = self.values.copy()
         values[self.parameter] = position
-        return replace(self, values=values)
+        return Slice(self.problem, values, self.parameter, self.batch)
 
     @property
     def unpenalised(self) -> "Slice":
@@ -54,7 +54,7 @@ class Slice:
         return bool(has_corner and self.position == 0 and self.derivative == 0)
 
     def heights(self, positions: Floats | list[float]) -> Floats:
-        points = np.tile(self.values, (len(positions), 1))
+        points = self.values[None].repeat(len(positions), axis=0)
         points[:, self.parameter] = positions
         return self.problem.loss(points, self.batch)
 

@@ -1,5 +1,6 @@
 """How a slice of the loss is drawn: its curve, the dot, the tangent and the step."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from gdviz.scene.cell import Cell
 from gdviz.scene.marks import Arrow, Dots, Label, Line, Mark, arrow_in
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.placement import beside, clearest, ink_of
+from gdviz.scene.scales import Scale
 from gdviz.text.typeset import signed
 
 NAMED_FROM = 0.5
@@ -38,7 +40,7 @@ class SliceMarks:
         """Where the dot is on the page."""
         return self.axes.at(self.cut.position, self.cut.height)
 
-    @property
+    @cached_property
     def is_in_view(self) -> bool:
         return bool(self.axes.box.grown(1).holds(self.point))
 
@@ -132,7 +134,7 @@ class SliceMarks:
         return self._points(self.axes.x.low, self.axes.x.high)
 
     def _points(self, low: float, high: float) -> Floats:
-        along = np.linspace(low, high, _CURVE_POINTS)
+        along = Scale(low, high).spread(_CURVE_POINTS)
         if self.cut.problem.hessian is None:
             # A corner, as in |x|, could otherwise fall between two points and miss the dot.
             corners = [self.cut.position, 0] if self.cut.problem.has_l1 else [self.cut.position]
@@ -147,10 +149,10 @@ class SliceMarks:
         return np.asarray(way * _TANGENT_REACH / np.hypot(*way / extent))
 
     def _tip(self, move: float) -> Floats:
-        across = np.clip(move * self.axes.pixels_per_unit[0], -1e5, 1e5)
+        across = min(max(move * self.axes.pixels_per_unit[0], -1e5), 1e5)
         return np.asarray(self.point + np.array([across, 0]))
 
-    def _derivative_places(self, derivative: float) -> list[Label]:
+    def _derivative_places(self, derivative: float) -> Iterator[Label]:
         """Under the tangent, where the curve has bent away, or else inside the bowl."""
         words, downhill = self.cell.words, self._downhill(derivative)
         outside, inside = ("left", "right") if derivative < 0 else ("right", "left")
@@ -162,15 +164,13 @@ class SliceMarks:
             tag = self.cell.tag(text, point, self.cell.theme.derivative, role="derivative")
             return beside(tag, gap, sides)
 
-        return [
-            *at(0, 11, "below", f"below {outside}"),
-            *at(0.5, 7, "below", f"below {outside}"),
-            *at(1, 5, "below", f"below {outside}"),
-            *at(-0.4, 8, inside, f"above {inside}"),
-            *at(0.6, 10, inside),
-            *at(0, 14, outside, f"below {inside}"),
-            *at(0, 28, "below", "above"),
-        ]
+        yield from at(0, 11, "below", f"below {outside}")
+        yield from at(0.5, 7, "below", f"below {outside}")
+        yield from at(1, 5, "below", f"below {outside}")
+        yield from at(-0.4, 8, inside, f"above {inside}")
+        yield from at(0.6, 10, inside)
+        yield from at(0, 14, outside, f"below {inside}")
+        yield from at(0, 28, "below", "above")
 
     def _move_places(self, move: float) -> list[Label]:
         words, way = self.cell.words, "right" if move >= 0 else "left"

@@ -1,5 +1,7 @@
 """A path that grows with time."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from gdviz.arrays import Floats
@@ -35,15 +37,16 @@ class Trail:
         )
         apart = np.append(True, np.hypot(*np.diff(stops, axis=0).T) > _BEAD_SPACING)
         self._stops, self._stop_times = stops[apart], self._stop_times[apart]
+        self._footprints = lru_cache(maxsize=1)(self._first_footprints)
 
     def line(self, time: float, head: Floats | None) -> Line:
         so_far = self._points[: self.count_until(time)]
-        points = so_far if head is None else np.vstack([so_far, head])
+        points = so_far if head is None else np.concatenate([so_far, head[None]])
         return Line(points, self._colour, self._width, role="path", clip=self._box)
 
     def count_until(self, time: float) -> int:
         """How many of its points are reached by then."""
-        return int(np.searchsorted(self._times, time, side="right"))
+        return int(self._times.searchsorted(time, side="right"))
 
     @property
     def points(self) -> Floats:
@@ -51,5 +54,7 @@ class Trail:
 
     def footprints(self, time: float, radius: float = _BEAD_RADIUS) -> Dots:
         """At each iteration so far that stands apart from the one before."""
-        stops = self._stops[self._stop_times <= time]
-        return Dots(stops, self._colour, radius, role="footprints", clip=self._box)
+        return self._footprints(int(self._stop_times.searchsorted(time, side="right")), radius)
+
+    def _first_footprints(self, count: int, radius: float) -> Dots:
+        return Dots(self._stops[:count], self._colour, radius, role="footprints", clip=self._box)
