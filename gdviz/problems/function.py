@@ -22,6 +22,8 @@ class Landscape:
 
 
 _VISIBLE_GAP = 0.1
+_NO_GRADIENT = np.empty((0, 1))
+"""Along no direction at all, so that a loss alone does not pay for derivatives."""
 _HIMMELBLAU_MINIMA = (
     (3.0, 2.0),
     (-2.805118086952745, 3.131312518250573),
@@ -72,7 +74,7 @@ class Function(Problem):
         return self.loss_key
 
     def _loss(self, points: Floats, rows: Indices | None) -> Floats:
-        variables = {name: (points[:, n], 0.0) for n, name in enumerate(self.parameters)}
+        variables = {name: (points[:, n], _NO_GRADIENT) for n, name in enumerate(self.parameters)}
         return np.asarray(self._term(variables)[0], float)
 
     def gradient(self, values: Floats, rows: Indices | None = None) -> Floats:

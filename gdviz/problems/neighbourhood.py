@@ -100,11 +100,11 @@ class Neighbourhood:
     def _units(self) -> Floats:
         return self.problem.typical_sizes()
 
-    @property
+    @cached_property
     def _axes(self) -> Floats:
         return np.diag(self._units)[self.free] if self.basis is None else self.basis
 
-    @property
+    @cached_property
     def _scales(self) -> Floats:
         """For each parameter, the length that "near" is a fraction of.
 

@@ -80,7 +80,8 @@ class Network(Fit):
         sums, activations = [first @ inputs.T], []
         for layer in later:
             activations.append(self.activation.value(sums[-1]))
-            sums.append(layer[..., :-1] @ activations[-1] + layer[..., -1:])
+            sums.append(layer[..., :-1] @ activations[-1])
+            sums[-1] += layer[..., -1:]
         return sums[:-1], activations, self.y_shift + self.y_size * sums[-1][..., 0, :]
 
     def _backpropagate(self, values: Floats, rows: Indices | slice, divisor: int) -> Floats:

@@ -7,6 +7,8 @@ import numpy as np
 
 from gdviz.arrays import Floats, Mask
 
+_PASSES = 4
+
 
 class Box(NamedTuple):
     left: float
@@ -62,6 +64,28 @@ class Box(NamedTuple):
             left, top = self.left + column * width, self.top + row * height
             cells.append(Box(*map(round, (left, top, left + width - gap, top + height - gap))))
         return cells
+
+
+def needed_points(points: Floats, may_go: Mask, tolerance: float) -> Mask:
+    """Of a line, all but those that lie within `tolerance` of the way between their neighbours.
+
+    Each pass tries every other point that is left, and can add that much to the error. The ends
+    stay, as do those beside a NaN.
+    """
+    kept = np.arange(len(points))
+    for turn in range(_PASSES):
+        first = turn % 2
+        left = points.take(kept[first:], axis=0).T.copy()
+        before, tried, after = left[:, :-2:2], left[:, 1:-1:2], left[:, 2::2]
+        way, offset = after - before, tried - before
+        along = (offset * way).sum(axis=0) / np.maximum((way * way).sum(axis=0), tolerance**2)
+        is_near = ((offset - along.clip(0, 1) * way) ** 2).sum(axis=0) < tolerance**2
+        stays = np.ones(len(kept), bool)
+        stays[first + 1 : -1 : 2] = ~is_near
+        kept = kept[stays | ~may_go[kept]]
+    is_needed = np.zeros(len(points), bool)
+    is_needed[kept] = True
+    return is_needed
 
 
 def ease(fraction: float) -> float:

@@ -1,6 +1,7 @@
 """Illustrations that lead from the parabola to the bowl, and from the bowl to its contours."""
 
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -56,15 +57,14 @@ class Bowl(Illustration):
             ),
             *_bare(self._surface),
         ]
+        style = self.theme.faint(self.theme.error, _EARLIER), sizes.GHOST_WIDTH
+        self._earlier = [self._parabolas(each, *style) for each in self._intercepts]
 
     def marks(self, progress: float) -> list[Mark]:
         surface, theme, (done, filled) = self._surface, self.theme, self.fractions(progress)
         now = self._intercepts[0] + done * (self._intercepts[-1] - self._intercepts[0])
         marks = surface.relief.marks(surface.camera, filled, with_mesh=False) if filled else []
-        for intercept in self._intercepts[: int(done * (_PARABOLAS - 1)) + 1]:
-            marks += self._parabolas(
-                intercept, theme.faint(theme.error, _EARLIER), sizes.GHOST_WIDTH
-            )
+        marks += chain.from_iterable(self._earlier[: int(done * (_PARABOLAS - 1)) + 1])
         other = in_a_sentence(self.trace, 1, self.words)
         note = self.words("parabola.held", other=other, value=self.words.number(now))
         return [
@@ -97,31 +97,33 @@ class Contours(Illustration):
         self.static = _bare(self._left) + self._left.relief.marks(
             self._left.camera, with_mesh=False
         )
+        self._left_rings = self._drawn_rings(self._left.camera)
+        outline, (x, y) = self._right.relief.extent, self._right.view
+        on_map = self._map.axes.at(x.value(outline[:, 0] + 0.5), y.value(outline[:, 1] + 0.5))
+        self._boxes = np.array([Box.around(self._right.camera.at(outline)), Box.around(on_map)])
+        """Where the bowl lies before it turns, and after."""
 
     def marks(self, progress: float) -> list[Mark]:
         ringed, turned = self.fractions(progress)
-        marks = self._drawn_rings(self._left.camera, int(ringed * len(self._rings)))
+        marks = self._left_rings[: int(ringed * len(self._rings))]
         if turned == 1:
             return marks + retitled(self._map, "map.heading")
         if not turned:
             return marks
         camera = self._camera(turned)
         turning = self._right.relief.marks(camera, with_mesh=False)
-        return marks + turning + self._drawn_rings(camera, len(self._rings))
+        return marks + turning + self._drawn_rings(camera)
 
     def _camera(self, turned: float) -> Camera:
         """It ends straight overhead, with the bowl just where it lies on the map."""
-        first, outline = self._right.camera, self._right.relief.extent
-        x, y = self._right.view
-        corners = self._map.axes.at(x.value(outline[:, 0] + 0.5), y.value(outline[:, 1] + 0.5))
-        begin, end = (np.array(Box.around(each)) for each in (first.at(outline), corners))
+        first, (begin, end) = self._right.camera, self._boxes
         box = Box(*begin + turned * (end - begin))
         elevation = first.elevation + turned * (90 - first.elevation)
         camera = Camera((1 - turned) * first.azimuth, elevation, first.rise)
-        extent = Box.around(camera.at(outline))
+        extent = Box.around(camera.at(self._right.relief.extent))
         unit = np.array([box.width / extent.width, box.height / extent.height])
         return replace(camera, unit=unit, origin=box.centre - unit * extent.centre)
 
-    def _drawn_rings(self, camera: Camera, count: int) -> list[Mark]:
+    def _drawn_rings(self, camera: Camera) -> list[Mark]:
         style = self.theme.error, sizes.GHOST_WIDTH
-        return [Line(camera.at(ring), *style, role="ring") for ring in self._rings[:count]]
+        return [Line(camera.at(ring), *style, role="ring") for ring in self._rings]

@@ -1,5 +1,7 @@
 """Illustrations with the loss against one parameter beside the samples."""
 
+from functools import cached_property, lru_cache
+
 import numpy as np
 
 from gdviz.lesson.illustrations.illustration import Spans, WithSamples
@@ -18,7 +20,7 @@ from gdviz.scene.scales import Scale
 _TRIES, _TRY_RADIUS, _FOOTPRINT_RADIUS, _GHOST = 9, 4, 3.2, 0.3
 _FLAT = 1e-3
 """A tangent's gradient on the page."""
-_FINE_POINTS = 401
+_FINE_POINTS, _KEPT = 401, 16
 _NUDGE = 0.1
 """As a fraction of the way across the curve."""
 
@@ -65,18 +67,25 @@ class WithCurve(WithSamples):
             name = self.words.weight(visual.parameter + 1)
         self.static += self.cell.heading(self.words("parabola.heading", loss=loss, parameter=name))
         self.static += self.cell.rulers(self.axes, (x_name, loss))
+        self.drawn = lru_cache(maxsize=_KEPT)(self._draw_at)
 
     def visited(self) -> tuple[float, ...]:
         """The parameter's extremes. Most slides share them, so that the plot keeps its scale."""
         return self.ends
 
-    def drawn(self, position: float) -> SliceMarks:
+    def _draw_at(self, position: float) -> SliceMarks:
         return SliceMarks(self.cut.moved_to(position), self.axes, self.cell)
 
     def on_curve(self, here: SliceMarks, *over: Mark) -> list[Mark]:
         """The curve, whatever goes over it, the dot and its loss."""
-        curve, dot = here.curve(self.theme.error), here.dot(self.theme.model)
-        return [curve, *over, dot, *self.loss_note(here)]
+        curve = self._parabola or here.curve(self.theme.error)
+        return [curve, *over, here.dot(self.theme.model), *self.loss_note(here)]
+
+    @cached_property
+    def _parabola(self) -> Line | None:
+        """One serves every frame. Any other curve is drawn anew, to pass through the dot."""
+        is_one = self.trace.problem.hessian is not None
+        return self.drawn(self.cut.position).curve(self.theme.error) if is_one else None
 
     def loss_note(self, here: SliceMarks) -> list[Mark]:
         loss = self.words.amount(here.cut.height, DIGITS)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -85,10 +86,15 @@ class WithSamples(Illustration):
         """The model stays in the plot at each of these values, and at any between them."""
         self.fit = fit_panel_for(self.trace)(self.contexts[0], in_view)
         self.static += self.fit.static
+        self._models = lru_cache(maxsize=1)(self._model)
         if self.trace.has_batches and self.visual.batch is None:
             self.static = [mark for mark in self.static if mark.role != "aside"]
 
     def model(self, values: Floats) -> list[Mark]:
+        return list(self._models(*values.tolist()))
+
+    def _model(self, *parameters: float) -> list[Mark]:
+        values = np.array(parameters)
         marks = self.fit.annotated(self.run, values, self.visual.batch, self.fit.axes)
         trace, words = self.trace, self.words
         is_a_line = trace.problem.is_straight or trace.problem.predicts_probability
@@ -111,9 +117,9 @@ class WithSamples(Illustration):
         ends = self.fit.residual_ends(self.run, values, rows, self.fit.axes)
         is_in_hand = sample_in_hand(self.slide, progress) is not None
         lit = ends[:, -1:] if is_in_hand else ends
-        for mark in marks:
+        for n, mark in enumerate(marks):
             if mark.role == "residuals" and isinstance(mark, Line):
-                mark.colour = theme.faint(theme.error, _DIMMED)
+                marks[n] = replace(mark, colour=theme.faint(theme.error, _DIMMED))
         width = _LIT_WIDTH if is_in_hand else sizes.CURVE_WIDTH
         if isinstance(self.fit, BoundaryPanel):
             marks.append(Dots(lit[0], theme.error, self.fit.radius + _HALO, opacity=_HALO_OPACITY))

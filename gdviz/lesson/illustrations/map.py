@@ -32,6 +32,7 @@ class Tour(WithSamples):
         self._ring = self._on_ring(np.linspace(0, 1, _RING_POINTS))
         self.plot_samples([self.visual.begin, *self._ring[::6]])
         self.static += [mark for mark in retitled(self._map, "map.heading") if mark.role != "level"]
+        self._taken = [mark.box for mark in self.static if isinstance(mark, Label)]
 
     def marks(self, progress: float) -> list[Mark]:
         theme, axes, begin = self.theme, self._map.axes, self.visual.begin
@@ -42,9 +43,11 @@ class Tour(WithSamples):
         point, loss = axes.at(*values), self.words.amount(float(self.trace.problem.loss(values)))
         text = self.words("slide.loss-note", loss=self.fit.loss_name, value=loss)
         tag = self._map.cell.tag(text, point, theme.error, role="loss")
-        taken = [mark.box for mark in self.static if isinstance(mark, Label)]
         tags = clearest(
-            beside(tag, 12, ["below", "above", "left", "right"]), axes.box, np.empty((0, 2)), taken
+            beside(tag, 12, ["below", "above", "left", "right"]),
+            axes.box,
+            np.empty((0, 2)),
+            self._taken,
         )
         so_far = axes.at(*self._ring[: int(turned * _RING_POINTS)].T)
         return [

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -65,6 +66,7 @@ class FitPanel(ModelPanel):
             self.plan_close_up()
         has_ghost = any(ghosts.before(Moment(1)) for ghosts in self._ghosts)
         self._names = FitNames(self, self._guides, has_ghost)
+        self._marks_at = lru_cache(maxsize=1)(self._draw_at)
 
     def cached(self, moment: Moment) -> list[Mark]:
         now = self.runs[0].own(moment)
@@ -72,7 +74,11 @@ class FitPanel(ModelPanel):
         return ghosts + [line for row, line in self._later_guides if now.time >= row]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        run, marks = self.runs[0], list[Mark]()
+        return list(self._marks_at(moment.time))
+
+    def _draw_at(self, time: float) -> list[Mark]:
+        """Nothing here moves while another panel draws its tangent and its arrow."""
+        run, moment, marks = self.runs[0], Moment(time), list[Mark]()
         now = run.own(moment)
         if len(self.runs) == 1 and (row := run.other_extreme(now)) is not None:
             marks += self._swing(row, run.position(now))

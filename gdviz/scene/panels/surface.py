@@ -141,7 +141,9 @@ class SurfacePanel(Panel):
         places = path[np.unique(np.round(path[:, :2] * 25), axis=0, return_index=True)[1]]
 
         is_falling = np.diff(path[:, 2]) <= 0
-        hills = {turn: self._hills_before(places, Camera(turn, 0)) for turn in _AZIMUTHS}
+        hills: dict[float, Floats] = {
+            turn: self._hills_before(places, Camera(turn, 0)) for turn in _AZIMUTHS
+        }
 
         def cost(camera: Camera) -> float:
             rises = -np.diff(camera.at(path)[:, 1])

@@ -38,7 +38,11 @@ class Camera:
 
     def at(self, points: ArrayLike) -> Floats:
         """The last axis is two places on the floor, and a height."""
-        return np.asarray(self.origin + np.asarray(points) @ self._projection)
+        places: Floats = np.asarray(points) @ self._projection
+        # A column at a time is several times quicker than both at once.
+        places[..., 0] += self.origin[0]
+        places[..., 1] += self.origin[1]
+        return places
 
     @cached_property
     def _projection(self) -> Floats:

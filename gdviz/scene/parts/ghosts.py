@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gdviz.arrays import Floats
+from gdviz.arrays import Floats, Indices, Mask
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Line, Mark
 from gdviz.scene.pacing import rows_to_measure
@@ -12,7 +12,9 @@ from gdviz.scene.placement import ink_of
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 
-_MOST, _MOST_TRIED, _APART, _TYPICAL = 3, 30, 20, 0.7
+_MOST, _MOST_TRIED, _TYPICAL = 3, 30, 0.7
+_APART, _ARRIVED = 20, 10
+"""In design pixels."""
 
 
 class Ghosts:
@@ -22,9 +24,12 @@ class Ghosts:
         rows = np.union1d(rows[:4], rows[:: len(rows) // _MOST_TRIED + 1])
         self._lines: dict[int, Line] = {}
         shapes = [_shape(line_at(run.trace.iterations), box)]
-        for row in rows.tolist():
+        for row, is_closing_in in zip(rows.tolist(), _closes_in(run, rows), strict=True):
             shape = _shape(line := line_at(row), box)
-            if all(_distance(shape, other) > _APART for other in shapes):
+            to_last = _distance(shape, shapes[0])
+            if is_closing_in and len(shape) and to_last < _ARRIVED:
+                break  # The rest would only be nearer still.
+            if to_last > _APART and all(_distance(shape, other) > _APART for other in shapes[1:]):
                 self._lines[row] = line
                 shapes.append(shape)
             if len(self._lines) == _MOST:
@@ -32,6 +37,12 @@ class Ghosts:
 
     def before(self, moment: Moment) -> list[Mark]:
         return [line for row, line in self._lines.items() if row < moment.time]
+
+
+def _closes_in(run: Run, rows: Indices) -> Mask:
+    """For each row, whether no parameter is further from its last value at any later one."""
+    left = np.abs(run.trace.values[rows] - run.trace.values[-1])
+    return np.asarray((left >= np.maximum.accumulate(left[::-1])[::-1]).all(axis=1))
 
 
 def _shape(line: Line, box: Box) -> Floats:

@@ -43,6 +43,7 @@ class Inset:
             self.axes = self.axes.with_units(main.pixels_per_unit)
         self.box = _box_of(main, (self.axes.x, self.axes.y))
         self._under, self._over = self._frame(main), self._rulers(y_ticks)
+        self._held: dict[Mark, Mark] = {}
 
     @classmethod
     def placed(
@@ -71,7 +72,9 @@ class Inset:
 
     def holding(self, marks: Iterable[Mark]) -> list[Mark]:
         """Marks that were made on its axes, on its card."""
-        return [*self._under, *_of_the_inset(marks), *self._over]
+        # One that was there last time, as the contours always are, stays the very same object.
+        self._held = {mark: self._held.get(mark) or _of_the_inset(mark) for mark in marks}
+        return [*self._under, *self._held.values(), *self._over]
 
     def beside(self, plot: Box) -> Box:
         """The part of the plot that is clear along its bottom."""
@@ -105,7 +108,7 @@ class Inset:
         title = cell.typesetter.label(cell.words("inset"), *place, sizes.TICK, cell.theme.muted)
         title = cell.typesetter.fit(title, card.width - 2 * _PADDING)
         labels = clear_of([], (label.inside(card.grown(-2)) for label in (title, *numbers)))
-        return _of_the_inset([stubs, cell.spines(axes), *labels])
+        return [_of_the_inset(mark) for mark in (stubs, cell.spines(axes), *labels)]
 
 
 class PlannedInset(NamedTuple, Generic[_Content]):
@@ -115,8 +118,8 @@ class PlannedInset(NamedTuple, Generic[_Content]):
     content: _Content
 
 
-def _of_the_inset(marks: Iterable[Mark]) -> list[Mark]:
-    return [replace(mark, role=f"inset {mark.role}") for mark in marks]
+def _of_the_inset(mark: Mark) -> Mark:
+    return replace(mark, role=f"inset {mark.role}")
 
 
 def _box_of(main: Axes, view: View) -> Box:

@@ -10,6 +10,7 @@ from contourpy import contour_generator
 from numpy.typing import NDArray
 
 from gdviz.arrays import Floats
+from gdviz.scene.geometry import needed_points
 from gdviz.scene.marks import Line, Mark, Shape, segments
 from gdviz.scene.parts.camera import Camera
 from gdviz.scene.parts.plane import Plane
@@ -20,6 +21,10 @@ _BANDS, _MESH_LINES, _MESH_POINTS = 32, 15, 90
 _ABOVE_THE_PATH, _OF_A_LANDSCAPE = 1.3, 0.96
 """Where the walls are cut off: at a multiple of the path's height, but above most of a function."""
 _ROUNDING = 1e-9
+_UNSEEN = 1e-4
+"""As a fraction of the floor's side: about a twentieth of a design pixel."""
+_DRAW_TO = 2
+"""contourpy's code for a point that neither begins nor closes an outline."""
 _TOWERING, _KNEE = 8, 0.3
 """Walls that are so many times the path's height would flatten it, so they are drawn on a scale
 that is logarithmic above this fraction of it."""
@@ -66,7 +71,8 @@ class Relief:
             fill_type="ChunkCombinedCode",
             line_type="ChunkCombinedNan",
         )
-        self.bands = self._bands()
+        self.bands, outlines = self._bands()
+        self.extent = np.vstack([np.zeros((1, 3)), outlines])
 
     def at(self, values: Floats) -> Floats:
         """Pairs of parameters as points on the surface; NaN beyond the floor's edge."""
@@ -86,10 +92,6 @@ class Relief:
         """The loss at which it is cut off."""
         return self.lowest + self._range
 
-    @property
-    def extent(self) -> Floats:
-        return np.vstack([np.zeros((1, 3)), *(band.outline for band in self.bands)])
-
     def marks(self, camera: Camera, strength: float = 1, *, with_mesh: bool = True) -> list[Mark]:
         """`strength` is how far it has come out of the background."""
         theme, marks = self._plane.context.cell.theme, list[Mark]()
@@ -107,7 +109,10 @@ class Relief:
         """Its line at one loss, as far as it is drawn."""
         height = float(self.height(np.array(loss)))
         points = self._tracer.lines(height)[0][0] if height <= 1 else None
-        return np.empty((0, 3)) if points is None else np.insert(points, 2, height, axis=1)
+        if points is None:
+            return np.empty((0, 3))
+        ring = np.insert(points, 2, height, axis=1)
+        return ring[needed_points(ring, np.ones(len(ring), bool), _UNSEEN)]
 
     def _loss(self, u: Floats, v: Floats) -> Floats:
         return self._plane.loss(self._view[0].value(u + 0.5), self._view[1].value(v + 0.5))
@@ -122,21 +127,32 @@ class Relief:
     def _above(self, u: Floats, v: Floats) -> Floats:
         return np.stack([u, v, self.height(self._loss(u, v))], axis=-1)
 
-    def _bands(self) -> list[Band]:
+    def _bands(self) -> tuple[list[Band], Floats]:
+        """With every point that was traced, which is far more than a smooth outline needs."""
         levels = band_levels(_BANDS + 1, is_log=self.is_log)
+        bounds = np.column_stack([[-1, *levels[1:-1]], levels[1:]])
+        found = [(n, *self._tracer.filled(*each)[:2]) for n, each in enumerate(bounds)]
+        traced = [(n, xy, codes) for n, (xy,), (codes,) in found if xy is not None]
+        if not traced:
+            return [], np.empty((0, 3))
+        numbers, places, codes = zip(*traced, strict=True)
+        # All are raised and simplified in one go.
+        owners, every_code = np.repeat(numbers, list(map(len, codes))), np.concatenate(codes)
+        points, (lows, highs) = (
+            self._above(*np.concatenate(places).T),
+            bounds.T.take(owners, axis=1),
+        )
+        points[:, 2] = np.fmin(points[:, 2], highs).clip(lows)
+        kept = np.flatnonzero(needed_points(points, every_code == _DRAW_TO, _UNSEEN))
         starts, ends = self._mesh()
         # A piece of the mesh is painted with the band of its higher end, which would cover it.
-        tops = np.maximum(starts[:, 2], ends[:, 2])
-        bands = []
-        for low, high in zip([-1, *levels[1:-1]], levels[1:], strict=True):
-            (points,), (codes,), *_ = self._tracer.filled(low, high)
-            if points is None or codes is None:
-                continue
-            outline, own = self._above(*points.T), (tops > low) & (tops <= high)
-            outline[:, 2] = np.nan_to_num(outline[:, 2], nan=high).clip(low, high)
-            lines = segments(starts[own], ends[own])
-            bands.append(Band(outline, np.asarray(codes, np.uint8), lines, high))
-        return bands
+        tops, bands = np.maximum(starts[:, 2], ends[:, 2]), []
+        for n in numbers:
+            (low, high), own = bounds[n], kept[owners[kept] == n]
+            pieces = np.flatnonzero((tops > low) & (tops <= high))
+            lines = segments(starts[pieces], ends[pieces])
+            bands.append(Band(points[own], every_code[own], lines, high))
+        return bands, points
 
     def _mesh(self) -> tuple[Floats, Floats]:
         """Short pieces of the lines along which one parameter stays the same."""

@@ -23,7 +23,8 @@ def feature_view(data: Dataset) -> View:
 
 def grid_over(view: View, count: int) -> Floats:
     """Rows of two features, `count` along each side, from the bottom left."""
-    return np.stack(np.meshgrid(*(scale.spread(count) for scale in view)), axis=-1).reshape(-1, 2)
+    # Stored by column, which makes scaling each feature several times quicker.
+    return np.reshape(np.meshgrid(*(scale.spread(count) for scale in view)), (2, -1)).T
 
 
 class Squares:
