@@ -131,8 +131,11 @@ class Relief:
         """With every point that was traced, which is far more than a smooth outline needs."""
         levels = band_levels(_BANDS + 1, is_log=self.is_log)
         bounds = np.column_stack([[-1, *levels[1:-1]], levels[1:]])
-        found = [(n, *self._tracer.filled(*each)[:2]) for n, each in enumerate(bounds)]
-        traced = [(n, xy, codes) for n, (xy,), (codes,) in found if xy is not None]
+        traced = []
+        for n, (low, high) in enumerate(bounds):
+            (outline,), (own_codes,), *_ = self._tracer.filled(low, high)
+            if outline is not None:
+                traced.append((n, outline, own_codes))
         if not traced:
             return [], np.empty((0, 3))
         numbers, places, codes = zip(*traced, strict=True)
