@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -46,9 +47,7 @@ class FitPanel(ModelPanel):
         # A curve may shoot off beyond the samples, so it is kept in view only among them.
         seen = x if problem.is_straight else Scale.around(self.x, 0)
         self.probes = seen.spread(_CLOSER_PROBES if self.held_out else _PROBES)[:, None]
-        y = self.y_scale(also)
-        margin = _ROOM_FOR_UNITS if self._has_units else 0
-        self.axes = self.make_axes(x, Scale.around([y.low, y.high], margin))
+        self.axes = self.cell.axes(*context.view or (x, self._y_scale_with_units(also)))
         has_room = problem.is_straight or (not layer and self._equation_fits(brief=True))
         self._has_equation = bool(context.annotated) and has_room
         self._is_brief = self._has_equation and not self._equation_fits(brief=False)
@@ -67,6 +66,7 @@ class FitPanel(ModelPanel):
             self.plan_close_up()
         has_ghost = any(ghosts.before(Moment(1)) for ghosts in self._ghosts)
         self._names = FitNames(self, self._guides, has_ghost)
+        self._marks_at = lru_cache(maxsize=1)(self._draw_at)
 
     def cached(self, moment: Moment) -> list[Mark]:
         now = self.runs[0].own(moment)
@@ -74,7 +74,11 @@ class FitPanel(ModelPanel):
         return ghosts + [line for row, line in self._later_guides if now.time >= row]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        run, marks = self.runs[0], list[Mark]()
+        return list(self._marks_at(moment.time))
+
+    def _draw_at(self, time: float) -> list[Mark]:
+        """Nothing here moves while another panel draws its tangent and its arrow."""
+        run, moment, marks = self.runs[0], Moment(time), list[Mark]()
         now = run.own(moment)
         if len(self.runs) == 1 and (row := run.other_extreme(now)) is not None:
             marks += self._swing(row, run.position(now))
@@ -172,6 +176,10 @@ class FitPanel(ModelPanel):
         curves = curves - curves.mean(axis=1, keepdims=True) + self.data.y.mean()
         style = colour, sizes.GHOST_WIDTH
         return [Line(axes.at(x, y), *style, role="unit", clip=axes.box) for y in curves]
+
+    def _y_scale_with_units(self, also: Sequence[Floats]) -> Scale:
+        y = self.y_scale(also)
+        return Scale.around([y.low, y.high], _ROOM_FOR_UNITS if self._has_units else 0)
 
     def _x_scale(self) -> Scale:
         every = self.with_held_out(lambda data: data.x[:, 0])
