@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from gdviz.api.comparing import compare
     from gdviz.api.descending import descend
     from gdviz.api.explaining import Lesson, explain
+    from gdviz.api.playing import Playground, play
     from gdviz.api.race import Race
     from gdviz.api.recording import Recorder, record
     from gdviz.api.tabulating import table
@@ -28,6 +29,7 @@ __all__ = [
     "GdvizError",
     "GradientWarning",
     "Lesson",
+    "Playground",
     "Race",
     "ReadingNote",
     "Recorder",
@@ -42,6 +44,7 @@ __all__ = [
     "diff",
     "explain",
     "load",
+    "play",
     "record",
     "table",
     "testing",
@@ -53,6 +56,7 @@ _HOMES = {
     "api.building": ("build",),
     "api.checking": ("check",),
     "api.comparing": ("compare",),
+    "api.playing": ("Playground", "play"),
     "api.race": ("Race",),
     "api.descending": ("descend",),
     "api.explaining": ("Lesson", "explain"),

@@ -33,6 +33,10 @@ MOMENTS = 200
 PIXELS = 4096 * 2304
 RUNS = 12
 PANELS = 12
+EDITED_SAMPLES = 300
+PAGE_CELLS = 500_000
+"""Of the data in a static playground."""
+REQUEST_BYTES = 200_000
 
 
 def refuse_above(limit: int, count: int, what: str) -> None:

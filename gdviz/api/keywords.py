@@ -95,6 +95,10 @@ class PictureKeywords(WordKeywords, total=False):
     storyboard: int | None
 
 
+class PlayKeywords(DescentKeywords, PictureKeywords, total=False):
+    pass
+
+
 def spelled_out(function: Function) -> Function:
     """Put each of its `**options` into its signature and its docstring, for help() and Jupyter."""
     signature = inspect.signature(function)

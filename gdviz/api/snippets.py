@@ -132,5 +132,5 @@ def _embedded(path: Path, alt_text: str, animation: "Animation") -> str:
         )
     return (
         f'<iframe src="{url}" title="{alt}" width="{width}" height="{height + _PLAYER_CONTROLS}" '
-        'style="border:0;max-width:100%"></iframe>'
+        'style="border:0;max-width:100%" allowfullscreen></iframe>'
     )

@@ -10,6 +10,7 @@ from gdviz.cli.compare import compare
 from gdviz.cli.diff import diff
 from gdviz.cli.examples import examples
 from gdviz.cli.explain import explain
+from gdviz.cli.play import play
 from gdviz.cli.render import render
 from gdviz.cli.style import style
 from gdviz.cli.trace import trace
@@ -18,7 +19,7 @@ from gdviz.version import __version__
 
 @click.group(
     cls=Commands,
-    commands=[animate, trace, render, diff, check, explain, compare, build, style, examples],
+    commands=[animate, play, trace, render, diff, check, explain, compare, build, style, examples],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="gdviz")

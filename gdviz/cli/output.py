@@ -1,7 +1,8 @@
 """Writing a picture from a command: early refusal, progress, notes and markup."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -110,7 +111,8 @@ def tell_summary(trace: "Trace") -> None:
     tell([summary(trace, message_words())])
 
 
-def write(animation: "Animation", outputs: Sequence[str], language: str | None) -> None:
+@contextmanager
+def drawing_progress() -> Iterator[Callable[[int, int], None]]:
     with click.progressbar(
         length=1, label="Drawing", file=sys.stderr, hidden=not sys.stderr.isatty()
     ) as bar:
@@ -119,10 +121,18 @@ def write(animation: "Animation", outputs: Sequence[str], language: str | None) 
             bar.length = total
             bar.update(done - bar.pos)
 
-        notes = animation.save(*outputs, progress=advance)
+        yield advance
+
+
+def tell_written(*files: Path) -> None:
+    tell(f"Wrote {file} ({resolved(file).stat().st_size / 1000:,.0f} kB)." for file in files)
+
+
+def write(animation: "Animation", outputs: Sequence[str], language: str | None) -> None:
+    with drawing_progress() as progress:
+        notes = animation.save(*outputs, progress=progress)
     for name in dict.fromkeys(map(expanded, outputs)):
-        sizes = ((file, resolved(file).stat().st_size) for file in animation.files(name))
-        tell(f"Wrote {file} ({size / 1000:,.0f} kB)." for file, size in sizes)
+        tell_written(*animation.files(name))
     tell(notes)
     language, page = snippet_asked(language)
     if language:

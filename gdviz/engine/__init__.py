@@ -1,6 +1,7 @@
 """The one descent loop, with its optimizers, stop rules, choice of rate and diagnosis."""
 
 from gdviz.engine.optimizers import OptimizerSpec, OptimizerState, register_optimizer
-from gdviz.engine.run import run
+from gdviz.engine.run import preview, run
+from gdviz.engine.watching import watched
 
-__all__ = ["OptimizerSpec", "OptimizerState", "register_optimizer", "run"]
+__all__ = ["OptimizerSpec", "OptimizerState", "preview", "register_optimizer", "run", "watched"]

@@ -1,11 +1,17 @@
 """GIF: one palette, and in each frame only the pixels that changed."""
 
+import io
 import struct
+from contextlib import closing
 from functools import partial
+from pathlib import Path
+from typing import BinaryIO
 
 from PIL import GifImagePlugin, Image
 
+from gdviz.export.frames import FrameStream
 from gdviz.export.pacing import Pacer
+from gdviz.export.palette import Histogram
 from gdviz.export.patches import PatchWriter
 from gdviz.export.screen import UNCHANGED, Patch
 from gdviz.export.writer import Job
@@ -17,9 +23,9 @@ _LEAVE_IN_PLACE = 1
 class GifWriter(PatchWriter):
     trailer = b";"
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, file: BinaryIO | None = None) -> None:
         # Browsers stretch a delay under two hundredths to a tenth of a second.
-        super().__init__(job, Pacer(100 / job.stream.fps, shortest=2, longest=0xFFFF))
+        super().__init__(job, Pacer(100 / job.stream.fps, shortest=2, longest=0xFFFF), file)
 
     def header(self, file_size: int) -> bytes:
         stream = self.job.stream
@@ -30,6 +36,16 @@ class GifWriter(PatchWriter):
 
     def encoder(self, patch: Patch, delay: int) -> partial[bytes]:
         return partial(_frame, patch, delay)
+
+
+def gif_bytes(stream: FrameStream) -> bytes:
+    """With no file on the way."""
+    job, file = Job(stream, Path(), lambda: Histogram.of(stream.samples())), io.BytesIO()
+    with closing(GifWriter(job, file)) as writer:
+        for frame in stream.frames():
+            writer.add(frame)
+        writer.finish()
+        return file.getvalue()
 
 
 def _frame(patch: Patch, delay: int) -> bytes:

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
+from typing import BinaryIO
 
 from gdviz.export.frames import Frame
 from gdviz.export.pacing import Pacer, Timed
@@ -14,11 +15,12 @@ class PatchWriter(Writer):
     align = 1
     trailer = b""
 
-    def __init__(self, job: Job, pacer: Pacer) -> None:
+    def __init__(self, job: Job, pacer: Pacer, file: BinaryIO | None = None) -> None:
+        """`file` takes the place of the job's."""
         super().__init__(job)
         self.screen, self._pacer = Screen(job), pacer
         self._backlog = Backlog()
-        self._file = job.file.open("wb")
+        self._file = file or job.file.open("wb")
         self._file.write(self.header(0))
 
     @abstractmethod

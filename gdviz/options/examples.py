@@ -94,8 +94,11 @@ EXAMPLES = {
 }
 
 
+DEFAULT_EXAMPLE = "heights"
+
+
 def example_named(name: str | None) -> Example:
-    return EXAMPLES[ExampleOptions(name).example or "heights"]
+    return EXAMPLES[ExampleOptions(name).example or DEFAULT_EXAMPLE]
 
 
 @dataclass(frozen=True)

@@ -45,11 +45,11 @@ class DescentScene(Scene):
         first_row: int = 0,
         least_width: int = 0,
         reserved: float = 0,
-        views: Mapping[str, View] | None = None,
+        views: Mapping[int, View] | None = None,
         like: Layout | None = None,
         has_remarks: bool = True,
     ) -> None:
-        """`views` fixes what a panel shows, by its name. Any other chooses its own.
+        """`views` fixes what a panel shows, by its place among them. Any other chooses its own.
 
         `like` is the layout of a scene of as many runs, whose panels stay where they are.
         `has_remarks` is whether the outcome comes with its diagnosis.
@@ -73,12 +73,20 @@ class DescentScene(Scene):
             layout = lay_out(self.runs, options, Typesetter(measure), words, request)
             self.layout, self.page, self.numbers = layout, layout.page, layout.numbers
             self._static = layout.header + self.numbers.static
-            self.panels = [
-                self._panel(slot, (views or {}).get(slot.choice.name)) for slot in layout.slots
-            ]
+            views = views or {}
+            self.panels = [self._panel(e, views.get(n)) for n, e in enumerate(layout.slots)]
         if isinstance(self.numbers, Readout):
             is_unseen = has_remarks and not (first_row or self._movement.is_visible)
             self.numbers.conclude(is_unseen=is_unseen)
+
+    @property
+    def views(self) -> dict[int, View]:
+        """For another scene to keep."""
+        return {n: view for n, panel in enumerate(self.panels) if (view := panel.view)}
+
+    @property
+    def end(self) -> Moment:
+        return Moment(self._iterations)
 
     @cached_property
     def timeline(self) -> Timeline:

@@ -40,16 +40,24 @@ def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) ->
         equation.size = page.pick(_REMARK_SIZE)
         most = 1 if page.is_small else _MOST_LINES
         lines += _below(lines, equation, page, room, most, at=_BEFORE_A_TERM)
-    remark, colour = words.of(trace.findings.without_flags().sentences()), theme.ink
-    if remark:
-        remark = " ".join(filter(None, [_how_near(trace, page.words), remark]))
-    elif lines[-1].y < 2 * _LEADING * status.size or trace.problem.penalty or trace.learning_curves:
-        remark, colour = " ".join(filter(None, _how_good(trace, words))), theme.muted
+    remark, colour = what_went_wrong(trace, words), theme.ink
+    has_room = lines[-1].y < 2 * _LEADING * status.size
+    if not remark and (has_room or trace.problem.penalty or trace.learning_curves):
+        remark, colour = how_good(trace, words), theme.muted
     if remark:
         label = setter.label(remark, left, 0, page.pick(_REMARK_SIZE), colour, role="remark")
         is_narrow = room < _NARROW_ROOM and not page.is_small
         lines += _below(lines, label, page, room, _MOST_NARROW_LINES if is_narrow else _MOST_LINES)
     return lines
+
+
+def what_went_wrong(trace: Trace, words: Words) -> str:
+    remark = words.of(trace.findings.without_flags().sentences())
+    return remark and " ".join(filter(None, [_how_near(trace, words), remark]))
+
+
+def how_good(trace: Trace, words: Words) -> str:
+    return " ".join(filter(None, _how_good(trace, words)))
 
 
 def _is_only_shapes(trace: Trace) -> bool:

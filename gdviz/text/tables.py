@@ -96,15 +96,15 @@ def _stacked(lines: list[str], side: str, level_with: str) -> str:
     return rf"\begin{{tabular}}[{level_with}]{{@{{}}{side}@{{}}}}{cells}\end{{tabular}}"
 
 
-def as_csv(rows: Iterable[Sequence[Any]]) -> str:
+def as_cell(text: str) -> str:
     """Text that a spreadsheet would run as a formula gets the apostrophe that keeps it text."""
+    return f"'{text}" if re.match(r"\s*[=+\-@]", text) else text
+
+
+def as_csv(rows: Iterable[Sequence[Any]]) -> str:
     file = io.StringIO()
     csv.writer(file, lineterminator="\n").writerows(
-        [
-            f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]", cell) else cell
-            for cell in row
-        ]
-        for row in rows
+        [as_cell(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
     return file.getvalue()
 

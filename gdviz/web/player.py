@@ -15,7 +15,7 @@ from gdviz.web.page import page
 from gdviz.web.playback import Playback, playback
 from gdviz.web.stored import frame_lines, packed
 
-_UPRIGHT, _LEVEL = (400, 640), (960, 540)
+_UPRIGHT, _LEVEL = (424, 640), (960, 540)
 """The second layout: for a phone or, if the first is upright, for any other screen."""
 _SAMPLES, _FRAMES_IN_A_SAMPLE = 7, 3
 _BESIDES_FRAMES, _FOR_A_CAPTION = 50_000, 40

@@ -45,6 +45,8 @@ def has_boundary(trace: Trace) -> bool:
 
 
 class BoundaryPanel(SamplesPanel):
+    axes: Axes
+
     def __init__(self, context: PanelContext, also: Sequence[Floats] = ()) -> None:
         """Any model is in view, so `also` changes nothing."""
         super().__init__(context, _MOST_ROWS)

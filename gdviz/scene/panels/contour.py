@@ -26,6 +26,8 @@ _START_RADIUS, _CAPTION_GAP, _PREVIEW = 2.5, 10, 0.18
 
 
 class ContourPanel(Panel):
+    axes: Axes
+
     def __init__(self, context: PanelContext, *, with_close_up: bool = True) -> None:
         super().__init__(context)
         self.plane = plane = Plane(context)

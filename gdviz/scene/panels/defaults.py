@@ -15,12 +15,19 @@ _MOST_APART, _MOST_CLOUDS, _MOST_PLANES = 6, 3, 2
 
 
 def default_panels(traces: Sequence[Trace]) -> list[list[PanelChoice]]:
+    if not traces[0].is_only_reported and are_shown_apart(traces):
+        return _listed(_for_each(traces))
+    return panels_together(traces)
+
+
+def panels_together(traces: Sequence[Trace]) -> list[list[PanelChoice]]:
+    """For runs that are to share their axes."""
     if traces[0].is_only_reported:
-        lists = _for_reported(traces)
-    elif len(traces) == 1:
-        lists = _for_one(traces[0])
-    else:
-        lists = _for_each(traces) if are_shown_apart(traces) else _for_several(traces)
+        return _listed(_for_reported(traces))
+    return _listed(_for_one(traces[0]) if len(traces) == 1 else _for_several(traces))
+
+
+def _listed(lists: str) -> list[list[PanelChoice]]:
     return [[PanelChoice(name) for name in names.split()] for names in lists.split(",")]
 
 

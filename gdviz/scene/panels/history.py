@@ -9,6 +9,7 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
+from gdviz.scene.axes import Axes
 from gdviz.scene.marks import LEFT, Dots, Label, Line, Mark
 from gdviz.scene.naming import name_of
 from gdviz.scene.panels.panel import Panel
@@ -54,6 +55,8 @@ class Series(NamedTuple):
 
 
 class HistoryPanel(Panel):
+    axes: Axes
+
     is_busy = False
     """If so, the curves are thin, no name stands on them, and they may dip out of the plot."""
 

@@ -1,6 +1,7 @@
 """What every panel must do."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Dots, Drawing, Line, Mark
 from gdviz.scene.run import Run
-from gdviz.scene.scales import Scale
+from gdviz.scene.scales import Scale, View
 from gdviz.scene.timeline import Moment
 from gdviz.trace.describe import with_meaning
 
@@ -21,12 +22,18 @@ class Panel(ABC):
 
     has_arrows = False
     """Whether it draws the first step's derivative or arrow, which are then worth staging."""
+    axes: Axes | None = None
 
     def __init__(self, context: PanelContext) -> None:
         self.context, self.runs, self.trace = context, context.runs, context.trace
         self.cell, self.theme, self.words = context.cell, context.cell.theme, context.cell.words
         self.loss_name = self.words.of(self.trace.problem.loss_name)
         self.static: list[Mark] = []
+
+    @cached_property
+    def view(self) -> View | None:
+        """What it shows, if it is a plot."""
+        return (self.axes.x, self.axes.y) if self.axes else None
 
     @abstractmethod
     def dynamic(self, moment: Moment) -> list[Mark]: ...

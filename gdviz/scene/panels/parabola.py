@@ -3,6 +3,7 @@
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
+from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Mark
 from gdviz.scene.naming import in_a_sentence
@@ -28,6 +29,7 @@ def sliced_parameter(trace: Trace, named: tuple[str, ...]) -> int:
 
 
 class ParabolaPanel(Panel):
+    axes: Axes
     has_arrows = True
 
     def __init__(self, context: PanelContext) -> None:

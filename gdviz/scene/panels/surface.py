@@ -17,7 +17,7 @@ from gdviz.scene.parts.relief import Relief
 from gdviz.scene.parts.trail import Trail
 from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.run import Run
-from gdviz.scene.scales import Scale
+from gdviz.scene.scales import Scale, View
 from gdviz.scene.ticks import short_amount, ticks_for
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
@@ -45,7 +45,7 @@ class SurfacePanel(Panel):
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
         self._plane = plane = Plane(context)
-        self.view = context.view or plane.scales(0.1)
+        self.view: View = context.view or plane.scales(0.1)
         self.relief = Relief(plane, self.view)
         paths = {run: self._path(run) for run in self.runs}
         self.camera = camera = self._aim(np.vstack([points for points, _ in paths.values()]))

@@ -5,6 +5,7 @@ import numpy as np
 from gdviz.arrays import Floats, Indices
 from gdviz.errors import GdvizError
 from gdviz.scene import sizes
+from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Line, Mark
 from gdviz.scene.panels.panel import Panel
@@ -19,6 +20,8 @@ _OUTSIDE = 10
 
 
 class VisitedPanel(Panel):
+    axes: Axes
+
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
         words, grid = self.words, self.trace.problem.grid

@@ -31,6 +31,8 @@ _TOWERING = 4
 
 
 class WeightsPanel(Panel):
+    axes: Axes
+
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
         setter, problem = self.cell.typesetter, self.trace.problem

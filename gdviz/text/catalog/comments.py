@@ -141,7 +141,11 @@ _COMMENTS = {
     "readout.loss": "Over the loss, at the bottom right.",
     "readout.caption": "A parameter's numbers, as text under the player.",
     "progress": "Along the bottom, for a recorded loop.",
-    "player": "A control of the HTML player, or the key that works it.",
+    "player": "A control of the HTML player.",
+    "player.key": "The name of a key on the keyboard.",
+    "player.has": "Under the player, if it lacks some iterations or one that was asked for.",
+    "playground": "A control or a message of the playground.",
+    "playground.run": "A run's name, when one is pinned.",
     # The lesson.
     "lesson.description": "Describes the lesson to a screen reader.",
     "lesson.method": "Opens a written lesson.",

@@ -52,24 +52,25 @@ export function connectControls(player) {
 
 function listenToKeys(actions) {
   // A control that was only clicked must not take the presenter's keys. One reached by Tab may.
-  let isByTab = false;
-  document.addEventListener("pointerdown", () => {
-    isByTab = false;
-  });
+  const { classList } = document.body;
+  const isByTab = () => classList.contains("by-tab");
+  document.addEventListener("pointerdown", () => classList.remove("by-tab"));
   const isNative = ({ target, key }) => {
     if (key.startsWith("Page") || target.id === "scrubber") return false;
     if (target.type === "text") return true;
     if (target.type === "range") return ARROWS.test(key);
-    return isByTab && (target.matches("select") || (key === " " && target.matches("button,summary")));
+    return (
+      isByTab() && (target.matches("select") || (key === " " && target.matches("button,summary")))
+    );
   };
   document.addEventListener("keydown", (event) => {
-    isByTab ||= event.key === "Tab";
+    if (event.key === "Tab") classList.add("by-tab");
     const action = actions[event.key] ?? actions[event.key.toLowerCase()];
     const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
     if (!action || isShortcut || event.defaultPrevented || isNative(event)) return;
     event.preventDefault();
     // Firefox opens a menu or presses a button whatever is prevented, as long as it has the focus.
-    if (!isByTab && event.target.matches("select,button,summary")) event.target.blur();
+    if (!isByTab() && event.target.matches("select,button,summary")) event.target.blur();
     action();
   });
 }

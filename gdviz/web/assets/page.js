@@ -1,5 +1,6 @@
 // What both pages start from: their elements, their data and their address.
-import { loadFonts, Painter } from "./painter.js";
+import { loadFonts } from "./fonts.js";
+import { Painter } from "./painter.js";
 import { StoredFrames, unpacked } from "./stored.js";
 
 const POSITION = /^(iteration|time)=/;
@@ -7,11 +8,12 @@ const POSITION = /^(iteration|time)=/;
 export const byId = (id) => document.getElementById(id);
 
 export async function openPage() {
-  const [head, ...frames] = JSON.parse(byId("data").textContent);
+  const [head, ...packed] = JSON.parse(byId("data").textContent);
   const data = (await unpacked(head))(0);
   const fonts = await loadFonts(data.lettering.fonts, document.fonts);
   const painter = new Painter(byId("screen"), fonts, data.lettering);
-  return { data, painter, stored: data.stored && new StoredFrames(data.stored, frames) };
+  const stored = data.stored && new StoredFrames(data.stored, packed);
+  return { data, painter, stored, packed };
 }
 
 /** After the # come the playground's settings, then the player's position. */

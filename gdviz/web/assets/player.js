@@ -50,11 +50,17 @@ export class Player {
     for (const command of this.#deferred.splice(0)) command();
   }
 
+  get hasRun() {
+    return Boolean(this.#source);
+  }
+
   /** Lets go of a run that is about to be replaced. */
   close() {
     this.#setPlaying(false);
     this.#source = undefined;
     this.#deferred = [];
+    byId("scrubber").value = byId("scrubber").max;
+    byId("iteration").placeholder = "";
     writeAddress({ position: "" });
   }
 
@@ -107,7 +113,7 @@ export class Player {
 
   /** Or to the nearest that the page has, saying which those are. */
   goTo(iteration) {
-    const miss = (stop) => Math.abs(stop.iteration - iteration);
+    const miss = (stop) => Math.abs(stop.iteration - Math.min(iteration, 1e15));
     const stops = this.#timeline.stops.filter((stop) => stop.iteration !== null);
     const nearest = stops.reduce((best, stop) => (miss(stop) < miss(best) ? stop : best));
     this.#holdAt(nearest);
@@ -169,7 +175,8 @@ export class Player {
 
   #holdAt(stop) {
     this.#setPlaying(false);
-    this.#showEntry(stop.entry);
+    if (stop === this.#timeline.stops.at(-1)) this.#showTime(this.#timeline.seconds);
+    else this.#showEntry(stop.entry);
     this.#keepPosition();
   }
 

@@ -1,5 +1,6 @@
 // The frames that `web/stored.py` has packed into the page.
-import { bytesOf, fittingScale } from "./painter.js";
+import { bytesOf } from "./fonts.js";
+import { fittingScale } from "./painter.js";
 
 const NEWLINE = 10;
 

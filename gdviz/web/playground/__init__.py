@@ -1,0 +1,1 @@
+"""What the playground does with each move. It runs behind the server and under Pyodide alike."""

@@ -1,0 +1,241 @@
+"""The controls that suit a run, and what turning each does."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gdviz.engine.optimizers import CONSTANTS, OPTIMIZER_SPECS
+from gdviz.engine.plan import Plan
+from gdviz.engine.planning import complete
+from gdviz.engine.stability import stability_margin
+from gdviz.errors import GdvizError
+from gdviz.options import PENALTIES, RATES, Settings, refuse_unknown
+from gdviz.options.descent import OPTIMIZERS
+from gdviz.text import Words
+from gdviz.trace import Trace, describe
+from gdviz.trace.record import rates_of
+from gdviz.web.playground.state import State
+
+_DECADES, _PAST_THE_LIMIT, _PAST_THE_RATE = 4, 1.8, 30
+_LOG_STEP = 0.025
+_MOST_DEGREES, _MOST_BOUNDARY_DEGREES = 9, 6
+_HIDDEN = ("1", "2", "3", "4", "6", "8", "16", "4x4", "8x8")
+_BATCH_SIZES = tuple(2**power for power in range(9))
+_NAMES = (
+    *("rate", "chosen-rate", "optimizer", "momentum", "scale", "batch_size", *PENALTIES),
+    *("degree", "hidden", "activation"),
+)
+
+
+class Track(NamedTuple):
+    """The ends of a slider on a log scale, as powers of ten."""
+
+    low: float
+    high: float
+
+    @classmethod
+    def up_to(cls, top: float, value: float | None) -> "Track":
+        """Reaching further, if it must, to hold the value."""
+        at = math.log10(value or top)
+        high = math.ceil(2 * max(math.log10(top), at)) / 2
+        return cls(min(high - _DECADES, math.floor(at - 0.5)), high)
+
+    def holds(self, value: float) -> bool:
+        return self.low - _LOG_STEP <= math.log10(value) <= self.high + _LOG_STEP
+
+
+@dataclass(frozen=True)
+class Knobs:
+    """Each is described for `knobs.js`: a slider or a menu, in view or among the further ones."""
+
+    trace: Trace
+    words: Words
+    tracks: dict[str, Track]
+    """By slider. They are kept from one run to the next, so that no thumb jumps."""
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        settings, words = self.trace.settings, self.words
+        yield self._rate()
+        optimizers = {name: words.name("optimizer", name) for name in OPTIMIZERS}
+        yield self._menu("optimizer", optimizers, settings.optimizer, is_main=True)
+        if settings.momentum is not None:
+            ends = {"min": 0, "max": 0.99, "step": 0.01, "value": settings.momentum}
+            yield self._knob("momentum", **ends, text=words.typed(settings.momentum))
+        if self.trace.data is not None:
+            yield from self._of_model()
+            yield from self._of_data(len(self.trace.data))
+
+    def _of_model(self) -> Iterator[dict[str, Any]]:
+        settings, problem, words = self.trace.settings, self.trace.problem, self.words
+        if settings.fix:
+            return  # Another shape has other parameters.
+        if settings.hidden is not None:
+            sizes = {e: e.replace("x", " × ") for e in (*_HIDDEN, str(settings.hidden))}
+            yield self._menu("hidden", sizes, settings.hidden, is_main=True)
+            names = Settings.declared()["activation"].kind.choices
+            activations = {name: words.name("function", name) for name in names}
+            yield self._menu("activation", activations, settings.activation)
+        elif most := _most_degrees(self.trace):
+            degree = settings.degree or 1
+            degrees = self._numbers({*range(1, most + 1), degree})
+            yield self._menu("degree", degrees, degree, is_main=problem.has_powers)
+
+    def _of_data(self, rows: int) -> Iterator[dict[str, Any]]:
+        settings, problem, words = self.trace.settings, self.trace.problem, self.words
+        if not settings.freezes:
+            sizes = {*(size for size in _BATCH_SIZES if size < rows), settings.batch_size or 1}
+            choices = {"all": words("setting.batch_size.none")} | self._numbers(sizes)
+            yield self._menu("batch_size", choices, settings.batch_size or "all")
+        if problem.can_scale:
+            scales = {name: words(f"playground.scale.{name}") for name in ("none", "standard")}
+            yield self._menu("scale", scales, settings.scale)
+        yield from map(self._penalty, PENALTIES)
+
+    def _rate(self) -> dict[str, Any]:
+        trace, words = self.trace, self.words
+        plan = Plan(trace.problem, trace.settings, trace.values[0], trace.free, trace.minimum)
+        rate, *others = dict.fromkeys(plan.rates[plan.free].tolist())
+        limit = rate * margin if (margin := stability_margin(plan)) else None
+        track = self.tracks.get("rate")
+        if not (track and track.holds(rate) and track.holds(limit or rate)):
+            top = _PAST_THE_LIMIT * limit if limit else _PAST_THE_RATE * rate
+            track = self.tracks["rate"] = Track.up_to(top, rate)
+        mark = limit and {
+            "value": math.log10(limit),
+            "text": words("playground.limit", limit=words.number(limit, 3)),
+        }
+        return self._knob(
+            "rate",
+            **_slider(track, rate),
+            text=words.typed(rate),
+            isMain=True,
+            mark=mark,
+            note=describe.rates(trace, words) if others else "",
+        )
+
+    def _penalty(self, name: str) -> dict[str, Any]:
+        strength = getattr(self.trace.settings, name)
+        if not ((track := self.tracks.get(name)) and (not strength or track.holds(strength))):
+            track = self.tracks[name] = Track.up_to(_overwhelming(self.trace, name), strength)
+        return self._knob(name, **_slider(track, strength), text=self.words.typed(strength or 0))
+
+    def _menu(
+        self, name: str, choices: Mapping[str, str], value: object, *, is_main: bool = False
+    ) -> dict[str, Any]:
+        return self._knob(name, choices=[*choices.items()], value=str(value), isMain=is_main)
+
+    def _knob(self, name: str, **fields: Any) -> dict[str, Any]:
+        return {"name": name, "label": self.words(f"playground.knob.{name}"), **fields}
+
+    def _numbers(self, numbers: Iterable[int]) -> dict[str, str]:
+        return {str(each): self.words.whole(each) for each in sorted(numbers)}
+
+    def slid(self, state: State, name: str, position: float) -> State:
+        """To a round value. The left end of a penalty's slider turns it off."""
+        if name == "momentum":
+            return self.turned(state, name, position)
+        is_off = name in PENALTIES and position <= self.tracks[name].low
+        return self.turned(state, name, 0 if is_off else float(f"{10**position:.2g}"))
+
+    def typed(self, state: State, name: str, text: str) -> State:
+        plain = text.replace(self.words.decimal_mark, ".").replace(",", ".").replace("−", "-")
+        try:
+            return self.turned(state, name, float(plain))
+        except (ValueError, GdvizError):
+            label = self.words(f"playground.knob.{name}")
+            raise GdvizError(self.words("playground.refused", knob=label, text=text[:40])) from None
+
+    def turned(self, state: State, name: str, value: Any) -> State:
+        refuse_unknown([name], _NAMES, "knob")
+        match name:
+            case "rate":
+                return self._at_rate(state, Settings(lr=value).lr)
+            case "chosen-rate":
+                return _at_chosen_rate(state)
+            case "optimizer":
+                return _with_optimizer(state, Settings(optimizer=value).optimizer)
+            case "scale":
+                raw = {"scale": value, "unscaled_penalty": None}
+                changes = state.settings.scaling if value == "standard" else raw
+                return _at_chosen_rate(state.with_settings(**changes))
+            case "degree":
+                return _with_degree(state, Settings(degree=value).degree)
+            case "hidden":
+                return state.with_settings(hidden=value, start=None)
+            case "batch_size":
+                is_ordered = state.settings.no_shuffle and value != "all"
+                return state.with_settings(batch_size=value, no_shuffle=is_ordered)
+            case "l1" | "l2":
+                state = state.with_settings(**{name: value or None})
+                is_raw = state.settings.unscaled_penalty and state.settings.has_penalty
+                return state.with_settings(unscaled_penalty=is_raw)
+        return state.with_settings(**{name: value})
+
+    def _at_rate(self, state: State, rate: Any) -> State:
+        """Where there are two, the second keeps its ratio to the first."""
+        first = rates_of(self.trace.problem, state.settings)[self.trace.free][0]
+        given = {name: own for name in RATES if (own := getattr(state.settings, name))}
+        scaled = {name: float(f"{rate * own / first:.6g}") for name, own in given.items()}
+        return state.with_settings(**scaled)
+
+
+def as_it_ran(state: State, ran: Settings) -> State:
+    """With the rate and the scale that gdviz chose, so that a move changes only one thing."""
+    if state.settings.has_rate and state.settings.scale == "auto":
+        ran = replace(ran, scale="auto")
+    names = (*RATES, "scale", "unscaled_penalty")
+    return state.with_settings(**{name: getattr(ran, name) for name in names})
+
+
+def _at_chosen_rate(state: State) -> State:
+    if state.settings.scale == "auto":
+        state = state.with_settings(scale="none")
+    return _planned_afresh(state)
+
+
+def _planned_afresh(state: State) -> State:
+    state = state.with_settings(**dict.fromkeys(RATES))
+    return as_it_ran(state, complete(state.data, state.settings).settings)
+
+
+def _with_optimizer(state: State, name: str) -> State:
+    """Plain descent and momentum can be compared at one rate. An adaptive rate is another thing."""
+    before, after = OPTIMIZER_SPECS[state.settings.optimizer], OPTIMIZER_SPECS[name]
+    state = state.with_settings(optimizer=name, **dict.fromkeys(CONSTANTS))
+    return _at_chosen_rate(state) if before.is_adaptive or after.is_adaptive else state
+
+
+def _with_degree(state: State, degree: int | None) -> State:
+    model = state.settings.model
+    if model in ("linear", "polynomial"):
+        model = "linear" if degree == 1 else "polynomial"
+    fresh = {"start": None, "scale": None, "unscaled_penalty": None}
+    shape = {"model": model, "degree": None if degree == 1 else degree}
+    return _planned_afresh(state.with_settings(**shape, **fresh))
+
+
+def _most_degrees(trace: Trace) -> int:
+    features = len(trace.data.features) if trace.data and not trace.data.levels else math.inf
+    if trace.settings.model == "logistic":
+        return _MOST_BOUNDARY_DEGREES if features <= 2 else 0
+    return (
+        _MOST_DEGREES if trace.settings.model in ("linear", "polynomial") and features == 1 else 0
+    )
+
+
+def _overwhelming(trace: Trace, penalty: str) -> float:
+    """About the strength that takes every weight to 0, or close to it."""
+    problem = trace.problem.unpenalised
+    start, is_weight = problem.default_start(trace.settings.seed), ~problem.is_intercept
+    pulls = np.abs(problem.gradient(start))
+    if penalty == "l2":
+        pulls = 10 * pulls / problem.typical_sizes()
+    return float(np.clip(np.nan_to_num(pulls[is_weight].max()), 1e-30, 1e90))
+
+
+def _slider(track: Track, value: float | None) -> dict[str, float]:
+    at = math.log10(value) if value else track.low
+    return {"min": track.low, "max": track.high, "step": _LOG_STEP, "value": at}
