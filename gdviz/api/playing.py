@@ -112,7 +112,7 @@ class Playground:
     @cached_property
     def _first_look(self) -> DescentScene:
         """It refuses what cannot be run or drawn, before a page is opened on it."""
-        trace, _ = preview(self._setup.data, self._setup.settings, 0)
+        trace, _ = preview(self._setup.data, self._setup.settings)
         return self._scene(trace, self._setup.picture)
 
     def _scene(self, trace: Trace, options: PictureOptions) -> DescentScene:

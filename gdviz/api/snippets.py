@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _IMAGES = (".png", ".gif", ".webp", ".svg")
 """In order of preference as a poster."""
 _VIDEOS, _FRAMED, _DOCUMENTS = (".mp4", ".webm"), (".html", ".pdf"), (".md", ".txt")
-_PLAYER_CONTROLS = 190
+_PLAYER_CONTROLS = 110
 """Pixels of height."""
 
 

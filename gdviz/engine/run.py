@@ -14,7 +14,9 @@ from gdviz.errors import GdvizError
 from gdviz.options import LENGTHS, RATES, Settings, flag
 from gdviz.trace import Trace
 
-_SHORTEST_PREVIEW = 20
+_PREVIEW_WORK, _SHORTEST_PREVIEW, _LONGEST_PREVIEW = 10_000_000, 20, 1000
+_PREVIEW_OF_A_QUADRATIC = 300
+"""Iterations. Its first ones show what is to come, as a network's do not."""
 
 
 def run(data: Dataset | None, settings: Settings) -> Trace:
@@ -36,10 +38,11 @@ def _run(data: Dataset | None, settings: Settings) -> Trace:
     return replace(trace, findings=findings, chosen=chosen)
 
 
-def preview(data: Dataset | None, settings: Settings, work: int) -> tuple[Trace, bool]:
-    """As much of the run as so much work pays for, with no diagnosis; and whether that is all."""
+def preview(data: Dataset | None, settings: Settings) -> tuple[Trace, bool]:
+    """As much of the run as takes a moment, with no diagnosis; and whether that is all of it."""
     plan, chosen, most = _planned(data, settings)
-    affordable = min(most, max(_SHORTEST_PREVIEW, work // plan.cost))
+    longest = _PREVIEW_OF_A_QUADRATIC if plan.quadratic else _LONGEST_PREVIEW
+    affordable = min(most, longest, max(_SHORTEST_PREVIEW, _PREVIEW_WORK // plan.cost))
     rows = run_until_stop(plan, affordable, exactly=settings.is_counted)
     is_whole = affordable == most or len(rows.steps) < affordable
     return replace(rows.as_trace(plan), chosen=chosen), is_whole

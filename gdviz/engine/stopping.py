@@ -131,5 +131,5 @@ class _StopRule:
             return "not-converged"
         if has_arrived:
             return "frozen" if plan.settings.freezes else "converged"
-        is_unstable = (stability_margin(plan) or np.inf) < 1 and loss[-1] > loss.min()
+        is_unstable = loss[-1] > loss.min() and (stability_margin(plan) or np.inf) < 1
         return "diverged" if is_unstable or self.blown_up(loss[-1:])[0] else "not-converged"

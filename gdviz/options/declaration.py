@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields
+from functools import cache
 from typing import Any, Self
 
 from gdviz.errors import GdvizError
@@ -63,7 +64,8 @@ class Options:
             object.__setattr__(self, name, declared.read(getattr(self, name)))
 
     @classmethod
-    def declared(cls) -> dict[str, Option]:
+    @cache
+    def declared(cls) -> Mapping[str, Option]:
         return {each.name: Option(each.name, each.default, **each.metadata) for each in fields(cls)}
 
     @classmethod

@@ -1,5 +1,6 @@
 """Which rows each iteration uses. A trace stores only the seed, so this is part of its format."""
 
+import threading
 from functools import lru_cache
 
 import numpy as np
@@ -7,6 +8,16 @@ import numpy as np
 from gdviz.arrays import Indices
 from gdviz.data import Dataset
 from gdviz.options import Settings
+
+
+class _Random(threading.local):
+    """Seeding a RandomState again is ten times as quick as making one."""
+
+    def __init__(self) -> None:
+        self.state = np.random.RandomState(0)
+
+
+_RANDOM = _Random()
 
 
 def batch_rows(data: Dataset | None, settings: Settings, iteration: int) -> Indices | None:
@@ -35,4 +46,5 @@ def length_asked(data: Dataset | None, settings: Settings) -> int | None:
 @lru_cache(maxsize=2)
 def _shuffle(count: int, seed: int, epoch: int) -> Indices:
     # NumPy promises that RandomState's streams never change; it does not for Generator's.
-    return np.random.RandomState([seed, epoch]).permutation(count)
+    _RANDOM.state.seed([seed, epoch])
+    return _RANDOM.state.permutation(count)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,14 +47,23 @@ class Track(NamedTuple):
         return self.low - _LOG_STEP <= math.log10(value) <= self.high + _LOG_STEP
 
 
+@dataclass
+class Sliders:
+    """What is kept from one run to the next."""
+
+    tracks: dict[str, Track] = field(default_factory=dict)
+    """So that no thumb jumps."""
+    limit: float | None = None
+    """Of the rate, for as long as only that changes. It is slow to find."""
+
+
 @dataclass(frozen=True)
 class Knobs:
     """Each is described for `knobs.js`: a slider or a menu, in view or among the further ones."""
 
     trace: Trace
     words: Words
-    tracks: dict[str, Track]
-    """By slider. They are kept from one run to the next, so that no thumb jumps."""
+    sliders: Sliders
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         settings, words = self.trace.settings, self.words
@@ -98,15 +107,15 @@ class Knobs:
         trace, words = self.trace, self.words
         plan = Plan(trace.problem, trace.settings, trace.values[0], trace.free, trace.minimum)
         rate, *others = dict.fromkeys(plan.rates[plan.free].tolist())
-        limit = rate * margin if (margin := stability_margin(plan)) else None
-        track = self.tracks.get("rate")
+        limit = self.sliders.limit = self.sliders.limit or rate * (stability_margin(plan) or 0)
+        track = self.sliders.tracks.get("rate")
         if not (track and track.holds(rate) and track.holds(limit or rate)):
             top = _PAST_THE_LIMIT * limit if limit else _PAST_THE_RATE * rate
-            track = self.tracks["rate"] = Track.up_to(top, rate)
-        mark = limit and {
-            "value": math.log10(limit),
-            "text": words("playground.limit", limit=words.number(limit, 3)),
-        }
+            track = self.sliders.tracks["rate"] = Track.up_to(top, rate)
+        mark = None
+        if limit:
+            text = words("playground.limit", limit=words.number(limit, 3))
+            mark = {"value": math.log10(limit), "text": text}
         return self._knob(
             "rate",
             **_slider(track, rate),
@@ -118,8 +127,12 @@ class Knobs:
 
     def _penalty(self, name: str) -> dict[str, Any]:
         strength = getattr(self.trace.settings, name)
-        if not ((track := self.tracks.get(name)) and (not strength or track.holds(strength))):
-            track = self.tracks[name] = Track.up_to(_overwhelming(self.trace, name), strength)
+        if not (
+            (track := self.sliders.tracks.get(name)) and (not strength or track.holds(strength))
+        ):
+            track = self.sliders.tracks[name] = Track.up_to(
+                _overwhelming(self.trace, name), strength
+            )
         return self._knob(name, **_slider(track, strength), text=self.words.typed(strength or 0))
 
     def _menu(
@@ -137,7 +150,7 @@ class Knobs:
         """To a round value. The left end of a penalty's slider turns it off."""
         if name == "momentum":
             return self.turned(state, name, position)
-        is_off = name in PENALTIES and position <= self.tracks[name].low
+        is_off = name in PENALTIES and position <= self.sliders.tracks[name].low
         return self.turned(state, name, 0 if is_off else float(f"{10**position:.2g}"))
 
     def typed(self, state: State, name: str, text: str) -> State:

@@ -26,7 +26,7 @@ from gdviz.trace import Trace
 from gdviz.web.playback import playback
 from gdviz.web.playground.command import DATA_FILE, HELD_OUT_FILE, as_table, command
 from gdviz.web.playground.handles import Handles
-from gdviz.web.playground.knobs import Knobs, Track, as_it_ran
+from gdviz.web.playground.knobs import Knobs, Sliders, as_it_ran
 from gdviz.web.playground.picture import end_of, panels_for, scene_of, verdict
 from gdviz.web.playground.setup import Setup
 from gdviz.web.playground.state import State
@@ -34,8 +34,6 @@ from gdviz.web.playground.state import State
 Message = dict[str, Any]
 MakeGif = Callable[[Sequence[Trace], PictureOptions], bytes]
 
-_PREVIEW_WORK = 400_000
-"""About 500 iterations on small data."""
 _TRACE_FILE, _GIF_FILE = "playground-trace.json", "playground.gif"
 
 
@@ -65,7 +63,7 @@ class Session:
         self._keys: list[Any] = []
         self._finished: dict[str, Trace] = {}
         """The runs on show, by their addresses."""
-        self._tracks: dict[str, Track] = {}
+        self._sliders = Sliders()
         self._views: dict[int, View] = {}
         """Of plots that were dragged on, which stay as they are for as long as all fits."""
         self._new_label = 1
@@ -108,12 +106,14 @@ class Session:
         return self._message(shown) | {"refusal": refusal}
 
     def _start_afresh(self) -> None:
-        self._tracks.clear()
+        self._sliders = Sliders()
         self._views.clear()
 
     def _after(self, action: Mapping[str, Any], shown: _Shown) -> State:
         state, handles = shown.state, shown.handles
-        knobs = Knobs(shown.trace, self._words, self._tracks)
+        knobs = Knobs(shown.trace, self._words, self._sliders)
+        if action.get("knob") != "rate":
+            self._sliders.limit = None
         match action:
             case {"kind": "theme", "isDark": is_dark}:
                 return replace(state, theme="dark" if is_dark else "light")
@@ -184,13 +184,13 @@ class Session:
         self._finished = {name: e for name, e in self._finished.items() if name in wanted}
         if key(settings) not in self._finished:
             if not finish:
-                return preview(state.data, settings, _PREVIEW_WORK)
+                return preview(state.data, settings)
             self._finished[key(settings)] = run(state.data, settings)
         return self._finished[key(settings)], True
 
     def _message(self, shown: _Shown) -> Message:
         state, scene, words = shown.state, shown.scene, self._words
-        knobs = [*Knobs(shown.trace, words, self._tracks), *self._label_knob(shown)]
+        knobs = [*Knobs(shown.trace, words, self._sliders), *self._label_knob(shown)]
         typed, needs_data = command(state, self._picture_typed(shown))
         message = {
             "address": state.address,
