@@ -48,7 +48,7 @@ class Playground:
     """A page on which a descent's knobs can be turned. `play` makes one."""
 
     def __init__(self, setup: Setup, position: str) -> None:
-        self._setup, self._position = setup, position
+        self.setup, self._position = setup, position
         self._measure = measure_in(setup.picture.font)
 
     def __repr__(self) -> str:
@@ -70,8 +70,8 @@ class Playground:
             port = whole(0, 65_535).read(port)
         except (ValueError, TypeError):
             raise GdvizError(f"--port takes a number from 0 to 65535, not {port!r:.40}.") from None
-        page = served_page(self._setup, self._first_look, self._position)
-        return PlaygroundServer(page, partial(Session, self._setup, self._measure, _gif), port)
+        page = served_page(self.setup, self._first_look, self._position)
+        return PlaygroundServer(page, partial(Session, self.setup, self._measure, _gif), port)
 
     def save(
         self, path: PathLike, *, runtime: str | None = None, progress: Progress | None = None
@@ -83,13 +83,13 @@ class Playground:
             runtime: The address of a folder that holds Pyodide. Default: its public one.
             progress: Is told how many frames are done, and of how many.
         """
-        file, folder, data = expanded(path), runtime_folder(runtime), self._setup.data
+        file, folder, data = expanded(path), runtime_folder(runtime), self.setup.data
         if file.suffix.lower() != PLAYER:
             raise GdvizError(f"Cannot write {file}: a playground's name ends in {PLAYER}.")
         refuse_unwritable(file, data.inputs if data else ())
         cells = (len(data) + len(data.held_out or ())) * (len(data.features) + 1) if data else 0
         limits.refuse_above(limits.PAGE_CELLS, cells, "cells, in a static page,")
-        setup, trace = _for_publishing(self._setup), run(data, self._setup.settings)
+        setup, trace = _for_publishing(self.setup), run(data, self.setup.settings)
         options = setup.picture
         has_both = not setup.has_own_theme and trace.iterations <= _SHORT_RUN
         scenes = [
@@ -112,8 +112,8 @@ class Playground:
     @cached_property
     def _first_look(self) -> DescentScene:
         """It refuses what cannot be run or drawn, before a page is opened on it."""
-        trace, _ = preview(self._setup.data, self._setup.settings)
-        return self._scene(trace, self._setup.picture)
+        trace, _ = preview(self.setup.data, self.setup.settings)
+        return self._scene(trace, self.setup.picture)
 
     def _scene(self, trace: Trace, options: PictureOptions) -> DescentScene:
         options = replace(options, panels=panels_for([trace], options))

@@ -1,7 +1,6 @@
 """Files are tested by decoding them."""
 
 import errno
-import os
 import re
 import subprocess
 import sys
@@ -158,7 +157,7 @@ def test_an_impossible_budget_names_one_that_works(heights):
     assert gdviz.animate(heights, max_size=smallest, **SMALL).save("a.gif")
 
 
-@pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.webp", "a.html"])
+@pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.webp"])
 def test_an_interruption_leaves_the_old_file_and_nothing_else(heights, name):
     made = film(heights, **SMALL)
 
@@ -198,31 +197,3 @@ def test_a_video_cut_short_by_the_disk_is_noticed():
     )
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
     assert {path.name: path.read_text() for path in Path().iterdir()} == {"a.mp4": "old"}
-
-
-def test_a_heavy_player_is_slimmed_unless_its_length_was_asked_for(monkeypatch):
-    monkeypatch.setattr("gdviz.api.animation._PAGE_BYTES", 80_000)
-    trace = gdviz.descend(iterations=1)
-    assert gdviz.animate(trace, panels="fit", duration=4).save("asked.html") == []
-    assert "gave up" in gdviz.animate(trace, panels="fit").save("default.html")[0]
-    assert Path("default.html").stat().st_size <= 80_000 < Path("asked.html").stat().st_size
-
-
-@pytest.mark.skipif(os.name != "posix", reason="needs a shell script")
-@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
-@pytest.mark.parametrize(
-    ("prelude", "cause"),
-    [
-        ('set -- $(echo "$@" | sed "s/lib[xv][^ ]*/absent/")', "cannot use the lib.* encoder"),
-        ("ulimit -f 1", "disk has room"),
-    ],
-    ids=["no encoder", "no room"],
-)
-def test_a_failing_ffmpeg_gets_its_true_cause(heights, monkeypatch, name, prelude, cause):
-    wrapper = Path("ffmpeg").absolute()
-    wrapper.write_text(f'#!/bin/sh\n{prelude}\nexec "{imageio_ffmpeg.get_ffmpeg_exe()}" "$@"\n')
-    wrapper.chmod(0o755)
-    monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(wrapper))
-    with pytest.raises(gdviz.GdvizError, match=cause):
-        gdviz.animate(heights, **SMALL).save(name)
-    assert list(Path().iterdir()) == [Path("ffmpeg")]

@@ -257,5 +257,5 @@ def test_options_for_words_need_no_picture(cli):
 def test_mathematics_leaves_a_picture_as_it_was_typed(heights):
     text = {"deck.when": r"$t$ = {iteration}", "counter": r"$t$ = {iteration}"}
     scene = gdviz.animate(heights, title=r"Rate $\alpha$", math=True, text=text).scene
-    assert scene.title == r"Rate $\alpha$" and scene.frame_info(0).caption.startswith("$t$ = 0")
+    assert scene.title == r"Rate $\alpha$" and scene.caption(scene.key(0)).startswith("$t$ = 0")
     assert scene.clicks()[0].alt_text.startswith(r"Rate $\alpha$. $t$ = 0")

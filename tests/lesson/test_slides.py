@@ -9,6 +9,7 @@ import pytest
 from pytest import approx
 
 import gdviz
+from gdviz.lesson.scene import SlideState
 from gdviz.lesson.script import script
 from gdviz.text import COMMAND_WORDS
 
@@ -192,8 +193,8 @@ def frames():
     scene, slides = gdviz.explain(trace, fps=3).scene, script(trace, 1, COMMAND_WORDS)
     pictures = [[] for _ in slides]
     for frame in range(scene.length):
-        if (step := scene.frame_info(frame).step) < len(slides):
-            pictures[step].append(Picture(scene.drawing(frame).marks))
+        if isinstance(key := scene.key(frame), SlideState):
+            pictures[key.number].append(Picture(scene.drawing(frame).marks))
     return list(zip(slides, pictures, strict=True))
 
 
@@ -343,7 +344,7 @@ def test_the_bowl_turns_until_its_rings_are_the_contours_of_the_map(frames):
     assert the_map.one("heading").text == "The map" and the_map.axis_names == ("slope", "intercept")
     scene = gdviz.explain(descend(iterations=9)).scene
     last = max(
-        n for n in range(scene.length) if "look straight down" in scene.frame_info(n).caption
+        n for n in range(scene.length) if "look straight down" in scene.caption(scene.key(n))
     )
     turning = next(
         p for n in range(last, 0, -1) if not (p := Picture(scene.drawing(n).marks)).all("level")

@@ -121,7 +121,7 @@ def test_a_standardised_intercept_is_marked_where_it_is_the_lines_height():
 
 @pytest.mark.parametrize(("low", "arrow"), [(1, "↓"), (-9, "↑")])
 def test_a_model_outside_a_fixed_view_is_pointed_to(line, low, arrow):
-    views = {"fit": (Scale(0, 5), Scale(low, low + 8))}
+    views = {0: (Scale(0, 5), Scale(low, low + 8))}
     scene = DescentScene([line], [""], PictureOptions(panels="fit"), measure, views=views)
     picture = Picture(scene.drawing(0).marks)
     assert picture.one("banner").text == f"{arrow} off the chart"

@@ -151,17 +151,17 @@ def test_every_frame_and_its_caption_show_the_iteration_of_its_counter():
     scene = gdviz.animate(gdviz.descend(LINE, lr=0.01, iterations=60), frames=50).scene
     rows, seen = by_hand.descent(60), []
     for frame in range(scene.length):
-        picture, info = Picture(scene.drawing(frame).marks), scene.frame_info(frame)
+        picture, caption = Picture(scene.drawing(frame).marks), scene.caption(scene.key(frame))
         seen.append(row := int(picture.one("counter").text.split()[1]))
         drawn = [np.interp(scene.timeline.moments[frame].time, range(61), each) for each in rows.T]
         assert number(picture.one("loss").text) == to_four_digits(by_hand.loss(*drawn))
-        assert info.step == row
+        assert caption.startswith(f"iteration {row} of")
         if row < 60:
             slope, derivative = rows[row, 0], by_hand.gradient(*rows[row])[0]
             expected = (
                 f"slope {slope:.6g}, derivative {derivative:.6g}, step {derivative / 100:.6g}"
             )
-            assert expected in info.caption
+            assert expected in caption
     assert seen == sorted(seen) and (seen[0], seen[-1]) == (0, 60)
 
 

@@ -49,7 +49,7 @@ def test_axes_map_both_ways(kind):
 
 @pytest.mark.parametrize("panel", ["fit", "parabola", "contour", "loss"])
 def test_a_fixed_view_holds_whatever_the_run(panel):
-    views, options = {panel: (Scale(-1, 5), Scale(-2, 90))}, PictureOptions(panels=panel, frames=30)
+    views, options = {0: (Scale(-1, 5), Scale(-2, 90))}, PictureOptions(panels=panel, frames=30)
     for rate in (0.002, 0.02, 0.05):
         scene = DescentScene([gdviz.descend(LINE, lr=rate)], [""], options, measure, views=views)
         for frame in (0, 15, 29):

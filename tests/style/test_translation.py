@@ -11,7 +11,8 @@ from pypdf import PdfReader
 import gdviz
 from gdviz.api.default_style import default_style
 
-from kinds import KINDS, race_of, shown, trace_of
+from kinds import KINDS, RUNS, race_of, shown, trace_of
+from playing import Student, texts_on
 
 DEFAULTS = tomllib.loads(default_style())["text"]
 CYRILLIC = str.maketrans(
@@ -67,14 +68,32 @@ def test_any_text_may_be_empty_or_far_too_long(kind, filler):
     assert not any("iteration" in text for text in texts)
 
 
-def test_the_players_controls_are_translated(heights):
+def test_the_pages_controls_are_translated(heights):
     text = {key: transliterated(template) + '"<' for key, template in DEFAULTS.items()}
     gdviz.animate(heights, text=text, frames=2).save("a.html")
-    page = Path("a.html").read_text("utf-8")
-    controls = page[page.index('<div id="controls">') : page.index('<pre id="numbers">')]
-    said = re.findall(r'>([^<]+)<|(?:title|label|data-\w+)="([^"]*)"', controls)
-    assert len(said) > 10 and 'lang="ен&quot;&lt;"' in page
-    assert not re.search("[a-zA-Z]", html.unescape("".join(map("".join, said))))
+    gdviz.play(text=text, iterations=1, frames=2).save("b.html")
+    for name, least in (("a.html", 25), ("b.html", 40)):
+        page = Path(name).read_text("utf-8")
+        controls = page[page.index('<nav id="chapters"') : page.index('<script id="data"')]
+        controls = re.sub("<kbd>[GTF]</kbd>", "", controls)
+        said = re.findall(r'>([^<]*[^<\s][^<]*)<|(?:title|label)="([^"]*)"', controls)
+        assert len(said) > least and 'lang="ен&quot;&lt;"' in page
+        assert not re.search("[a-zA-Z]", html.unescape("".join(map("".join, said))))
+
+
+@pytest.mark.parametrize("name", ["line", "slow", "diverging", "boundary", "classifier", "adam"])
+def test_nor_in_what_the_playground_answers(name):
+    data, options, _ = RUNS[name]
+    student = Student(data, **options, **TRANSLATION)
+    answers = [student.answer, student.do(kind="pin", isPinned=True), student.slide("rate", -6)]
+    texts = []
+    for answer in answers:
+        texts += [answer["verdict"]["headline"], answer["verdict"]["detail"], *texts_on(answer)]
+        texts += [each["label"] for each in answer["handles"] + answer["knobs"]]
+        texts += [text for knob in answer["knobs"] for _, text in knob.get("choices", ())]
+        texts += [text for _, text in answer["downloads"]]
+        texts += [(knob.get("mark") or {}).get("text", "") for knob in answer["knobs"]]
+    assert_translated([*texts, answers[0]["timeline"]["has"]])
 
 
 @pytest.mark.parametrize("name", ["rates", "batch sizes", "penalties", "starts"])

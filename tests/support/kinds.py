@@ -100,6 +100,7 @@ def shown(kind, **options):
     scene, texts = picture.scene, {picture.alt_text}
     for frame in range(scene.length):
         texts |= {each.text for each in scene.drawing(frame).marks if isinstance(each, Label)}
-        texts |= set(scene.frame_info(frame)[1:])
+        texts.add(scene.caption(scene.key(frame)))
+    texts |= {chapter.name for chapter in scene.chapters()}
     texts |= {text for click in scene.clicks() for text in click[1:]}
     return texts | ({str(picture)} if kind.startswith("lesson ") else set())

@@ -2,13 +2,18 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
+
+from pages import SCREENS
+from playing import serving
+
+expect.set_options(timeout=30_000)
 
 RUNTIME = Path(__file__).parents[2] / ".venv" / "pyodide"
 
@@ -65,13 +70,50 @@ class RuntimeHandler(SimpleHTTPRequestHandler):
         pass
 
 
+@contextmanager
+def serving_folder(folder):
+    if not RUNTIME.is_dir():
+        missing("Pyodide has not been fetched; run: python scripts/fetch_runtime.py")
+    handler = partial(RuntimeHandler, directory=folder)
+    with serving(ThreadingHTTPServer(("127.0.0.1", 0), handler)) as server:
+        yield f"http://127.0.0.1:{server.server_port}/"
+
+
 @pytest.fixture(scope="session")
 def runtime():
     """The address, ending in a slash, of a stand-in for Pyodide's public distribution."""
-    if not RUNTIME.is_dir():
-        missing("Pyodide has not been fetched; run: python scripts/fetch_runtime.py")
-    handler = partial(RuntimeHandler, directory=RUNTIME)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
+    with serving_folder(RUNTIME) as address:
+        yield address
+
+
+@pytest.fixture
+def site(tmp_path):
+    """Gives the address and the folder of a site with its own Pyodide, less some of its files."""
+    with serving_folder(tmp_path) as address:
+
+        def fill(without="nothing"):
+            for file in set(RUNTIME.iterdir()) - set(RUNTIME.glob(without)):
+                shutil.copy(file, tmp_path)
+            return address, tmp_path
+
+        yield fill
+
+
+@pytest.fixture
+def visit():
+    """Opens pages, closes them afterwards, and fails if a script did."""
+    pages, faults = [], []
+
+    def open_page(browser, address, screen="laptop", **options):
+        pages.append(page := browser.new_page(**SCREENS[screen] | options))
+        page.requests = []
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda request: page.requests.append(request.url))
+        page.goto(address)
+        page.wait_for_selector("body[data-ready]")
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert not faults
