@@ -29,7 +29,6 @@ from gdviz.options.typed import as_arguments, as_typed, changed
 from gdviz.scene.descent import DescentScene
 from gdviz.text import PICTURE_WORDS, styled
 from gdviz.trace import Trace
-from gdviz.web.player import other_size
 from gdviz.web.playground.picture import panels_for, scene_of
 from gdviz.web.playground.session import Session
 from gdviz.web.playground.setup import Setup
@@ -39,6 +38,8 @@ from gdviz.web.server import PlaygroundServer
 
 _FOR_PYTHON, _FOR_A_CELL = 500_000, 12
 """About how many bytes a static page needs besides its player."""
+_ON_A_PHONE = 400, 420
+"""Above the controls."""
 _SHORT_RUN = 300
 """Iterations. The frames of a longer one are stored in one theme only."""
 _NOT_OF_THE_SCREEN = ("at", "max_size")
@@ -95,7 +96,7 @@ class Playground:
         scenes = [
             self._scene(trace, replace(options, theme=theme, size=size))
             for theme in (("light", "dark") if has_both else (options.theme,))
-            for size in (options.size, other_size(options))
+            for size in (options.size, _ON_A_PHONE)
         ]
         content, notes = page_with_notes(
             file,

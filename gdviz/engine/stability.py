@@ -3,10 +3,10 @@
 import numpy as np
 
 from gdviz.arrays import Floats
-from gdviz.engine.optimizers import constants_of
+from gdviz.engine.optimizers import OptimizerState, constants_of, optimizer_of
 from gdviz.engine.plan import Plan
 
-_MOST_DOUBLINGS = 100
+_MOST_DOUBLINGS, _MOST_TAKING_TURNS = 100, 10
 
 
 def safe_margin(plan: Plan) -> float | None:
@@ -50,6 +50,34 @@ def stability_margin(plan: Plan) -> float | None:
         middle = (low + high) / 2
         low, high = (middle, high) if is_stable(middle) else (low, middle)
     return low
+
+
+def divergence_margin(plan: Plan) -> float | None:
+    """The factor by which the rates could grow before every larger one diverges, if it is known.
+
+    With momentum, parameters that take turns have no formula for it. An iteration is still a linear
+    map of the errors and the velocities, so its eigenvalues are tried at many rates.
+    """
+    together = stability_margin(plan.with_settings(update="simultaneous"))
+    if together is None or not plan.settings.is_sequential or plan.settings.is_plain:
+        return together and stability_margin(plan)
+    if (count := int(plan.free.sum())) > _MOST_TAKING_TURNS:
+        return None
+    hessian = _scaled_hessian(plan) * plan.rates[plan.free].max()
+    optimizer, low, high = optimizer_of(plan.settings), together / 1e4, together * 10 * count
+    for _ in range(4):
+        factors = np.geomspace(low, high, 60)
+        maps = np.tile(np.eye(2 * count), (len(factors), 1, 1))
+        for n in range(count):
+            state = OptimizerState(velocity=maps[:, count + n], iterations=1)
+            direction, state = optimizer(hessian[n] @ maps[:, :count], state)
+            maps[:, n] -= factors[:, None] * direction
+            maps[:, count + n] = state.velocity
+        stable = np.flatnonzero(np.abs(np.linalg.eigvals(maps)).max(axis=1) <= 1 + 1e-10)
+        if not len(stable) or stable[-1] == len(factors) - 1:
+            return None
+        low, high = factors[stable[-1] : stable[-1] + 2]
+    return float(low)
 
 
 def _scaled_hessian(plan: Plan) -> Floats:

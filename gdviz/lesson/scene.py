@@ -1,6 +1,6 @@
 """A lesson as an animation: its slides, then the rest of the descent."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -119,14 +119,17 @@ class LessonScene(Scene):
 
     def stops(self) -> list[Stop]:
         """An iteration that is worked through is found at the first slide that is about it."""
-        later = [e._replace(frame=self._slide_frames + e.frame) for e in self._descent.stops()]
+        *passing, end = (
+            e._replace(frame=self._slide_frames + e.frame) for e in self._descent.stops()
+        )
         rows, stops = [slide.visual.row for slide in self._slides], []
-        for number, slide in enumerate(self._slides):
-            row, progress = rows[number], ILLUSTRATIONS[slide.visual.kind].settled(slide, 1)
+        for number, (slide, row) in enumerate(zip(self._slides, rows, strict=True)):
+            kind = slide.visual.kind
+            key = SlideState(number, ILLUSTRATIONS[kind].settled(slide, _FINISHED_AT.get(kind, 1)))
             is_first = rows.index(row) == number and row < self._first_row
-            key = SlideState(number, progress)
-            stops.append(Stop(self._first_frame(number + 1), key, row if is_first else None))
-        return stops + later
+            frame = bisect_right(range(self._slide_frames), key, key=self._state)
+            stops.append(Stop(frame, key, row if is_first else None))
+        return [*stops, *(each._replace(is_minor=True) for each in passing), end]
 
     def chapters(self) -> list[Chapter]:
         groups = groupby(range(len(self._slides)), lambda number: self._slides[number].chapter)

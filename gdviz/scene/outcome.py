@@ -108,4 +108,6 @@ def _how_good(trace: Trace, words: Words) -> Iterator[str]:
         final -= float(problem.penalty_at(trace.values[-1]))
         explained = 1 - final * problem.divisor() / (len(data) * data.y.var())
         if explained >= 0:
-            yield words("ending.explained", percent=int(100 * explained + 1e-6), target=data.target)
+            yield words(
+                "ending.explained", percent=int(100 * explained + 0.005), target=data.target
+            )

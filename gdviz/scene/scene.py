@@ -16,6 +16,8 @@ class Stop(NamedTuple):
     """The number of frames that come before it."""
     key: Hashable
     iteration: int | None = None
+    is_minor: bool = False
+    """Whether a presenter's remote passes over it."""
 
 
 class Chapter(NamedTuple):

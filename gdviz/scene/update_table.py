@@ -57,7 +57,7 @@ class UpdateTable:
         trace, count = self._trace, len(self._trace.parameters)
         return [
             self._words(
-                "readout.caption",
+                "readout.caption.scaled" if trace.settings.is_scaled else "readout.caption",
                 parameter=with_meaning(trace, n, self._words)[0],
                 value=self._words.typed(trace.values[row, n], 6),
                 derivative=self._words.typed(trace.derivatives[row, n], 6),

@@ -26,6 +26,7 @@ def page(scene: Scene, name: str, data: Mapping[str, Any], frames: Sequence[str]
     is_player = name == "player"
     return Template(_asset("page.html")).substitute(
         fields,
+        name=name,
         title=html.escape(scene.title),
         description=html.escape(scene.description),
         background=theme.background,

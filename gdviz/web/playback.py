@@ -19,25 +19,27 @@ class Playback(NamedTuple):
 def playback(scene: Scene, stops: list[Stop], *, loops: bool, frame_gap: int = 1) -> Playback:
     """A stop is an entry that takes no time. Only one frame in `frame_gap` is kept."""
     chapters = scene.chapters()
-    # A stop ends a scene, so the next must not open on a frame that is left over.
-    firsts = {each.frame for each in chapters} | {e.frame for e in stops if e.iteration is None}
+    # Or what follows a slide would open on a frame that is left over from it.
+    firsts = {each.frame for each in chapters} | {
+        e.frame for e in stops if chapters and not e.is_minor
+    }
     kept = {*range(0, scene.length, frame_gap), *firsts, scene.length - 1} - {scene.length}
-    events: list[tuple[int, bool, Hashable, int | None]]
-    events = [(frame, True, scene.key(frame), None) for frame in kept]
-    events += [(stop.frame, False, stop.key, stop.iteration) for stop in stops]
     frames: dict[Hashable, int] = {}
     entries: list[tuple[float, int]] = []
-    stopped: list[dict[str, int | None]] = []
+    stopped: list[dict[str, Any]] = []
     entry_at = {}
-    for frame, is_played, key, iteration in sorted(events, key=lambda event: event[:2]):
-        number = frames.setdefault(key, len(frames))
+    # The sort is stable, so a stop comes before the frame that follows it.
+    events = [*((stop.frame, stop) for stop in stops), *((frame, None) for frame in kept)]
+    for frame, stop in sorted(events, key=lambda event: event[0]):
+        number = frames.setdefault(stop.key if stop else scene.key(frame), len(frames))
         follows_stop = bool(stopped) and stopped[-1]["entry"] == len(entries) - 1
-        if not entries or entries[-1][1] != number or (is_played and follows_stop):
+        if not entries or entries[-1][1] != number or follows_stop:
             entries.append((round(frame / scene.fps, 3), number))
-        if is_played:
-            entry_at[frame] = len(entries) - 1
+        if stop:
+            about = {"iteration": stop.iteration, "isMinor": stop.is_minor}
+            stopped.append({"entry": len(entries) - 1, **about})
         else:
-            stopped.append({"entry": len(entries) - 1, "iteration": iteration})
+            entry_at[frame] = len(entries) - 1
     timeline = {
         "seconds": round(scene.length / scene.fps, 3),
         "loops": loops and scene.loops,

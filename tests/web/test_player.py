@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -50,7 +49,7 @@ def expect_held(page, number):
     """A step has come to rest when the box shows its iteration."""
     expect(page.locator("#iteration")).to_have_attribute("placeholder", str(number))
     expect_iteration(page, number)
-    assert not is_playing(page)
+    expect(page.locator("#play")).to_have_text("Play", use_inner_text=True)
 
 
 def test_an_iteration_is_reached_by_address_box_and_steps_and_survives_a_reload(
@@ -150,14 +149,37 @@ def test_a_lesson_has_chapters_whose_steps_finish_and_it_stays_at_its_end(browse
     page.click("#chapters button:text('The chain rule')")
     expect(page.locator("#numbers")).to_contain_text("chain rule multiplies")
     page.click("#chapters button:text('Repeat')")
-    for key in "++":
+    expect(page.locator("#play")).to_have_text("Play", use_inner_text=True)
+    for key in ("+", "+", "ArrowRight"):
         page.keyboard.press(key)
     expect_held(page, 1)
-    page.wait_for_timeout(300)
-    page.keyboard.press(" ")
-    expect(page.locator("#time")).to_have_text("0:20 / 0:20")
-    expect(page.locator("#play")).to_have_text("Play", use_inner_text=True)
-    expect_iteration(page, 5)
+    for key in ("PageDown", "PageUp", " "):
+        page.keyboard.press(key)
+        if key == "PageUp":
+            expect(page.locator("#numbers")).not_to_contain_text("of 5")
+        else:
+            expect_held(page, 5)
+    assert page.inner_text("#time") == "0:20 / 0:20"
+
+
+@pytest.mark.parametrize(
+    ("typed", "number", "is_missed"),
+    [
+        ("５７", 57, False),
+        ("1e2", 100, False),
+        ("5.7", 6, True),
+        ("1,000", 131, True),
+        ("x", 9, True),
+    ],
+)
+def test_the_box_reads_a_number_as_it_is_meant(chromium, visit, usual, typed, number, is_missed):
+    page = visit(chromium, f"{usual}#iteration=8")
+    for key in ("g", "ArrowRight"):
+        page.keyboard.press(key)
+    expect_held(page, 9)
+    page.keyboard.type(f"{typed}\n")
+    expect_held(page, number)
+    assert page.locator("#has").is_visible() == is_missed
 
 
 @pytest.mark.parametrize("screen", SCREENS)
@@ -214,7 +236,6 @@ def test_the_painter_agrees_with_the_png(browser, visit, name):
     for at in (2, 3):
         PICTURES[name](size="1440x810", at=at).save(f"{at}.png")
     same, other = (differences(on_canvas(page), Image.open(f"{at}.png")) for at in (2, 3))
-    print(name, same.max(), same.mean(), np.mean(same > 30), other.max())
     assert same.max() < 60 < other.max() and same.mean() < 1
 
 

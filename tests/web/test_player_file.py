@@ -73,8 +73,9 @@ def test_a_lesson_reaches_the_iterations_that_it_works_through_and_does_not_loop
 
 def test_the_text_says_that_a_scaled_value_is_one():
     scene = gdviz.animate(gdviz.descend(LINE, scale="standard")).scene
-    names = [line.split(",")[0] for line in scene.caption(scene.key(0)).splitlines()[1:3]]
-    assert all(re.search("standard|mean", name) for name in names)
+    _, slope, intercept, *_ = scene.caption(scene.key(0)).splitlines()
+    assert slope.startswith("slope, per standard deviation: 0,")
+    assert intercept.startswith("intercept, at the mean x: 0,")
 
 
 def test_points_come_back_from_their_encoding_with_each_lift_of_the_pen(heights):
@@ -101,10 +102,10 @@ def test_a_simplified_curve_stays_on_the_curve(heights):
 
 def test_a_heavy_player_is_slimmed_but_keeps_every_iteration(monkeypatch):
     trace, options = gdviz.descend(example="xor", iterations=12), {"panels": "fit"}
-    monkeypatch.setattr("gdviz.api.pages._USUAL_BUDGET", 110_000)
+    monkeypatch.setattr("gdviz.api.pages._USUAL_BUDGET", 150_000)
     assert gdviz.animate(trace, fps=24, **options).save("asked.html") == []
     gdviz.animate(trace, **options).save("usual.html")
-    assert Path("usual.html").stat().st_size <= 110_000 < Path("asked.html").stat().st_size
+    assert Path("usual.html").stat().st_size <= 150_000 < Path("asked.html").stat().st_size
     monkeypatch.setattr("gdviz.api.pages._USUAL_BUDGET", 1000)
     (note,) = gdviz.animate(trace, **options).save("over.html")
     assert "--max-size keeps fewer" in note

@@ -61,6 +61,8 @@ def test_the_path_follows_the_slider_before_it_is_let_go(chromium, visit, served
     page.mouse.up()
     assert settings_of(page) == {"lr_slope": ["0.1"], "lr_intercept": ["1"]}
     assert page.text_content("#command") == "gdviz animate --lr-slope 0.1 --lr-intercept 1"
+    page.keyboard.press("Home")
+    expect(page.locator("#numbers")).to_contain_text("iteration 0 of")
     page.reload()
     expect(settled(page).locator("#headline")).to_contain_text("Diverged")
     page.click("#reset")
@@ -79,7 +81,7 @@ def test_the_mark_is_where_runs_begin_to_diverge(chromium, visit, served):
         page.click("#reset")
         expect(page.locator("#headline")).to_contain_text("131")
         page.mouse.click(x + beside, y)
-        expect(page.locator("#headline")).to_have_text(re.compile(f"{outcome} after (?!131)"))
+        expect(page.locator("#headline")).to_have_text(re.compile(f"{outcome}.* after (?!131)"))
 
 
 def test_moves_that_are_overtaken_are_never_sent(chromium, visit, served):
@@ -113,14 +115,16 @@ def test_the_start_and_the_samples_follow_the_mouse(chromium, visit, served):
     page.click("#remove")
     expect(page.locator(SAMPLES)).to_have_count(3)
     assert settings_of(page)["samples"] == [";".join(f"{x:g},{y:g}" for x, y in data[:3])]
+    page.keyboard.press("Control+z")
+    expect(page.locator(SAMPLES)).to_have_count(4)
 
 
 def test_touch_drags_the_start_and_the_slider_on_a_phone(chromium, visit, served):
     page = settled(visit(chromium, served, "phone"))
     session = page.context.new_cdp_session(page)
 
-    def touch_and_drag(x, y, right):
-        points = [[{"x": x + right * n / 4, "y": y}] for n in range(5)]
+    def touch_and_drag(x, y, right, down=0):
+        points = [[{"x": x + right * n / 4, "y": y + down * n / 4}] for n in range(5)]
         for kind, at in zip(["Start", *["Move"] * 4, "End"], [*points, []], strict=True):
             session.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": at})
 
@@ -130,6 +134,11 @@ def test_touch_drags_the_start_and_the_slider_on_a_phone(chromium, visit, served
     assert settings_of(page) and middle(page.locator(START))[0] == approx(x + 80, abs=3)
     touch_and_drag(*middle(page.locator(RATE)), 100)
     page.wait_for_url(re.compile("lr_slope="))
+    before, (x, y) = settings_of(page), middle(page.locator(RATE))
+    touch_and_drag(x - 100, y, 0, -100)
+    expect(page.locator("aside")).not_to_have_js_property("scrollTop", 0)
+    page.wait_for_timeout(1000)
+    assert settings_of(page) == before
 
 
 def test_everything_works_from_the_keyboard(chromium, visit, served):
@@ -161,7 +170,7 @@ def test_the_run_is_played_and_stepped_as_in_the_player(chromium, visit, served)
     assert settings_of(page) == {"lr": ["0.02"], "iteration": ["6"]}
     page.click("#theme")
     page.wait_for_url(re.compile("theme=dark&iteration=6"))
-    page.wait_for_function("document.documentElement.style.colorScheme === 'dark'")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
     expect(page.locator("#numbers")).to_contain_text("iteration 6 of")
     page.select_option("[data-knob=optimizer] select", "momentum")
     page.keyboard.press(" ")

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,7 @@ def test_the_rates_slider_is_on_a_log_scale_with_the_true_limit_marked():
     student = Student(LINE, lr=0.01)
     knob = student.knob("rate")
     assert knob["value"] == approx(-2) and 10 ** knob["mark"]["value"] == approx(LIMIT)
-    assert knob["min"] < -5 and knob["max"] > knob["mark"]["value"] + 0.2
+    assert knob["min"] <= -5 and knob["max"] > knob["mark"]["value"] + 0.2
     for rate, status in ((0.024, "converged"), (0.026, "diverged")):
         assert (rate < LIMIT) == (status == "converged")
         student.slide("rate", np.log10(rate) + 0.001)
@@ -47,6 +48,37 @@ def test_the_limit_follows_the_samples_and_is_not_claimed_for_adam():
     assert 10 ** student.knob("rate")["mark"]["value"] == approx(limit)
     student.choose("optimizer", "adam")
     assert student.knob("rate")["mark"] is None
+
+
+@pytest.mark.parametrize("optimizer", ["momentum", "nesterov"])
+def test_momentum_that_takes_turns_gets_a_rate_that_works_and_a_true_limit(optimizer):
+    student = Student()
+    assert student.choose("optimizer", optimizer)["verdict"]["status"] == "converged"
+    limit = 10 ** student.knob("rate")["mark"]["value"]
+    for factor in (0.98, 1.02):
+        rates = {"lr_slope": factor * limit, "lr_intercept": 10 * factor * limit}
+        loss = gdviz.descend(optimizer=optimizer, iterations=6000, **rates).loss
+        assert (loss[-100:].max() > loss[0]) == (factor > 1)
+
+
+def test_a_rate_is_kept_if_it_suits_the_next_optimizer_and_a_round_trip_changes_nothing():
+    student = Student(LINE, lr=0.01)
+    assert student.choose("optimizer", "momentum")["address"] == "optimizer=momentum"
+    student = Student()
+    student.choose("optimizer", "adam")
+    assert student.choose("optimizer", "gd")["command"] == "gdviz animate"
+
+
+def test_the_length_can_be_set_as_the_advice_has_it():
+    student = Student(LINE, lr=1e-4)
+    assert (
+        student.do(kind="type", knob="max_iterations", value="1,200")["address"]
+        == "max_iterations=1200"
+    )
+    student = Student(LINE, lr=1e-4, batch_size=2, epochs=2)
+    assert student.knob("iterations")["text"] == "6"
+    student.slide("iterations", 1.5)
+    assert len(student.trace()["steps"]) == 32
 
 
 def test_two_rates_keep_their_ratio_and_a_rate_can_be_typed():
@@ -100,7 +132,7 @@ def test_samples_are_moved_added_and_removed():
 
 def test_a_label_stays_one_of_the_two():
     student = Student({"size": X, "passed": PASSED}, model="logistic")
-    left, top, right, bottom = student.answer["areas"]["sample"]
+    left, top, _, bottom = student.answer["areas"]["sample"]
     student.do(kind="sample", index=0, point=[left + 20, 0.7 * top + 0.3 * bottom])
     assert [row[1] for row in student.trace()["data"]] == [1, *PASSED[1:]]
     student = Student(TWO_LABELS, model="logistic", iterations=9)
@@ -120,7 +152,7 @@ def test_large_data_has_no_samples_to_drag():
 def test_the_axes_hold_still_during_a_drag(options, is_pinned):
     student = Student(**options, max_iterations=400)
     student.do(kind="pin", isPinned=is_pinned)
-    areas, (left, top, right, bottom) = student.answer["areas"], student.answer["areas"]["sample"]
+    areas, (_, top, right, bottom) = student.answer["areas"], student.answer["areas"]["sample"]
     moves = [student.slide("rate", position) for position in (-6, -3, -1.5, 1)]
     moves += [student.drag(kind="sample", index=0, point=[right, y]) for y in (top, bottom)]
     moves += [student.drag(kind="start", point=[x, 200]) for x in (0, 2000)]
@@ -183,7 +215,12 @@ def test_a_pinned_run_stays_beside_the_next_until_a_reset():
 def test_the_knobs_suit_the_model_and_every_choice_works(data, options, names):
     options = {"iterations": 9} | options
     student = Student(data, **options)
-    assert [e["name"] for e in student.answer["knobs"]] == ["rate", "optimizer", *names.split()]
+    assert [e["name"] for e in student.answer["knobs"]] == [
+        "rate",
+        "optimizer",
+        *names.split(),
+        "iterations",
+    ]
     for knob in student.answer["knobs"]:
         for value, _ in knob.get("choices", ())[-3:]:
             assert student.choose(knob["name"], value)["refusal"] is None
@@ -263,7 +300,7 @@ def test_the_command_and_the_address_both_give_the_run_on_the_screen(cli, name):
     if not traces:
         assert last[0] == "animate"
         picture = {"--theme", "--notation", "--panels"}
-        kept = [e for before, e in zip(last, last[1:], strict=False) if not picture & {before, e}]
+        kept = [e for before, e in pairwise(last) if not picture & {before, e}]
         cli(["trace", *kept, "-o", "current.json"])
     again = json.loads(Path("current.json").read_text("utf-8"))
     assert all(again[each] == shown[each] for each in ("data", "values", "status"))

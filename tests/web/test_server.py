@@ -61,9 +61,10 @@ def test_a_wrong_secret_host_or_origin_is_refused(server, body):
 def test_an_oversized_or_damaged_request_is_refused_and_it_goes_on(server, capfd):
     for length, status in (("200001", 413), ("9" * 5000, 413), ("-1", 411), ("²", 411)):
         assert send(server.address, b"", **{"Content-Length": length})[0] == status
-    for body in (b"{", b"[]", b"[" * 99_999, {}, FINISH | {"size": "x"}, FINISH | {"address": 1}):
+    for body in (b"{", b"[]", b"[" * 99_999, {}, FINISH | {"address": 1}):
         status, content = send(server.address, body)
         assert status == 400 or "error" in json.loads(content)
+    assert json.loads(send(server.address, FINISH | {"size": "x"})[1])["refusal"]
     assert send(server.address, FINISH)[0] == 200 and not capfd.readouterr().err
 
 
@@ -127,9 +128,9 @@ def test_what_cannot_be_played_is_refused_before_anything_starts(cli, server, li
 
 def test_a_static_page_holds_only_the_columns_in_use_and_no_path(cli):
     Path("secret-folder").mkdir()
-    rows = "".join(f"secret{n},{n},{n * n + 0.25},98765{n}\n" for n in range(1, 6))
-    for name in ("secret-data.csv", "secret-more.csv"):
-        Path("secret-folder", name).write_text("secret name,area,rent,secret pay\n" + rows)
+    rows = [f"secret{n},{n},{n * n + 0.25},98765{n}\n" for n in range(1, 9)]
+    for name, own in (("secret-data.csv", rows[:5]), ("secret-more.csv", rows[5:])):
+        Path("secret-folder", name).write_text("".join(["name,area,rent,secret pay\n", *own]))
     Path("secret-folder/course.toml").write_text('notation = "wb"')
     line = (
         "play secret-folder/secret-data.csv --x area --y rent --iterations 2 --frames 2 --style "

@@ -194,6 +194,7 @@ WORDS = {
     "readout.some": "{shown} of {total} shown",
     "readout.scaled": "standardised",
     "readout.caption": "{parameter} {value}, derivative {derivative}, step {step}",
+    "readout.caption.scaled": "{parameter}: {value}, derivative {derivative}, step {step}",
     "ending.unseen": "{outcome}: the steps are too small to see",
     "ending.least": "The lowest possible {loss} is {least}.",
     "ending.at-least": "That is the lowest possible {loss}.",

@@ -1,6 +1,8 @@
 // The player's buttons and keys.
 import { byId } from "./page.js";
 
+const FOCUS_FOLLOWS_MS = 500;
+const THOUSANDS = /[\s,.](?=\d{3}\b)/g;
 const ARROWS = /^(Arrow|Home|End)/;
 
 export function connectControls(player) {
@@ -27,18 +29,23 @@ export function connectControls(player) {
   byId("text").onclick = toggleText;
   byId("full-screen").onclick = toggleFullScreen;
   byId("full-screen").hidden = !document.fullscreenEnabled;
-  byId("iteration").onchange = ({ target }) => {
-    const digits = target.value.replace(/\D/g, "");
-    if (digits) command("goTo", Number(digits))();
+  const goToTyped = ({ target }) => {
+    const text = target.value.normalize("NFKC").replace(THOUSANDS, "").trim();
     target.value = "";
     target.blur();
+    if (text) command("goTo", Number(text))();
+  };
+  byId("iteration").onchange = goToTyped;
+  byId("iteration").onkeydown = (event) => {
+    if (event.key === "Escape") event.target.value = "";
+    if (["Enter", "Escape"].includes(event.key)) goToTyped(event);
   };
   listenToKeys({
     " ": command("toggle"),
     ArrowLeft: command("back"),
-    PageUp: command("back"),
+    PageUp: command("back", true),
     ArrowRight: command("forward"),
-    PageDown: command("forward"),
+    PageDown: command("forward", true),
     Home: command("toStart"),
     End: command("toEnd"),
     "+": changeSpeed(1),
@@ -51,26 +58,47 @@ export function connectControls(player) {
 }
 
 function listenToKeys(actions) {
-  // A control that was only clicked must not take the presenter's keys. One reached by Tab may.
-  const { classList } = document.body;
-  const isByTab = () => classList.contains("by-tab");
-  document.addEventListener("pointerdown", () => classList.remove("by-tab"));
+  watchHowFocusComes();
   const isNative = ({ target, key }) => {
     if (key.startsWith("Page") || target.id === "scrubber") return false;
-    if (target.type === "text") return true;
+    if (target.type === "text") return target.id !== "iteration" || target.value !== "";
+    if (wasClicked()) return false;
     if (target.type === "range") return ARROWS.test(key);
-    return (
-      isByTab() && (target.matches("select") || (key === " " && target.matches("button,summary")))
-    );
+    return target.matches("select") || (key === " " && target.matches("button,summary"));
   };
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Tab") classList.add("by-tab");
     const action = actions[event.key] ?? actions[event.key.toLowerCase()];
     const isShortcut = event.ctrlKey || event.metaKey || event.altKey;
     if (!action || isShortcut || event.defaultPrevented || isNative(event)) return;
     event.preventDefault();
     // Firefox opens a menu or presses a button whatever is prevented, as long as it has the focus.
-    if (!isByTab() && event.target.matches("select,button,summary")) event.target.blur();
+    if (wasClicked() && event.target.matches("select,button,summary")) event.target.blur();
     action();
+  });
+}
+
+/** A control that was only clicked must not take the presenter's keys. One reached by Tab may. */
+export function wasClicked() {
+  return document.body.classList.contains("clicked");
+}
+
+function watchHowFocusComes() {
+  const { classList } = document.body;
+  let pointedAt = -Infinity;
+  for (const kind of ["pointerdown", "pointerup"]) {
+    document.addEventListener(
+      kind,
+      ({ timeStamp }) => {
+        pointedAt = timeStamp;
+        classList.add("clicked");
+      },
+      { capture: true },
+    );
+  }
+  document.addEventListener("keydown", () => {
+    pointedAt = -Infinity;
+  });
+  document.addEventListener("focusin", ({ timeStamp }) => {
+    if (timeStamp > pointedAt + FOCUS_FOLLOWS_MS) classList.remove("clicked");
   });
 }

@@ -1,4 +1,5 @@
 // Dragging the start and the samples, by pointer or by keys. Points are in design pixels.
+import { wasClicked } from "./controls.js";
 import { byId } from "./page.js";
 
 const REACH = { mouse: 14, pen: 18, touch: 26 };
@@ -7,6 +8,7 @@ const KEY_STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Ar
 const KEY_STEP = 4;
 const LONG_KEY_STEP = 20;
 const RELEASE_MS = 700;
+const GOLDEN_ANGLE = 2.4;
 const RING = 18;
 const ALWAYS_RINGED = 12;
 
@@ -33,7 +35,16 @@ export class Handles {
     layer.addEventListener("focusin", ({ target }) => this.#select(this.#handleOf(target).index));
     byId("add").onclick = () => {
       const [left, top, right, bottom] = this.#areas.sample;
-      this.#add([(left + right) / 2, (top + bottom) / 2]);
+      // Each in a place of its own, round the middle.
+      const turn = GOLDEN_ANGLE * this.#handles.length;
+      const aside = [Math.cos(turn) * (right - left), Math.sin(turn) * (bottom - top)];
+      const middle = [(left + right) / 2, (top + bottom) / 2];
+      this.#add(
+        shifted(
+          middle,
+          aside.map((each) => each / 5),
+        ),
+      );
     };
     byId("remove").onclick = () => this.#remove(this.#selected);
   }
@@ -132,7 +143,7 @@ export class Handles {
       this.#remove(handle.index);
     }
     // After a drag the arrows step through the run, as they do anywhere else.
-    if (!step || !document.body.classList.contains("by-tab")) return;
+    if (!step || wasClicked()) return;
     event.preventDefault();
     const from = this.#keyed?.target === event.target ? this.#keyed.point : handle.point;
     const length = event.shiftKey ? LONG_KEY_STEP : KEY_STEP;

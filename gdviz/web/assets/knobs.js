@@ -1,6 +1,7 @@
 // The sliders and menus that `web/playground/knobs.py` describes.
 import { byId } from "./page.js";
 
+const LEAST_SLIDE = 8;
 const AFTER_A_KEY_MS = 700;
 
 export class Knobs {
@@ -49,23 +50,41 @@ export class Knobs {
     const [box, slider] = element.querySelectorAll("input");
     let isPressed = false;
     let timer;
-    const release = () => {
-      isPressed = false;
-      if (this.#active === slider) this.#active = undefined;
-      this.#requests.release();
-    };
-    slider.onpointerdown = () => {
-      isPressed = true;
-    };
-    slider.onpointerup = release;
-    slider.onpointercancel = release;
-    slider.onblur = release;
-    slider.oninput = () => {
+    /** A finger that has not yet moved along the slider, and may only mean to scroll the panel. */
+    let touch;
+    const slide = () => {
       this.#active = slider;
       this.#requests.act({ kind: "slide", knob, value: slider.valueAsNumber }, true);
       clearTimeout(timer);
       if (!isPressed) timer = setTimeout(release, AFTER_A_KEY_MS);
     };
+    const confirmTouch = () => {
+      if (touch && slider.value !== touch.value) slide();
+      touch = undefined;
+    };
+    const release = () => {
+      isPressed = false;
+      if (this.#active === slider) this.#active = undefined;
+      this.#requests.release();
+    };
+    slider.onpointerdown = ({ pointerType, clientX }) => {
+      isPressed = true;
+      touch = pointerType === "touch" ? { x: clientX, value: slider.value } : undefined;
+    };
+    slider.onpointermove = ({ clientX }) => {
+      if (touch && Math.abs(clientX - touch.x) > LEAST_SLIDE) confirmTouch();
+    };
+    slider.onpointerup = () => {
+      confirmTouch();
+      release();
+    };
+    slider.onpointercancel = () => {
+      if (touch) slider.value = touch.value;
+      touch = undefined;
+      release();
+    };
+    slider.onblur = release;
+    slider.oninput = () => touch || slide();
     box.onchange = () => {
       this.#requests.act({ kind: "type", knob, value: box.value });
       box.blur();

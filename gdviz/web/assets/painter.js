@@ -21,7 +21,7 @@ export class Painter {
     const context = this.#context;
     this.#scale = devicePixelRatio * fittingScale(sheet, room);
     for (const side of ["width", "height"]) {
-      const pixels = Math.max(1, Math.round(sheet[side] * this.#scale));
+      const pixels = Math.max(1, Math.floor(sheet[side] * this.#scale + 0.01));
       if (canvas[side] !== pixels) canvas[side] = pixels;
       canvas.style[side] = `${pixels / devicePixelRatio}px`;
     }

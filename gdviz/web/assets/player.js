@@ -1,7 +1,9 @@
 // Plays, steps and scrubs through a timeline that `web/playback.py` has made.
 import { byId, readAddress, writeAddress } from "./page.js";
 
+// In seconds.
 const LONGEST_TICK = 0.25;
+const NOTICEABLE = 0.5;
 
 const prefersStill = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -79,19 +81,22 @@ export class Player {
   }
 
   /** Plays to the next finished state, and holds it. */
-  forward() {
-    const from = this.#goal ?? (this.#isPlaying ? undefined : this.#stop);
-    const { stops } = this.#timeline;
-    const goal = stops.find((stop) => stop.entry > (from?.entry ?? this.#entry - 1));
+  forward(isByRemote = false) {
+    const { stops, chapters } = this.#timeline;
+    // As in any slide show, a press during a slide finishes that slide.
+    if (this.#goal && chapters.length && !this.#goal.isMinor) return this.#holdAt(this.#goal);
+    const from = this.#goal ?? this.#stop;
+    const isAhead = (stop) => stop.entry > (from?.entry ?? this.#entry - 1);
+    const goal = stops.find((stop) => isAhead(stop) && !(isByRemote && stop.isMinor));
     if (!goal || prefersStill()) return this.#holdAt(goal ?? stops.at(-1));
     this.#setPlaying(false);
     if (from) this.#showEntry(from.entry);
     this.#playTo(goal);
   }
 
-  back() {
+  back(isByRemote = false) {
     const before = this.#goal?.entry ?? Math.min(this.#stop?.entry ?? Infinity, this.#entry);
-    const { stops } = this.#timeline;
+    const stops = this.#timeline.stops.filter((stop) => !(isByRemote && stop.isMinor));
     this.#holdAt(stops.findLast((stop) => stop.entry < before) ?? stops[0]);
   }
 
@@ -113,6 +118,7 @@ export class Player {
 
   /** Or to the nearest that the page has, saying which those are. */
   goTo(iteration) {
+    if (Number.isNaN(iteration)) return byId("has").classList.add("missed");
     const miss = (stop) => Math.abs(stop.iteration - Math.min(iteration, 1e15));
     const stops = this.#timeline.stops.filter((stop) => stop.iteration !== null);
     const nearest = stops.reduce((best, stop) => (miss(stop) < miss(best) ? stop : best));
@@ -186,6 +192,8 @@ export class Player {
     // The pause that follows a finished state is over as soon as a step is asked for.
     const next = Math.min(this.#entry + 1, goal.entry);
     this.#seconds = this.#timeline.entries[next][0];
+    const length = this.#timeline.entries[goal.entry][0] - this.#seconds;
+    byId("play").dataset.isPlaying = length > NOTICEABLE;
     this.#advance(0);
     this.#startClock();
   }
@@ -237,7 +245,7 @@ export class Player {
     byId("scrubber").value = time;
     byId("time").textContent = `${asClock(time)} / ${asClock(seconds)}`;
     const reached = this.#stop ?? stops.findLast((stop) => stop.entry <= entry) ?? stops[0];
-    byId("iteration").placeholder = reached.iteration ?? "";
+    byId("iteration").placeholder = reached.iteration ?? "#";
     const chapter = chapters.findLastIndex((each) => each.entry <= entry);
     [...byId("chapters").children].forEach((button, n) => {
       if (n === chapter && button.ariaCurrent !== "true") centre(button);
@@ -249,6 +257,7 @@ export class Player {
 /** In its own row. `scrollIntoView` would also scroll a page that holds the player in a frame. */
 function centre(button) {
   const row = button.parentElement;
+  row.scrollTop = button.offsetTop - (row.clientHeight - button.offsetHeight) / 2;
   row.scrollLeft = button.offsetLeft - (row.clientWidth - button.offsetWidth) / 2;
 }
 

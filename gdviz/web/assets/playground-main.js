@@ -22,6 +22,8 @@ const requests = new Requests(backend, readAddress().settings, view, show);
 const knobs = new Knobs(requests);
 const handles = new Handles(requests);
 
+/** The settings at each rest, for Ctrl-Z. */
+const earlier = [];
 let size;
 /** The run that the player has, and its settings. */
 let live;
@@ -55,6 +57,7 @@ function show(answer, action, isSettled) {
   byId("pin").textContent = words[`playground.${answer.isPinned ? "unpin" : "pin"}`];
   byId("theme").dataset.isDark = answer.frame.sheet.isDark;
   byId("settings").disabled = false;
+  if (isSettled && answer.address !== earlier.at(-1)) earlier.push(answer.address);
   document.body.dataset.state = isSettled ? "settled" : "working";
 }
 
@@ -130,6 +133,15 @@ function followSettings() {
   requests.redo();
 }
 
+function undo(event) {
+  const isUndo = event.key === "z" && (event.ctrlKey || event.metaKey);
+  if (!isUndo || event.target.type === "text" || earlier.length < 2) return;
+  event.preventDefault();
+  earlier.pop();
+  writeAddress({ settings: earlier.at(-1), position: "" });
+  followSettings();
+}
+
 function connectPlayground() {
   const onClick = (id, action) => {
     byId(id).onclick = () => requests.act(action(byId(id)));
@@ -140,6 +152,7 @@ function connectPlayground() {
   onClick("theme", (button) => ({ kind: "theme", isDark: button.dataset.isDark !== "true" }));
   connectCopying(words, tell);
   addEventListener("hashchange", followSettings);
+  addEventListener("keydown", undo);
   darkSystem.onchange = () => requests.redo();
   let timer;
   new ResizeObserver(() => {
@@ -154,7 +167,7 @@ backend.onlost = giveUp;
 if (stored) {
   screen.isDark = data.hasOwnTheme ? undefined : darkSystem.matches;
   player.open(stored, requests.address ? "" : opening);
-  tell(words["playground.loading"], "progress");
+  tell(words[`playground.loading${requests.address ? ".link" : ""}`], "progress");
 }
 try {
   await backend.start(words);

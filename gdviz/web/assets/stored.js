@@ -31,9 +31,9 @@ export class StoredFrames {
   async frame(number, room, isDark) {
     const { sheets, captions } = this.#stored;
     const themed = sheets.filter((sheet) => sheet.isDark === isDark);
-    const sheet = (themed.length ? themed : sheets).reduce((best, each) =>
-      fittingScale(each, room) > fittingScale(best, room) ? each : best,
-    );
+    const area = (sheet) => sheet.width * sheet.height * fittingScale(sheet, room) ** 2;
+    const offered = themed.length ? themed : sheets;
+    const sheet = offered.reduce((best, each) => (area(each) > area(best) ? each : best));
     const place = sheets.indexOf(sheet);
     this.#opened[place] ??= unpacked(this.#packed[place]).then((line) => [line, line(-1)]);
     const [line, shared] = await this.#opened[place];

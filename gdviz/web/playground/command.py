@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from gdviz.data import Dataset
@@ -14,13 +14,13 @@ from gdviz.text.tables import as_cell, as_csv
 from gdviz.web.playground.state import State
 
 DATA_FILE, HELD_OUT_FILE = "playground-data.csv", "playground-held-out.csv"
-_TRACE_FILES = "current.json", "pinned.json"
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_TRACE_FILES = "pinned.json", "current.json"
+_EPOCH = datetime(1970, 1, 1)
 
 
 def command(state: State, picture: Mapping[str, Typed]) -> tuple[str, bool]:
     """With whether it reads the downloaded data. Two runs take a line each, and one to draw."""
-    runs = [_arguments(state, each) for each in (state.settings, state.pinned) if each]
+    runs = [_arguments(state, each) for each in state.runs]
     lines = [["animate", *runs[0], *as_arguments(picture)]]
     if len(runs) > 1:
         lines = [["trace", *run, "-o", file] for run, file in zip(runs, _TRACE_FILES, strict=True)]
@@ -77,14 +77,17 @@ def as_table(data: Dataset) -> str:
         if name in labels:
             return _label(labels[name][int(value)])
         if name in data.dates:
-            moment = (_EPOCH + timedelta(days=value)).replace(tzinfo=None)
-            return moment.isoformat(" ").removesuffix(" 00:00:00")
+            return as_date(value)
         return value
 
     names = (*data.features, data.target)
     columns = zip(names, [*data.x.T.tolist(), data.y.tolist()], strict=True)
     cells = ([cell(name, value) for value in column] for name, column in columns)
     return as_csv([names, *zip(*cells, strict=True)])
+
+
+def as_date(days: float) -> str:
+    return (_EPOCH + timedelta(days=days)).isoformat(" ").removesuffix(" 00:00:00")
 
 
 def _label(text: str) -> str | float:

@@ -18,6 +18,7 @@ from gdviz.scene.panels.contour import ContourPanel
 from gdviz.scene.panels.fit import FitPanel
 from gdviz.scene.panels.parabola import ParabolaPanel
 from gdviz.scene.scales import View
+from gdviz.web.playground.command import as_date
 from gdviz.web.playground.state import State
 
 _FEWEST_SAMPLES = 2
@@ -26,11 +27,11 @@ _AT_THE_EDGE = 6
 
 
 class Handles:
-    """Of the scene's first run. Points are in design pixels."""
+    """Of the scene's last run. Points are in design pixels."""
 
     def __init__(self, scene: DescentScene, state: State) -> None:
-        self._scene, self._words, self._trace = scene, scene.page.words, scene.runs[0].trace
-        panels = [panel for panel in scene.panels if scene.runs[0] in panel.runs]
+        self._scene, self._words, self._trace = scene, scene.page.words, scene.runs[-1].trace
+        panels = [panel for panel in scene.panels if scene.runs[-1] in panel.runs]
         planes: list[tuple[ContourPanel | ParabolaPanel, list[int]]]
         planes = [(e, e.plane.pair) for e in panels if isinstance(e, ContourPanel)]
         planes += [(e, [e.parameter]) for e in panels if isinstance(e, ParabolaPanel)]
@@ -60,6 +61,7 @@ class Handles:
             points = self._plot.axes.at(*places.T).round(1).tolist()
             for index, (point, place) in enumerate(zip(points, places.tolist(), strict=True)):
                 x, y = map(self._words.typed, place)
+                x = as_date(place[0]) if self._plot.data.features[0] in self._plot.data.dates else x
                 label = self._words("playground.sample", number=index + 1, x=x, y=y)
                 yield {"kind": "sample", "index": index, "point": point, "label": label}
 

@@ -1,32 +1,39 @@
 """The controls that suit a run, and what turning each does."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gdviz.engine.optimizers import CONSTANTS, OPTIMIZER_SPECS
 from gdviz.engine.plan import Plan
-from gdviz.engine.planning import complete
-from gdviz.engine.stability import stability_margin
+from gdviz.engine.stability import divergence_margin
 from gdviz.errors import GdvizError
-from gdviz.options import PENALTIES, RATES, Settings, refuse_unknown
+from gdviz.options import LENGTHS, PENALTIES, Settings, refuse_unknown
 from gdviz.options.descent import OPTIMIZERS
 from gdviz.text import Words
 from gdviz.trace import Trace, describe
+from gdviz.trace.batches import length_asked
 from gdviz.trace.record import rates_of
+from gdviz.web.playground.rates import (
+    at_chosen_rate,
+    has_two_rates,
+    planned_afresh,
+    with_optimizer,
+    with_rates_times,
+)
 from gdviz.web.playground.state import State
 
 _DECADES, _PAST_THE_LIMIT, _PAST_THE_RATE = 4, 1.8, 30
-_LOG_STEP = 0.025
+_LOG_STEP, _LENGTH_DECADES = 0.025, 5
 _MOST_DEGREES, _MOST_BOUNDARY_DEGREES = 9, 6
 _HIDDEN = ("1", "2", "3", "4", "6", "8", "16", "4x4", "8x8")
 _BATCH_SIZES = tuple(2**power for power in range(9))
 _NAMES = (
     *("rate", "chosen-rate", "optimizer", "momentum", "scale", "batch_size", *PENALTIES),
-    *("degree", "hidden", "activation"),
+    *("degree", "hidden", "activation", "lr_intercept", "iterations", "max_iterations"),
 )
 
 
@@ -68,6 +75,11 @@ class Knobs:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         settings, words = self.trace.settings, self.words
         yield self._rate()
+        if settings.lr_intercept and has_two_rates(settings):
+            track = self._track(
+                "lr_intercept", settings.lr_intercept, _PAST_THE_RATE * settings.lr_intercept
+            )
+            yield self._slider("lr_intercept", track, settings.lr_intercept)
         optimizers = {name: words.name("optimizer", name) for name in OPTIMIZERS}
         yield self._menu("optimizer", optimizers, settings.optimizer, is_main=True)
         if settings.momentum is not None:
@@ -76,6 +88,7 @@ class Knobs:
         if self.trace.data is not None:
             yield from self._of_model()
             yield from self._of_data(len(self.trace.data))
+        yield self._length()
 
     def _of_model(self) -> Iterator[dict[str, Any]]:
         settings, problem, words = self.trace.settings, self.trace.problem, self.words
@@ -107,33 +120,43 @@ class Knobs:
         trace, words = self.trace, self.words
         plan = Plan(trace.problem, trace.settings, trace.values[0], trace.free, trace.minimum)
         rate, *others = dict.fromkeys(plan.rates[plan.free].tolist())
-        limit = self.sliders.limit = self.sliders.limit or rate * (stability_margin(plan) or 0)
-        track = self.sliders.tracks.get("rate")
-        if not (track and track.holds(rate) and track.holds(limit or rate)):
-            top = _PAST_THE_LIMIT * limit if limit else _PAST_THE_RATE * rate
-            track = self.sliders.tracks["rate"] = Track.up_to(top, rate)
-        mark = None
+        limit = self.sliders.limit = self.sliders.limit or rate * (divergence_margin(plan) or 0)
+        top = _PAST_THE_LIMIT * limit if limit else _PAST_THE_RATE * rate
+        track, mark = self._track("rate", rate, top, limit), None
         if limit:
             text = words("playground.limit", limit=words.number(limit, 3))
             mark = {"value": math.log10(limit), "text": text}
-        return self._knob(
-            "rate",
-            **_slider(track, rate),
-            text=words.typed(rate),
-            isMain=True,
-            mark=mark,
-            note=describe.rates(trace, words) if others else "",
-        )
+        note = describe.rates(trace, words) if others else ""
+        return self._slider("rate", track, rate) | {"isMain": True, "mark": mark, "note": note}
 
     def _penalty(self, name: str) -> dict[str, Any]:
-        strength = getattr(self.trace.settings, name)
-        if not (
-            (track := self.sliders.tracks.get(name)) and (not strength or track.holds(strength))
-        ):
-            track = self.sliders.tracks[name] = Track.up_to(
-                _overwhelming(self.trace, name), strength
-            )
-        return self._knob(name, **_slider(track, strength), text=self.words.typed(strength or 0))
+        strength = getattr(self.trace.settings, name) or 0
+        track = self._track(name, strength, _overwhelming(self.trace, name))
+        return self._slider(name, track, strength)
+
+    def _length(self) -> dict[str, Any]:
+        """Of a run that is counted, its iterations; of any other, the most that it may take."""
+        settings = self.trace.settings
+        length = length_asked(self.trace.data, settings)
+        track = Track(0, max(_LENGTH_DECADES, math.log10(length or 1)))
+        knob = self._slider(
+            "iterations" if settings.is_counted else "max_iterations", track, length or 0
+        )
+        if length is None:
+            return knob | {"value": track.high, "text": self.words("playground.automatic")}
+        return knob | {"text": str(length)}
+
+    def _track(self, name: str, value: float, top: float, also: float = 0) -> Track:
+        """The same as before, for as long as it holds the value and one more."""
+        track = self.sliders.tracks.get(name)
+        if not (track and all(track.holds(each) for each in (value, also) if each)):
+            track = self.sliders.tracks[name] = Track.up_to(top, value)
+        return track
+
+    def _slider(self, name: str, track: Track, value: float) -> dict[str, Any]:
+        at = math.log10(value) if value else track.low
+        ends = {"min": track.low, "max": track.high, "step": _LOG_STEP, "value": at}
+        return self._knob(name, **ends, text=self.words.typed(value))
 
     def _menu(
         self, name: str, choices: Mapping[str, str], value: object, *, is_main: bool = False
@@ -155,9 +178,11 @@ class Knobs:
 
     def typed(self, state: State, name: str, text: str) -> State:
         plain = text.replace(self.words.decimal_mark, ".").replace(",", ".").replace("−", "-")
+        if name in LENGTHS:
+            plain = re.sub(r"[.\s](?=\d{3}\b)", "", plain)
         try:
             return self.turned(state, name, float(plain))
-        except (ValueError, GdvizError):
+        except (ValueError, OverflowError):
             label = self.words(f"playground.knob.{name}")
             raise GdvizError(self.words("playground.refused", knob=label, text=text[:40])) from None
 
@@ -167,13 +192,13 @@ class Knobs:
             case "rate":
                 return self._at_rate(state, Settings(lr=value).lr)
             case "chosen-rate":
-                return _at_chosen_rate(state)
+                return at_chosen_rate(state)
             case "optimizer":
-                return _with_optimizer(state, Settings(optimizer=value).optimizer)
+                return with_optimizer(state, Settings(optimizer=value).optimizer)
             case "scale":
                 raw = {"scale": value, "unscaled_penalty": None}
                 changes = state.settings.scaling if value == "standard" else raw
-                return _at_chosen_rate(state.with_settings(**changes))
+                return at_chosen_rate(state.with_settings(**changes))
             case "degree":
                 return _with_degree(state, Settings(degree=value).degree)
             case "hidden":
@@ -181,6 +206,8 @@ class Knobs:
             case "batch_size":
                 is_ordered = state.settings.no_shuffle and value != "all"
                 return state.with_settings(batch_size=value, no_shuffle=is_ordered)
+            case "iterations" | "max_iterations":
+                return state.with_settings(**dict.fromkeys(LENGTHS) | {name: round(value)})
             case "l1" | "l2":
                 state = state.with_settings(**{name: value or None})
                 is_raw = state.settings.unscaled_penalty and state.settings.has_penalty
@@ -190,35 +217,7 @@ class Knobs:
     def _at_rate(self, state: State, rate: Any) -> State:
         """Where there are two, the second keeps its ratio to the first."""
         first = rates_of(self.trace.problem, state.settings)[self.trace.free][0]
-        given = {name: own for name in RATES if (own := getattr(state.settings, name))}
-        scaled = {name: float(f"{rate * own / first:.6g}") for name, own in given.items()}
-        return state.with_settings(**scaled)
-
-
-def as_it_ran(state: State, ran: Settings) -> State:
-    """With the rate and the scale that gdviz chose, so that a move changes only one thing."""
-    if state.settings.has_rate and state.settings.scale == "auto":
-        ran = replace(ran, scale="auto")
-    names = (*RATES, "scale", "unscaled_penalty")
-    return state.with_settings(**{name: getattr(ran, name) for name in names})
-
-
-def _at_chosen_rate(state: State) -> State:
-    if state.settings.scale == "auto":
-        state = state.with_settings(scale="none")
-    return _planned_afresh(state)
-
-
-def _planned_afresh(state: State) -> State:
-    state = state.with_settings(**dict.fromkeys(RATES))
-    return as_it_ran(state, complete(state.data, state.settings).settings)
-
-
-def _with_optimizer(state: State, name: str) -> State:
-    """Plain descent and momentum can be compared at one rate. An adaptive rate is another thing."""
-    before, after = OPTIMIZER_SPECS[state.settings.optimizer], OPTIMIZER_SPECS[name]
-    state = state.with_settings(optimizer=name, **dict.fromkeys(CONSTANTS))
-    return _at_chosen_rate(state) if before.is_adaptive or after.is_adaptive else state
+        return with_rates_times(state, rate / first)
 
 
 def _with_degree(state: State, degree: int | None) -> State:
@@ -227,7 +226,7 @@ def _with_degree(state: State, degree: int | None) -> State:
         model = "linear" if degree == 1 else "polynomial"
     fresh = {"start": None, "scale": None, "unscaled_penalty": None}
     shape = {"model": model, "degree": None if degree == 1 else degree}
-    return _planned_afresh(state.with_settings(**shape, **fresh))
+    return planned_afresh(state.with_settings(**shape, **fresh))
 
 
 def _most_degrees(trace: Trace) -> int:
@@ -247,8 +246,3 @@ def _overwhelming(trace: Trace, penalty: str) -> float:
     if penalty == "l2":
         pulls = 10 * pulls / problem.typical_sizes()
     return float(np.clip(np.nan_to_num(pulls[is_weight].max()), 1e-30, 1e90))
-
-
-def _slider(track: Track, value: float | None) -> dict[str, float]:
-    at = math.log10(value) if value else track.low
-    return {"min": track.low, "max": track.high, "step": _LOG_STEP, "value": at}

@@ -1,9 +1,10 @@
 """The playground's scene, and what it says of a run."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gdviz.options import RATES, PictureOptions
+from gdviz.options import PictureOptions
 from gdviz.options.picture import PanelChoice
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.marks import Drawing, Label
@@ -11,18 +12,56 @@ from gdviz.scene.outcome import how_good, what_went_wrong
 from gdviz.scene.panels.defaults import panels_together
 from gdviz.scene.scales import View
 from gdviz.scene.typesetting import Measure
-from gdviz.text import Words
+from gdviz.text import Phrase, Words, with_commas
 from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace, describe
-from gdviz.trace.labels import differing_settings, run_labels
+from gdviz.trace.labels import differing_settings, in_plain_words
 
-_FIRST_STEPS = 3
+_FIRST_STEPS, _MOST_NAMED = 3, 2
+_ROOM_FOR_THREE = 250_000
+"""In pixels."""
+_NAMED_BY = (
+    "optimizer",
+    "degree",
+    "hidden",
+    "batch_size",
+    "l2",
+    "l1",
+    "activation",
+    "momentum",
+    "scale",
+)
 _ABOUT_THE_END = ("counter", "outcome", "result", "verdict", "steps", "fate")
 
 
 def panels_for(traces: Sequence[Trace], options: PictureOptions) -> tuple[PanelChoice, ...]:
-    """All that suit, however small the window, and with two runs on the same axes."""
-    return options.panels or tuple(panels_together(traces)[0])
+    """Two runs share their axes. In a small window, the plots that can be dragged on come first."""
+    if options.panels:
+        return options.panels
+    panels, *fewer = panels_together(traces)
+    if len(panels) > 2 and math.prod(options.size) < _ROOM_FOR_THREE:
+        dragged = [each for each in panels if each.name in ("fit", "contour")]
+        return tuple(dragged if len(dragged) == 2 else fewer[0])
+    # Pinning a run must not move the contours.
+    alone = panels_together(traces[-1:])[0]
+    return tuple(sorted(panels, key=lambda each: each.name == "contour" == alone[-1].name))
+
+
+def _names(traces: Sequence[Trace], words: Words) -> list[str]:
+    """With the first few settings in which they differ. The picture shows rates and starts."""
+    differing = differing_settings(traces)
+    shown = [name for name in _NAMED_BY if name in differing][:_MOST_NAMED]
+    shown = [name for name in shown if name != "scale" or "degree" not in differing]
+    names = []
+    for trace, role in zip(traces, ("pinned", "current"), strict=True):
+        own = vars(trace.settings) | {"degree": trace.settings.degree or 1}
+        parts = [_setting(name, own[name], words) for name in shown]
+        names.append(words.of(with_commas([words(f"playground.run.{role}"), *parts])))
+    return names
+
+
+def _setting(name: str, value: Any, words: Words) -> Phrase | str:
+    return words(f"playground.scale.{value}") if name == "scale" else in_plain_words(name, value)
 
 
 def scene_of(
@@ -33,16 +72,10 @@ def scene_of(
     views: Mapping[int, View] | None = None,
     like: DescentScene | None = None,
 ) -> DescentScene:
-    """The current run, then any pinned one. Nothing but the runs moves from where `like` has it."""
-    labels = [""]
-    if len(traces) > 1:
-        labels = [words(f"playground.run.{each}") for each in ("current", "pinned")]
-        if set(differing_settings(traces)) - set(RATES):
-            pairs = zip(labels, run_labels(traces, words), strict=True)
-            labels = [words("list.comma", first=a, second=b) if b else a for a, b in pairs]
+    """Any pinned run, then the current one. Nothing but the runs moves from where `like` has it."""
     return DescentScene(
         traces,
-        labels,
+        _names(traces, words) if len(traces) > 1 else [""],
         options,
         measure,
         words,
@@ -63,7 +96,7 @@ def end_of(scene: DescentScene, *, is_whole: bool) -> tuple[Drawing, str]:
 
 def verdict(scene: DescentScene, *, is_whole: bool, is_diagnosed: bool) -> dict[str, Any]:
     """In plain words, for the current run."""
-    run, words = scene.runs[0], scene.page.words
+    run, words = scene.runs[-1], scene.page.words
     trace, sentences = run.trace, []
     if not is_whole:
         headline = words("playground.unfinished", iterations=describe.length(trace, words))

@@ -26,8 +26,9 @@ from gdviz.trace import Trace
 from gdviz.web.playback import playback
 from gdviz.web.playground.command import DATA_FILE, HELD_OUT_FILE, as_table, command
 from gdviz.web.playground.handles import Handles
-from gdviz.web.playground.knobs import Knobs, Sliders, as_it_ran
+from gdviz.web.playground.knobs import Knobs, Sliders
 from gdviz.web.playground.picture import end_of, panels_for, scene_of, verdict
+from gdviz.web.playground.rates import as_it_ran
 from gdviz.web.playground.setup import Setup
 from gdviz.web.playground.state import State
 
@@ -52,7 +53,7 @@ class _Shown:
 
     @property
     def trace(self) -> Trace:
-        return self.scene.runs[0].trace
+        return self.scene.runs[-1].trace
 
 
 class Session:
@@ -90,7 +91,7 @@ class Session:
             return {"error": with_dollars(str(error))}
 
     def _update(self, request: Mapping[str, Any], *, finish: bool) -> Message:
-        address, is_held = request["address"], request["isHeld"]
+        address, is_held = str(request["address"]), request["isHeld"]
         if self._shown is None or address != self._shown.state.address:
             self._start_afresh()
             self._shown = self._show(State.at(self._setup, address), request, finish=False)
@@ -149,7 +150,7 @@ class Session:
     def _show(
         self, state: State, request: Mapping[str, Any], *, finish: bool, is_held: bool = False
     ) -> _Shown:
-        runs = [self._run(state, e, finish=finish) for e in (state.settings, state.pinned) if e]
+        runs = [self._run(state, e, finish=finish) for e in state.runs]
         traces, picture, before = [trace for trace, _ in runs], self._setup.picture, self._shown
         by_system = "dark" if request["isDark"] else "light"
         theme = state.theme or (picture.theme if self._setup.has_own_theme else by_system)
@@ -180,7 +181,7 @@ class Session:
         def key(settings: Settings) -> str:
             return State(self._setup, settings, samples=state.samples).address
 
-        wanted = [key(each) for each in (state.settings, state.pinned) if each]
+        wanted = [key(each) for each in state.runs]
         self._finished = {name: e for name, e in self._finished.items() if name in wanted}
         if key(settings) not in self._finished:
             if not finish:
@@ -230,7 +231,12 @@ class Session:
     def _for_a_file(self, shown: _Shown) -> PictureOptions:
         """At the size that was asked for, and not the window's."""
         picture = self._setup.picture
-        panels = shown.options.panels if shown.state.pinned else picture.panels
+        traces = [run.trace for run in shown.scene.runs]
+        panels = (
+            panels_for(traces, replace(picture, size=PictureOptions().size))
+            if len(traces) > 1
+            else picture.panels
+        )
         return replace(picture, theme=shown.options.theme, panels=panels)
 
     def _frame_numbered(self, number: int) -> Message:
@@ -258,12 +264,11 @@ class Session:
         if name in (DATA_FILE, HELD_OUT_FILE) and data:
             content = as_table(data.held_out or data if name == HELD_OUT_FILE else data).encode()
         else:
-            both = (state.settings, state.pinned)
-            traces = [self._run(state, each, finish=True)[0] for each in both if each]
+            traces = [self._run(state, each, finish=True)[0] for each in state.runs]
             if name == _GIF_FILE and self._make_gif:
                 content = self._make_gif(traces, self._for_a_file(shown))
             else:
-                content = "".join(traces[0].text("json")).encode()
+                content = "".join(traces[-1].text("json")).encode()
         return {"content": base64.b64encode(content).decode()}
 
 

@@ -10,13 +10,14 @@ from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
-from gdviz.options import PENALTIES, RATES, Settings, StyleOptions, refuse_unknown
+from gdviz.options import LENGTHS, PENALTIES, RATES, Settings, StyleOptions, refuse_unknown
 from gdviz.options.typed import as_typed, changed, digits
 from gdviz.web.playground.setup import Setup
 
 _CHANGEABLE = (
     *(*RATES, "start", "optimizer", "momentum", "decay", "epsilon", "batch_size", "no_shuffle"),
     *("scale", *PENALTIES, "unscaled_penalty", "model", "degree", "hidden", "activation"),
+    *LENGTHS,
 )
 """An address can set only these, and none of them names a file or holds a formula."""
 _PINNED = "pinned"
@@ -37,6 +38,11 @@ class State:
         if data is None or self.samples is None:
             return data
         return replace(data, x=self.samples[:, :-1], y=self.samples[:, -1])
+
+    @property
+    def runs(self) -> list[Settings]:
+        """The current one last, so that it is drawn over any that is pinned."""
+        return [each for each in (self.pinned, self.settings) if each]
 
     @property
     def can_edit_samples(self) -> bool:
