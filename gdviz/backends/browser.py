@@ -7,6 +7,7 @@ one before, which keeps them short and lets them compress.
 
 import json
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,9 @@ _CLOSE = 79
 _FEW_POINTS = 8
 _FROM_THE_RIGHT = "\u202b{}\u202c"
 
-compact_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
+compact_json = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, check_circular=False, separators=(",", ":")
+).encode
 
 
 class Encoder:
@@ -103,7 +106,7 @@ class Encoder:
 def _steps(points: Floats, unit: float) -> tuple[list[int], list[int]]:
     """Across and down by turns; and the numbers of the points at which the pen comes down."""
     starts: list[int] = []
-    if not np.abs(points).max(initial=0) <= _FARTHEST:
+    if not np.vdot(points, points) <= _FARTHEST**2:
         is_drawn = np.isfinite(points).all(axis=1)
         starts = is_drawn.cumsum()[~is_drawn].tolist()
         points = points[is_drawn].clip(-_FARTHEST, _FARTHEST)
@@ -125,9 +128,10 @@ def _in_order(text: str) -> str:
     return _FROM_THE_RIGHT.format(marked) if reads_from_the_right(text) else marked
 
 
+@lru_cache(maxsize=64)
 def _box(box: Box | None) -> list[float] | None:
     return box and [*map(_short, box)]
 
 
 def _short(length: float) -> float:
-    return round(float(length), 2)
+    return round(100 * float(length)) / 100

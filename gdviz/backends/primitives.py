@@ -14,15 +14,15 @@ _SHORTEST_ARROW = 1.5
 
 def shaft_and_head(arrow: Arrow) -> list[Line | Shape]:
     """Both shrink with it, so a short arrow is never a blot."""
-    tail, tip = arrow.points
-    length = float(np.hypot(*(tip - tail)))
-    if not length > _SHORTEST_ARROW:
+    # As complex numbers, which for two points are several times as quick as arrays.
+    tail, tip = (complex(*point) for point in arrow.points.tolist())
+    if not (length := abs(tip - tail)) > _SHORTEST_ARROW:
         return []
     head = min(3.6 * arrow.width, 0.55 * length)
-    along = (tip - tail) / length
-    neck, across = tip - head * along, 0.5 * head * np.array([-along[1], along[0]])
-    shaft, width = np.array([tail, neck]), min(arrow.width, 0.45 * head)
-    barbs = np.array([tip, neck + across, neck - across])
+    back = head * (tail - tip) / length
+    neck, across = tip + back, -0.5j * back
+    points = np.array([tail, neck, tip, neck + across, neck - across]).view(float).reshape(-1, 2)
+    shaft, barbs, width = points[:2], points[2:], min(arrow.width, 0.45 * head)
     return [
         Line(shaft, arrow.colour, width, clip=arrow.clip, opacity=arrow.opacity),
         Shape(barbs, arrow.colour, clip=arrow.clip, opacity=arrow.opacity),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from statistics import median
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from gdviz.backends.browser import Encoder
@@ -17,7 +17,8 @@ from gdviz.web.stored import frame_lines, packed
 
 _UPRIGHT, _LEVEL = (424, 640), (960, 540)
 """The second layout: for a phone or, if the first is upright, for any other screen."""
-_SAMPLES, _FRAMES_IN_A_SAMPLE = 7, 3
+_SAMPLED_EVERY, _MARGIN = 30, 1.05
+"""To guess too low would mean drawing every frame again."""
 _BESIDES_FRAMES, _FOR_A_CAPTION = 50_000, 40
 """About how many bytes."""
 
@@ -90,13 +91,14 @@ def _playback(scene: Scene, preset: Preset, loops: bool) -> Playback:
 
 
 def _expected_bytes(scenes: Sequence[Scene], keys: Sequence[Hashable], preset: Preset) -> float:
-    """From what a frame adds to the one before it, in a few places."""
+    """From what a frame adds to the one before it, here and there."""
     scene, added = scenes[0], []
-    for start in range(0, len(keys), math.ceil(len(keys) / _SAMPLES)):
-        drawings = map(scene.at, keys[start : start + _FRAMES_IN_A_SAMPLE])
+    for start in range(0, len(keys), _SAMPLED_EVERY):
+        drawings = map(scene.at, keys[start : start + 2])
         *lines, _ = frame_lines(drawings, Encoder(scene.page, simplified), preset.coarseness)
-        added.append((len(packed(lines)) - len(packed(lines[:-1]))) if lines[1:] else 0)
-    return _BESIDES_FRAMES + len(keys) * (_FOR_A_CAPTION + len(scenes) * median(added))
+        added.append(len(packed(lines)) - len(packed(lines[:1])))
+    for_a_frame = _FOR_A_CAPTION + _MARGIN * len(scenes) * fmean(added)
+    return _BESIDES_FRAMES + len(keys) * for_a_frame
 
 
 def _stored(
