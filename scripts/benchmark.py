@@ -1,6 +1,8 @@
 """Time gdviz and a plain matplotlib script as whole processes, and print ratios, memory and bytes.
 
-python scripts/benchmark.py [speed] [memory] [size] [kinds]      Exits 1 if a target is missed.
+python scripts/benchmark.py [speed] [memory] [size] [kinds] [playground]
+
+Exits 1 if a target is missed.
 """
 
 import subprocess
@@ -127,13 +129,23 @@ def kinds(folder: Path) -> Iterator[Finding]:
         yield Finding(f"{name}: {ratio:.2f} times the default's time a frame", ratio <= 2)
 
 
+def playground(folder: Path) -> Iterator[Finding]:
+    from time_playground import milliseconds_a_move
+
+    for way, most in (("served", 50), ("static", 150)):
+        for move, times in milliseconds_a_move(way, folder).items():
+            middle, slow = np.quantile(times, [0.5, 0.9])
+            words = f"playground, {way}, {move}: {middle:.0f} ms; nine in ten within {slow:.0f} ms"
+            yield Finding(words, slow < most)
+
+
 def write_samples(path: Path, rows: int) -> None:
     x, noise = np.random.default_rng(0).normal([[50], [0]], [[10], [20]], (2, rows))
     np.savetxt(path, np.column_stack([x, 3 * x + noise]), "%.6f", ",", header="x,y", comments="")
 
 
 def main(names: list[str]) -> int:
-    parts: list[Callable[[Path], Iterator[Finding]]] = [speed, memory, size, kinds]
+    parts: list[Callable[[Path], Iterator[Finding]]] = [speed, memory, size, kinds, playground]
     missed = 0
     with tempfile.TemporaryDirectory() as folder:
         for part in (each for each in parts if each.__name__ in names or not names):

@@ -13,7 +13,7 @@ from gdviz.options.picture import Span
 from gdviz.scene import sizes
 from gdviz.scene.clicks import Beat, beats_at, row_of, usual_beats
 from gdviz.scene.context import PanelContext
-from gdviz.scene.layout import Layout, LayoutRequest, Slot, lay_out
+from gdviz.scene.layout import Layout, LayoutRequest, PanelKey, Slot, lay_out
 from gdviz.scene.marks import Dots, Drawing, Label, Mark
 from gdviz.scene.naming import name_of
 from gdviz.scene.narration import Narrator
@@ -45,11 +45,11 @@ class DescentScene(Scene):
         first_row: int = 0,
         least_width: int = 0,
         reserved: float = 0,
-        views: Mapping[int, View] | None = None,
+        views: Mapping[PanelKey, View] | None = None,
         like: Layout | None = None,
         has_remarks: bool = True,
     ) -> None:
-        """`views` fixes what a panel shows, by its place among them. Any other chooses its own.
+        """`views` fixes what a panel shows. Any other chooses its own.
 
         `like` is the layout of a scene of as many runs, whose panels stay where they are.
         `has_remarks` is whether the outcome comes with its diagnosis.
@@ -73,16 +73,17 @@ class DescentScene(Scene):
             layout = lay_out(self.runs, options, Typesetter(measure), words, request)
             self.layout, self.page, self.numbers = layout, layout.page, layout.numbers
             self._static = layout.header + self.numbers.static
-            views = views or {}
-            self.panels = [self._panel(e, views.get(n)) for n, e in enumerate(layout.slots)]
+            slots = zip(layout.slots, layout.keys, strict=True)
+            self.panels = [self._panel(slot, (views or {}).get(key)) for slot, key in slots]
         if isinstance(self.numbers, Readout):
             is_unseen = has_remarks and not (first_row or self._movement.is_visible)
             self.numbers.conclude(is_unseen=is_unseen)
 
     @property
-    def views(self) -> dict[int, View]:
+    def views(self) -> dict[PanelKey, View]:
         """For another scene to keep."""
-        return {n: view for n, panel in enumerate(self.panels) if (view := panel.view)}
+        panels = zip(self.layout.keys, self.panels, strict=True)
+        return {key: view for key, panel in panels if (view := panel.view)}
 
     @property
     def end(self) -> Moment:

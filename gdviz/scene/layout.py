@@ -34,6 +34,10 @@ _ROOMY_CELL, _LEAST_CELL, _ROOMY_BARE_CELL, _LEAST_BARE_CELL = (
 _ABOVE_NUMBERS, _BELOW_CARD, _EQUATION_HEIGHT = 4, 8, 20
 
 
+PanelKey = tuple[PanelChoice, int]
+"""A panel, and which of its facets."""
+
+
 class Slot(NamedTuple):
     choice: PanelChoice
     runs: Sequence[Run]
@@ -50,6 +54,12 @@ class Layout:
     """Whether each run has its own panels, under its card."""
     equation_at: float | None = None
     """The height of a line for the equation, if no panel has it."""
+
+    @property
+    def keys(self) -> list[PanelKey]:
+        """One for each slot."""
+        choices = [slot.choice for slot in self.slots]
+        return [(choice, choices[:n].count(choice)) for n, choice in enumerate(choices)]
 
 
 class LayoutRequest(NamedTuple):
@@ -95,7 +105,7 @@ def _like(
     page, choices = like.page, list(dict.fromkeys(slot.choice for slot in like.slots))
     header, top = _header(runs, page, options, page.counter(request.counter).width)
     layout = _together(runs, choices, page, header, top, request.has_remarks, like.numbers.height)
-    if [slot.choice for slot in layout.slots] != [slot.choice for slot in like.slots]:
+    if layout.keys != like.keys:
         return None
     pairs = zip(layout.slots, like.slots, strict=True)
     return replace(layout, slots=[slot._replace(box=earlier.box) for slot, earlier in pairs])

@@ -7,6 +7,7 @@ from pytest import approx
 import gdviz
 from gdviz.backends.glyphs import measure
 from gdviz.options import PictureOptions
+from gdviz.options.picture import PanelChoice
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.marks import Dots
 from gdviz.scene.scales import Scale
@@ -121,7 +122,7 @@ def test_a_standardised_intercept_is_marked_where_it_is_the_lines_height():
 
 @pytest.mark.parametrize(("low", "arrow"), [(1, "↓"), (-9, "↑")])
 def test_a_model_outside_a_fixed_view_is_pointed_to(line, low, arrow):
-    views = {0: (Scale(0, 5), Scale(low, low + 8))}
+    views = {(PanelChoice("fit"), 0): (Scale(0, 5), Scale(low, low + 8))}
     scene = DescentScene([line], [""], PictureOptions(panels="fit"), measure, views=views)
     picture = Picture(scene.drawing(0).marks)
     assert picture.one("banner").text == f"{arrow} off the chart"

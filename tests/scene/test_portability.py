@@ -12,6 +12,7 @@ from gdviz.backends.glyphs import measure
 from gdviz.lesson.scene import LessonScene
 from gdviz.lesson.script import script
 from gdviz.options import PictureOptions
+from gdviz.options.picture import PanelChoice
 from gdviz.scene.axes import Axes
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.geometry import Box
@@ -49,7 +50,10 @@ def test_axes_map_both_ways(kind):
 
 @pytest.mark.parametrize("panel", ["fit", "parabola", "contour", "loss"])
 def test_a_fixed_view_holds_whatever_the_run(panel):
-    views, options = {0: (Scale(-1, 5), Scale(-2, 90))}, PictureOptions(panels=panel, frames=30)
+    views, options = (
+        {(PanelChoice(panel), 0): (Scale(-1, 5), Scale(-2, 90))},
+        PictureOptions(panels=panel, frames=30),
+    )
     for rate in (0.002, 0.02, 0.05):
         scene = DescentScene([gdviz.descend(LINE, lr=rate)], [""], options, measure, views=views)
         for frame in (0, 15, 29):

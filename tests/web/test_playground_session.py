@@ -160,6 +160,12 @@ def test_the_axes_hold_still_during_a_drag(options, is_pinned):
     assert len({json.dumps(each["frame"]) for each in moves}) >= 6
 
 
+def test_a_drag_may_split_a_panel_into_two_facets():
+    student = Student(by_hand.PLANE, panels="contour,parabola,weights", iterations=9)
+    student.do(kind="pin", isPinned=True)
+    assert sum(text.startswith("The path") for text in texts_on(student.slide("l2", 0))) == 2
+
+
 def test_a_plot_that_was_dragged_on_stays_until_it_is_outgrown():
     student = Student(LINE, lr=0.01)
     before = student.point("start", 0.5, 0.5)

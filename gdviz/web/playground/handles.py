@@ -13,6 +13,7 @@ from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.scene.axes import Axes
 from gdviz.scene.descent import DescentScene
+from gdviz.scene.layout import PanelKey
 from gdviz.scene.panels.boundary import BoundaryPanel
 from gdviz.scene.panels.contour import ContourPanel
 from gdviz.scene.panels.fit import FitPanel
@@ -65,26 +66,26 @@ class Handles:
                 label = self._words("playground.sample", number=index + 1, x=x, y=y)
                 yield {"kind": "sample", "index": index, "point": point, "label": label}
 
-    def views(self) -> dict[int, View]:
-        """Of the plots that have handles, by their places among the scene's panels."""
-        return {place: (axes.x, axes.y) for place, axes, _ in self._contents()}
+    def views(self) -> dict[PanelKey, View]:
+        """Of the plots that have handles."""
+        return {key: (axes.x, axes.y) for key, axes, _ in self._contents()}
 
-    def outgrown(self) -> list[int]:
+    def outgrown(self) -> list[PanelKey]:
         """Those that no longer hold all that they should."""
         return [
-            place
-            for place, axes, points in self._contents()
+            key
+            for key, axes, points in self._contents()
             if not axes.box.grown(-_AT_THE_EDGE).holds(points).all()
         ]
 
-    def _contents(self) -> Iterator[tuple[int, Axes, Floats]]:
-        places = self._scene.panels.index
+    def _contents(self) -> Iterator[tuple[PanelKey, Axes, Floats]]:
+        keys = dict(zip(self._scene.panels, self._scene.layout.keys, strict=True))
         if self._plot:
-            yield places(self._plot), self._plot.axes, self._plot.axes.at(*self._samples.T[:2])
+            yield keys[self._plot], self._plot.axes, self._plot.axes.at(*self._samples.T[:2])
         if self._start and isinstance(panel := self._start[0], ContourPanel):
             paths = (run.values_in_view[:, panel.plane.pair] for run in panel.runs)
             yield (
-                places(panel),
+                keys[panel],
                 panel.axes,
                 panel.axes.at(*np.vstack([*paths, panel.plane.minima]).T),
             )

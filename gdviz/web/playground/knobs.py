@@ -114,7 +114,7 @@ class Knobs:
         if problem.can_scale:
             scales = {name: words(f"playground.scale.{name}") for name in ("none", "standard")}
             yield self._menu("scale", scales, settings.scale)
-        yield from map(self._penalty, PENALTIES)
+        yield from map(self._penalty, ["l2"] if settings.freezes else PENALTIES)
 
     def _rate(self) -> dict[str, Any]:
         trace, words = self.trace, self.words

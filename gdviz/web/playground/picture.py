@@ -7,6 +7,7 @@ from typing import Any
 from gdviz.options import PictureOptions
 from gdviz.options.picture import PanelChoice
 from gdviz.scene.descent import DescentScene
+from gdviz.scene.layout import PanelKey
 from gdviz.scene.marks import Drawing, Label
 from gdviz.scene.outcome import how_good, what_went_wrong
 from gdviz.scene.panels.defaults import panels_together
@@ -69,7 +70,7 @@ def scene_of(
     options: PictureOptions,
     measure: Measure,
     words: Words,
-    views: Mapping[int, View] | None = None,
+    views: Mapping[PanelKey, View] | None = None,
     like: DescentScene | None = None,
 ) -> DescentScene:
     """Any pinned run, then the current one. Nothing but the runs moves from where `like` has it."""

@@ -17,6 +17,7 @@ from gdviz.errors import GdvizError
 from gdviz.options import PictureOptions, Settings
 from gdviz.options.typed import as_typed, changed
 from gdviz.scene.descent import DescentScene
+from gdviz.scene.layout import PanelKey
 from gdviz.scene.marks import Drawing
 from gdviz.scene.scales import View
 from gdviz.scene.typesetting import Measure
@@ -65,7 +66,7 @@ class Session:
         self._finished: dict[str, Trace] = {}
         """The runs on show, by their addresses."""
         self._sliders = Sliders()
-        self._views: dict[int, View] = {}
+        self._views: dict[PanelKey, View] = {}
         """Of plots that were dragged on, which stay as they are for as long as all fits."""
         self._new_label = 1
 
@@ -171,7 +172,7 @@ class Session:
             return shown(before.scene)
         result = shown(None)
         if outgrown := self._views.keys() & result.handles.outgrown():
-            self._views = {n: view for n, view in self._views.items() if n not in outgrown}
+            self._views = {key: view for key, view in self._views.items() if key not in outgrown}
             result = shown(None)
         return result
 
