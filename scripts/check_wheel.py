@@ -20,8 +20,7 @@ if __name__ == "__main__":
             "import gdviz, gdviz.cli, sys; assert sys.argv.pop() in gdviz.__file__; "
             "gdviz.cli.main()"
         )
-        arguments = ["animate", "--frames", "10", "-o", "a.gif", "-o", "a.html", folder.name]
         environment = os.environ | {"PYTHONPATH": str(folder / "site")}
-        subprocess.run(
-            [sys.executable, "-c", program, *arguments], cwd=folder, env=environment, check=True
-        )
+        for line in ("animate -o a.gif -o a.html", "play --iterations 5 -o b.html"):
+            command = [sys.executable, "-c", program, *line.split(), "--frames", "10", folder.name]
+            subprocess.run(command, cwd=folder, env=environment, check=True)

@@ -32,6 +32,8 @@ class PanelContext:
     counts_epochs: bool = False
     shows_guides: bool = True
     """Whether the best fit may be given away. A lesson has not found it yet."""
+    is_draft: bool = False
+    """Whether it is one of many in a drag. Ghosts would only flicker, and are slow to choose."""
 
     @property
     def trace(self) -> Trace:

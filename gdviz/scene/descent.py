@@ -51,7 +51,8 @@ class DescentScene(Scene):
     ) -> None:
         """`views` fixes what a panel shows. Any other chooses its own.
 
-        `like` is the layout of a scene of as many runs, whose panels stay where they are.
+        `like` is the layout of a scene of as many runs, whose panels stay where they are. It
+        makes this one a draft.
         `has_remarks` is whether the outcome comes with its diagnosis.
         """
         theme, self._words, self._options = theme_for(options), words, options
@@ -67,7 +68,7 @@ class DescentScene(Scene):
         names = [name_of(run, words) for run in self.runs]
         self.description = with_dollars(describe.alt_text(traces, names, words))
         counter = self._counter(self._iterations)
-        self._first_row = first_row
+        self._first_row, self._is_draft = first_row, like is not None
         request = LayoutRequest(counter, least_width, reserved, like, has_remarks)
         with np.errstate(all="ignore"):
             layout = lay_out(self.runs, options, Typesetter(measure), words, request)
@@ -120,6 +121,7 @@ class DescentScene(Scene):
             if len(runs) == 1
             else (),
             counts_epochs=counts_epochs(runs),
+            is_draft=self._is_draft,
         )
         return PANEL_SPECS[slot.choice.name].make(context)
 

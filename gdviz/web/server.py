@@ -47,13 +47,6 @@ class PlaygroundServer(ThreadingHTTPServer):
     allow_reuse_address = sys.platform != "win32"
 
     def __init__(self, page: str, make_session: Callable[[], Session], port: int) -> None:
-        try:
-            super().__init__((_LOOPBACK, port), _Handler)
-        except OSError as error:
-            raise GdvizError(
-                f"Cannot serve on port {port}: {error.strerror}. Try another --port, or leave "
-                "it out for a free one."
-            ) from None
         self.page, self.secret_path = (
             page.encode(errors="replace"),
             f"/{secrets.token_urlsafe(24)}/",
@@ -62,6 +55,13 @@ class PlaygroundServer(ThreadingHTTPServer):
         self._working = Lock()
         """Fonts and caches are shared, so one request is worked on at a time."""
         self.is_closed = False
+        try:
+            super().__init__((_LOOPBACK, port), _Handler)
+        except OSError as error:
+            raise GdvizError(
+                f"Cannot serve on port {port}: {error.strerror}. Try another --port, or leave "
+                "it out for a free one."
+            ) from None
 
     def server_bind(self) -> None:
         # HTTPServer's own would look the address up by name.
@@ -70,7 +70,9 @@ class PlaygroundServer(ThreadingHTTPServer):
 
     def server_close(self) -> None:
         self.is_closed = True
-        super().server_close()
+        # A thread that is still in compiled code when Python exits would abort the process.
+        with self._working:
+            super().server_close()
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):
@@ -95,6 +97,8 @@ class PlaygroundServer(ThreadingHTTPServer):
                 tab.cancelled = number
             return {}
         with self._working:
+            if self.is_closed:
+                raise ConnectionAbortedError
             # The tab that has been idle longest goes. Its address will bring it back.
             own = self._tabs.pop(name) if name in self._tabs else _Tab(self._make_session())
             self._tabs[name] = own

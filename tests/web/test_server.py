@@ -4,9 +4,9 @@ import base64
 import json
 import os
 import signal
-import socket
 import subprocess
 import sys
+from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -97,7 +97,11 @@ def test_the_command_prints_its_address_and_ends_cleanly_on_ctrl_c():
     with subprocess.Popen(command, **pipes) as process:
         address = process.stdout.readline().strip()
         status, _ = send(address)
-        with socket.create_connection(("127.0.0.1", urlsplit(address).port)):
+        parts = urlsplit(address)
+        with closing(HTTPConnection(parts.netloc)) as busy:
+            endless = FINISH | {"address": "lr=1e-9&iterations=2000000"}
+            busy.request("POST", parts.path, json.dumps(endless))
+            send(address, {"kind": "ping", "tab": "b", "id": 0})
             process.send_signal(signal.SIGINT)
             printed, told = process.communicate(timeout=60)
     assert (status, process.returncode, printed, told.count("\n")) == (200, 0, "", 1)

@@ -55,7 +55,12 @@ class FitPanel(ModelPanel):
             run.trace.problem.penalty for run in context.framed
         )
         self._ghosts = [
-            Ghosts(run, lambda row: self._faint(row, _GHOST), self.axes.box)
+            Ghosts(
+                run,
+                lambda row: self._faint(row, _GHOST),
+                self.axes.box,
+                only_first=context.is_draft,
+            )
             for run in self.runs
             if len(self.runs) == 1 and not (layer or run.swings or self._has_guides)
         ]

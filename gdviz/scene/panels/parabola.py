@@ -49,7 +49,9 @@ class ParabolaPanel(Panel):
         ]
 
     def cached(self, moment: Moment) -> list[Mark]:
-        has_ghosts = self.context.annotated and not self.trace.has_batches
+        has_ghosts = self.context.annotated and not (
+            self.trace.has_batches or self.context.is_draft
+        )
         return self._stories[0].ghosts.before(moment) if has_ghosts else []
 
     def dynamic(self, moment: Moment) -> list[Mark]:

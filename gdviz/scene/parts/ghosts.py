@@ -18,9 +18,17 @@ _APART, _ARRIVED = 20, 10
 
 
 class Ghosts:
-    def __init__(self, run: Run, line_at: Callable[[int], Line], box: Box, first: int = 0) -> None:
+    def __init__(
+        self,
+        run: Run,
+        line_at: Callable[[int], Line],
+        box: Box,
+        first: int = 0,
+        *,
+        only_first: bool = False,
+    ) -> None:
         """`line_at` draws a row's. Each is kept only if it stands apart from all the others."""
-        rows = rows_to_measure(first, max(first, run.rows_in_view - 1))
+        rows = rows_to_measure(first, first if only_first else max(first, run.rows_in_view - 1))
         rows = np.union1d(rows[:4], rows[:: len(rows) // _MOST_TRIED + 1])
         self._lines: dict[int, Line] = {}
         shapes = [_shape(line_at(run.trace.iterations), box)]

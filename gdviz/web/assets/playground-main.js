@@ -47,7 +47,8 @@ function show(answer, action, isSettled) {
   if (answer.error) return recover(answer.error);
   if (action || answer.refusal) tell(answer.refusal ?? "");
   if (action && action.kind !== "theme") opening = undefined;
-  writeAddress({ settings: answer.address });
+  // Not at every move: browsers limit how often the address may change.
+  if (!action) writeAddress({ settings: answer.address });
   showPicture(answer, action, isSettled);
   handles.show(answer, action);
   knobs.show(answer.knobs);
