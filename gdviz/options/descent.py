@@ -21,19 +21,28 @@ from gdviz.options.kinds import (
 from gdviz.options.schedule import SCHEDULE
 
 
+class Degrees(NamedTuple):
+    straight: str
+    curved: str
+    """The model at degree 1, and at any higher one."""
+    most_features: int
+
+
 class ModelOptions(NamedTuple):
     defaults: Mapping[str, Any]
     has_two_classes: bool = False
     """Whether y is read as two labels and not as numbers."""
     classifier_defaults: Mapping[str, Any] | None = None
     """For a model that can also classify: its defaults when it does."""
+    degrees: Degrees | None = None
 
 
 LOG_LOSS = "log"
+_POWERS_OF_X = Degrees("linear", "polynomial", 1)
 MODELS = {
-    "linear": ModelOptions({"loss": "ssr"}),
-    "polynomial": ModelOptions({"loss": "ssr", "degree": 2}),
-    "logistic": ModelOptions({}, has_two_classes=True),
+    "linear": ModelOptions({"loss": "ssr"}, degrees=_POWERS_OF_X),
+    "polynomial": ModelOptions({"loss": "ssr", "degree": 2}, degrees=_POWERS_OF_X),
+    "logistic": ModelOptions({}, has_two_classes=True, degrees=Degrees("logistic", "logistic", 2)),
     "network": ModelOptions(
         {"loss": "ssr", "hidden": 3, "activation": "softplus"},
         classifier_defaults={"loss": LOG_LOSS, "hidden": 6, "activation": "tanh"},

@@ -188,4 +188,4 @@ def test_the_players_text_is_as_light_as_the_pictures(heights, background, schem
     animation = gdviz.animate(heights, color={"background": background}, frames=2)
     animation.save("a.html")
     assert animation.scene.page.theme.ink == THEMES[scheme].ink
-    assert f"color-scheme: {scheme};" in Path("a.html").read_text("utf-8")
+    assert f'color-scheme: {scheme}"' in Path("a.html").read_text("utf-8")

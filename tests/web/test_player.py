@@ -148,15 +148,13 @@ def test_a_lesson_has_chapters_whose_steps_finish_and_it_stays_at_its_end(browse
     assert page.locator("#chapters button").count() == 10
     page.click("#chapters button:text('The chain rule')")
     expect(page.locator("#numbers")).to_contain_text("chain rule multiplies")
-    page.click("#chapters button:text('Repeat')")
-    expect(page.locator("#play")).to_have_text("Play", use_inner_text=True)
-    for key in ("+", "+", "ArrowRight"):
+    for key in ("+", "+", "g", "1", "Enter", "ArrowRight"):
         page.keyboard.press(key)
-    expect_held(page, 1)
+    expect_held(page, 2)
     for key in ("PageDown", "PageUp", " "):
         page.keyboard.press(key)
         if key == "PageUp":
-            expect(page.locator("#numbers")).not_to_contain_text("of 5")
+            expect(page.locator("#iteration")).to_have_attribute("placeholder", "#")
         else:
             expect_held(page, 5)
     assert page.inner_text("#time") == "0:20 / 0:20"

@@ -261,3 +261,5 @@ def test_without_its_runtime_a_static_page_says_why_and_stays_a_player(
     assert address in page.inner_text("#notice")
     page.keyboard.press("ArrowRight")
     expect(page.locator("#numbers")).to_contain_text("iteration 4 of")
+    page.evaluate("location.hash = 'iteration=8'")
+    expect(page.locator("#numbers")).to_contain_text("iteration 8 of")

@@ -18,14 +18,14 @@ const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 const screen = new Screen(painter);
 const player = new Player(screen);
 const backend = stored ? new WorkerBackend(data, packed.at(-1)) : new ServerBackend();
-const requests = new Requests(backend, readAddress().settings, view, show);
+const requests = new Requests(backend, readAddress().settings, view, expectChange, show);
 const knobs = new Knobs(requests);
 const handles = new Handles(requests);
 
 /** The settings at each rest, for Ctrl-Z. */
 const earlier = [];
 let size;
-/** The run that the player has, and its settings. */
+/** The run whose frames Python can give. */
 let live;
 /** Where the next run opens. After a move there is none, and it opens at its end. */
 let opening = readAddress().position || (requests.address ? undefined : data.position);
@@ -43,13 +43,21 @@ function tell(text, kind = "warning") {
   byId("notice").className = kind;
 }
 
+/** From now on, what is asked of the player waits for the new run. */
+function expectChange(action) {
+  document.body.dataset.state = "working";
+  if (action.kind === "theme") return;
+  opening = undefined;
+  live = undefined;
+  player.close();
+}
+
 function show(answer, action, isSettled) {
   if (answer.error) return recover(answer.error);
   if (action || answer.refusal) tell(answer.refusal ?? "");
-  if (action && action.kind !== "theme") opening = undefined;
   // Not at every move: browsers limit how often the address may change.
   if (!action) writeAddress({ settings: answer.address });
-  showPicture(answer, action, isSettled);
+  showPicture(answer, isSettled);
   handles.show(answer, action);
   knobs.show(answer.knobs);
   showVerdict(answer.verdict, action);
@@ -69,13 +77,10 @@ function recover(error) {
   requests.redo();
 }
 
-function showPicture({ frame, timeline }, action, isSettled) {
-  if (action?.kind === "theme") return;
+function showPicture({ frame, timeline }, isSettled) {
   if (!timeline || !isSettled) {
-    if (!action && player.hasRun) return;
-    live = undefined;
-    if (player.hasRun) player.close();
-    return screen.hold(frame);
+    if (!player.hasRun) screen.hold(frame);
+    return;
   }
   const last = timeline.entries.at(-1)[1];
   const source = {
@@ -152,7 +157,7 @@ function connectPlayground() {
   onClick("choose-rate", () => ({ kind: "choose", knob: "chosen-rate", value: "" }));
   onClick("theme", (button) => ({ kind: "theme", isDark: button.dataset.isDark !== "true" }));
   connectCopying(words, tell);
-  addEventListener("hashchange", followSettings);
+  window.onhashchange = followSettings;
   addEventListener("keydown", undo);
   darkSystem.onchange = () => requests.redo();
   let timer;
@@ -164,6 +169,7 @@ function connectPlayground() {
 
 document.body.dataset.state = "loading";
 connectControls(player);
+window.onhashchange = () => followAddress(player);
 backend.onlost = giveUp;
 if (stored) {
   screen.isDark = data.hasOwnTheme ? undefined : darkSystem.matches;

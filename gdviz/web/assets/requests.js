@@ -7,6 +7,7 @@ export class Requests {
   address;
   #backend;
   #view;
+  #onact;
   #onanswer;
   #actions = [];
   #isHeld = false;
@@ -18,7 +19,8 @@ export class Requests {
   #turn = Promise.resolve();
 
   /** `view` gives the picture's size and theme. */
-  constructor(backend, address, view, onanswer) {
+  constructor(backend, address, view, onact, onanswer) {
+    this.#onact = onact;
     this.#backend = backend;
     this.address = address;
     this.#view = view;
@@ -32,6 +34,7 @@ export class Requests {
     if (isHeld && last?.isHeld && ["kind", "knob", "index"].every(isSame)) this.#actions.pop();
     this.#actions.push({ action, isHeld });
     this.#isHeld = isHeld;
+    this.#onact(action);
     this.redo();
   }
 

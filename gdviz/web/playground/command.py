@@ -1,25 +1,22 @@
-"""The way back to the main job: the command for what is on the screen, and the files it needs."""
+"""The way back to the main job: the command for what is on the screen."""
 
 import shlex
-from collections.abc import Mapping
 from dataclasses import replace
-from datetime import datetime, timedelta
 from typing import Any
 
-from gdviz.data import Dataset
-from gdviz.options import Settings
+from gdviz.options import PictureOptions, Settings
 from gdviz.options.examples import example_named
-from gdviz.options.typed import Typed, as_arguments, as_typed, changed
-from gdviz.text.tables import as_cell, as_csv
+from gdviz.options.typed import as_arguments, as_typed, changed
+from gdviz.text.tables import as_cell
+from gdviz.web.playground.downloads import DATA_FILE, HELD_OUT_FILE
 from gdviz.web.playground.state import State
 
-DATA_FILE, HELD_OUT_FILE = "playground-data.csv", "playground-held-out.csv"
 _TRACE_FILES = "pinned.json", "current.json"
-_EPOCH = datetime(1970, 1, 1)
 
 
-def command(state: State, picture: Mapping[str, Typed]) -> tuple[str, bool]:
+def command(state: State, options: PictureOptions) -> tuple[str, bool]:
     """With whether it reads the downloaded data. Two runs take a line each, and one to draw."""
+    picture = {**state.setup.picture_given, **as_typed(changed(options, state.setup.picture))}
     runs = [_arguments(state, each) for each in state.runs]
     lines = [["animate", *runs[0], *as_arguments(picture)]]
     if len(runs) > 1:
@@ -67,29 +64,3 @@ def _beyond_example(name: str, settings: Settings) -> dict[str, Any] | None:
             return None
         given |= more
     return given
-
-
-def as_table(data: Dataset) -> str:
-    """As CSV that gdviz reads back to the same samples."""
-    labels = {**data.levels, **({data.target: data.classes} if data.classes else {})}
-
-    def cell(name: str, value: float) -> str | float:
-        if name in labels:
-            return _label(labels[name][int(value)])
-        if name in data.dates:
-            return as_date(value)
-        return value
-
-    names = (*data.features, data.target)
-    columns = zip(names, [*data.x.T.tolist(), data.y.tolist()], strict=True)
-    cells = ([cell(name, value) for value in column] for name, column in columns)
-    return as_csv([names, *zip(*cells, strict=True)])
-
-
-def as_date(days: float) -> str:
-    return (_EPOCH + timedelta(days=days)).isoformat(" ").removesuffix(" 00:00:00")
-
-
-def _label(text: str) -> str | float:
-    """One such as -1 is a number, which needs no guarding from a spreadsheet."""
-    return int(text) if text[:1] == "-" and text[1:].isdecimal() else text

@@ -19,7 +19,7 @@ from gdviz.scene.panels.contour import ContourPanel
 from gdviz.scene.panels.fit import FitPanel
 from gdviz.scene.panels.parabola import ParabolaPanel
 from gdviz.scene.scales import View
-from gdviz.web.playground.command import as_date
+from gdviz.web.playground.downloads import as_date
 from gdviz.web.playground.state import State
 
 _FEWEST_SAMPLES = 2

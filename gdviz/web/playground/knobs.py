@@ -1,7 +1,6 @@
-"""The controls that suit a run, and what turning each does."""
+"""The controls that suit a run."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -10,31 +9,20 @@ import numpy as np
 
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import divergence_margin
-from gdviz.errors import GdvizError
-from gdviz.options import LENGTHS, PENALTIES, Settings, refuse_unknown
-from gdviz.options.descent import OPTIMIZERS
+from gdviz.options import PENALTIES, Settings
+from gdviz.options.descent import MODELS, OPTIMIZERS
 from gdviz.text import Words
 from gdviz.trace import Trace, describe
 from gdviz.trace.batches import length_asked
-from gdviz.trace.record import rates_of
 from gdviz.web.playground.rates import (
-    at_chosen_rate,
     has_two_rates,
-    planned_afresh,
-    with_optimizer,
-    with_rates_times,
 )
-from gdviz.web.playground.state import State
 
 _DECADES, _PAST_THE_LIMIT, _PAST_THE_RATE = 4, 1.8, 30
 _LOG_STEP, _LENGTH_DECADES = 0.025, 5
 _MOST_DEGREES, _MOST_BOUNDARY_DEGREES = 9, 6
 _HIDDEN = ("1", "2", "3", "4", "6", "8", "16", "4x4", "8x8")
 _BATCH_SIZES = tuple(2**power for power in range(9))
-_NAMES = (
-    *("rate", "chosen-rate", "optimizer", "momentum", "scale", "batch_size", *PENALTIES),
-    *("degree", "hidden", "activation", "lr_intercept", "iterations", "max_iterations"),
-)
 
 
 class Track(NamedTuple):
@@ -76,10 +64,8 @@ class Knobs:
         settings, words = self.trace.settings, self.words
         yield self._rate()
         if settings.lr_intercept and has_two_rates(settings):
-            track = self._track(
-                "lr_intercept", settings.lr_intercept, _PAST_THE_RATE * settings.lr_intercept
-            )
-            yield self._slider("lr_intercept", track, settings.lr_intercept)
+            name, rate = "lr_intercept", settings.lr_intercept
+            yield self._slider(name, self._track(name, rate, _PAST_THE_RATE * rate), rate)
         optimizers = {name: words.name("optimizer", name) for name in OPTIMIZERS}
         yield self._menu("optimizer", optimizers, settings.optimizer, is_main=True)
         if settings.momentum is not None:
@@ -89,6 +75,13 @@ class Knobs:
             yield from self._of_model()
             yield from self._of_data(len(self.trace.data))
         yield self._length()
+
+    def for_new_samples(self, label: int) -> dict[str, Any]:
+        """Which of two labels they get."""
+        data = self.trace.data
+        assert data is not None
+        names = data.classes or map(self.words.typed, (data.y.min(), data.y.max()))
+        return self._menu("label", dict(zip("01", names, strict=True)), label, is_main=True)
 
     def _of_model(self) -> Iterator[dict[str, Any]]:
         settings, problem, words = self.trace.settings, self.trace.problem, self.words
@@ -169,73 +162,12 @@ class Knobs:
     def _numbers(self, numbers: Iterable[int]) -> dict[str, str]:
         return {str(each): self.words.whole(each) for each in sorted(numbers)}
 
-    def slid(self, state: State, name: str, position: float) -> State:
-        """To a round value. The left end of a penalty's slider turns it off."""
-        if name == "momentum":
-            return self.turned(state, name, position)
-        is_off = name in PENALTIES and position <= self.sliders.tracks[name].low
-        return self.turned(state, name, 0 if is_off else float(f"{10**position:.2g}"))
-
-    def typed(self, state: State, name: str, text: str) -> State:
-        plain = text.replace(self.words.decimal_mark, ".").replace(",", ".").replace("−", "-")
-        if name in LENGTHS:
-            plain = re.sub(r"[.\s](?=\d{3}\b)", "", plain)
-        try:
-            return self.turned(state, name, float(plain))
-        except (ValueError, OverflowError):
-            label = self.words(f"playground.knob.{name}")
-            raise GdvizError(self.words("playground.refused", knob=label, text=text[:40])) from None
-
-    def turned(self, state: State, name: str, value: Any) -> State:
-        refuse_unknown([name], _NAMES, "knob")
-        match name:
-            case "rate":
-                return self._at_rate(state, Settings(lr=value).lr)
-            case "chosen-rate":
-                return at_chosen_rate(state)
-            case "optimizer":
-                return with_optimizer(state, Settings(optimizer=value).optimizer)
-            case "scale":
-                raw = {"scale": value, "unscaled_penalty": None}
-                changes = state.settings.scaling if value == "standard" else raw
-                return at_chosen_rate(state.with_settings(**changes))
-            case "degree":
-                return _with_degree(state, Settings(degree=value).degree)
-            case "hidden":
-                return state.with_settings(hidden=value, start=None)
-            case "batch_size":
-                is_ordered = state.settings.no_shuffle and value != "all"
-                return state.with_settings(batch_size=value, no_shuffle=is_ordered)
-            case "iterations" | "max_iterations":
-                return state.with_settings(**dict.fromkeys(LENGTHS) | {name: round(value)})
-            case "l1" | "l2":
-                state = state.with_settings(**{name: value or None})
-                is_raw = state.settings.unscaled_penalty and state.settings.has_penalty
-                return state.with_settings(unscaled_penalty=is_raw)
-        return state.with_settings(**{name: value})
-
-    def _at_rate(self, state: State, rate: Any) -> State:
-        """Where there are two, the second keeps its ratio to the first."""
-        first = rates_of(self.trace.problem, state.settings)[self.trace.free][0]
-        return with_rates_times(state, rate / first)
-
-
-def _with_degree(state: State, degree: int | None) -> State:
-    model = state.settings.model
-    if model in ("linear", "polynomial"):
-        model = "linear" if degree == 1 else "polynomial"
-    fresh = {"start": None, "scale": None, "unscaled_penalty": None}
-    shape = {"model": model, "degree": None if degree == 1 else degree}
-    return planned_afresh(state.with_settings(**shape, **fresh))
-
 
 def _most_degrees(trace: Trace) -> int:
-    features = len(trace.data.features) if trace.data and not trace.data.levels else math.inf
-    if trace.settings.model == "logistic":
-        return _MOST_BOUNDARY_DEGREES if features <= 2 else 0
-    return (
-        _MOST_DEGREES if trace.settings.model in ("linear", "polynomial") and features == 1 else 0
-    )
+    degrees, data = MODELS[trace.settings.model].degrees, trace.data
+    if not (degrees and data) or data.levels or len(data.features) > degrees.most_features:
+        return 0
+    return _MOST_BOUNDARY_DEGREES if trace.problem.predicts_probability else _MOST_DEGREES
 
 
 def _overwhelming(trace: Trace, penalty: str) -> float:

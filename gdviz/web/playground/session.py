@@ -5,17 +5,17 @@ that is called off as soon as the hand moves again.
 """
 
 import base64
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from gdviz.backends.browser import Encoder
-from gdviz.engine import preview, run, watched
+from gdviz.engine import watched
 from gdviz.errors import GdvizError
-from gdviz.options import PictureOptions, Settings
-from gdviz.options.typed import as_typed, changed
+from gdviz.options import PictureOptions
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.layout import PanelKey
 from gdviz.scene.marks import Drawing
@@ -25,18 +25,18 @@ from gdviz.text import PICTURE_WORDS, styled
 from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace
 from gdviz.web.playback import playback
-from gdviz.web.playground.command import DATA_FILE, HELD_OUT_FILE, as_table, command
+from gdviz.web.playground.command import command
+from gdviz.web.playground.downloads import Download, MakeGif, downloads
 from gdviz.web.playground.handles import Handles
 from gdviz.web.playground.knobs import Knobs, Sliders
 from gdviz.web.playground.picture import end_of, panels_for, scene_of, verdict
 from gdviz.web.playground.rates import as_it_ran
+from gdviz.web.playground.runs import Runs
 from gdviz.web.playground.setup import Setup
 from gdviz.web.playground.state import State
+from gdviz.web.playground.turning import slid, turned, typed
 
 Message = dict[str, Any]
-MakeGif = Callable[[Sequence[Trace], PictureOptions], bytes]
-
-_TRACE_FILE, _GIF_FILE = "playground-trace.json", "playground.gif"
 
 
 class _Stale(Exception):
@@ -56,6 +56,13 @@ class _Shown:
     def trace(self) -> Trace:
         return self.scene.runs[-1].trace
 
+    @cached_property
+    def for_a_file(self) -> PictureOptions:
+        """With the size that was asked for and the panels that suit it, not the window's."""
+        picture, traces = self.state.setup.picture, [run.trace for run in self.scene.runs]
+        panels = panels_for(traces, picture) if self.state.pinned else picture.panels
+        return replace(picture, theme=self.options.theme, panels=panels)
+
 
 class Session:
     def __init__(self, setup: Setup, measure: Measure, make_gif: MakeGif | None = None) -> None:
@@ -63,8 +70,7 @@ class Session:
         self._words = styled(PICTURE_WORDS, setup.picture)
         self._shown: _Shown | None = None
         self._keys: list[Any] = []
-        self._finished: dict[str, Trace] = {}
-        """The runs on show, by their addresses."""
+        self._runs = Runs()
         self._sliders = Sliders()
         self._views: dict[PanelKey, View] = {}
         """Of plots that were dragged on, which stay as they are for as long as all fits."""
@@ -128,12 +134,12 @@ class Session:
         state = as_it_ran(state, shown.trace.settings)
         match action:
             case {"kind": "slide", "knob": name, "value": position}:
-                return knobs.slid(state, name, float(position))
+                return slid(knobs, state, name, float(position))
             case {"kind": "type", "knob": name, "value": text}:
-                return knobs.typed(state, name, str(text))
+                return typed(knobs, state, name, str(text))
             case {"kind": "choose", "knob": name, "value": value}:
                 self._start_afresh()
-                return knobs.turned(state, name, value)
+                return turned(knobs, state, name, value)
             case {"kind": "pin", "isPinned": is_pinned}:
                 self._views.clear()
                 return replace(state, pinned=state.settings if is_pinned else None)
@@ -151,21 +157,17 @@ class Session:
     def _show(
         self, state: State, request: Mapping[str, Any], *, finish: bool, is_held: bool = False
     ) -> _Shown:
-        runs = [self._run(state, e, finish=finish) for e in state.runs]
-        traces, picture, before = [trace for trace, _ in runs], self._setup.picture, self._shown
+        traces, is_whole = self._runs.of(state, finish=finish)
+        picture, before = self._setup.picture, self._shown
         by_system = "dark" if request["isDark"] else "light"
         theme = state.theme or (picture.theme if self._setup.has_own_theme else by_system)
         options = replace(picture, theme=theme, size=request["size"])
         options = replace(options, panels=panels_for(traces, options))
-        if before and (options.size, options.panels) != (
-            before.options.size,
-            before.options.panels,
-        ):
+        if before and replace(before.options, theme=theme) != options:
             self._views.clear()
 
         def shown(like: DescentScene | None) -> _Shown:
             scene = scene_of(traces, options, self._measure, self._words, self._views, like)
-            is_whole = all(is_whole for _, is_whole in runs)
             return _Shown(state, scene, options, Handles(scene, state), is_whole, finish)
 
         if is_held and before and len(before.scene.runs) == len(traces):
@@ -176,33 +178,21 @@ class Session:
             result = shown(None)
         return result
 
-    def _run(self, state: State, settings: Settings, *, finish: bool) -> tuple[Trace, bool]:
-        """With whether it is the whole run."""
-
-        def key(settings: Settings) -> str:
-            return State(self._setup, settings, samples=state.samples).address
-
-        wanted = [key(each) for each in state.runs]
-        self._finished = {name: e for name, e in self._finished.items() if name in wanted}
-        if key(settings) not in self._finished:
-            if not finish:
-                return preview(state.data, settings)
-            self._finished[key(settings)] = run(state.data, settings)
-        return self._finished[key(settings)], True
-
     def _message(self, shown: _Shown) -> Message:
         state, scene, words = shown.state, shown.scene, self._words
-        knobs = [*Knobs(shown.trace, words, self._sliders), *self._label_knob(shown)]
-        typed, needs_data = command(state, self._picture_typed(shown))
+        knobs = Knobs(shown.trace, words, self._sliders)
+        label = [knobs.for_new_samples(self._new_label)] if shown.handles.has_two_labels else []
+        text, needs_data = command(state, shown.for_a_file)
+        offered = self._downloads(shown).items()
         message = {
             "address": state.address,
             "frame": _frame(scene, *end_of(scene, is_whole=shown.is_whole)),
-            "knobs": knobs,
+            "knobs": [*knobs, *label],
             "verdict": verdict(scene, is_whole=shown.is_whole, is_diagnosed=shown.is_finished),
             "isPinned": state.pinned is not None,
-            "command": typed,
+            "command": text,
             "needsData": needs_data,
-            "downloads": [*self._downloads(state).items()],
+            "downloads": [(name, words(f"playground.download.{e}")) for name, (e, _) in offered],
             **shown.handles.described(),
         }
         self._keys = []
@@ -210,67 +200,22 @@ class Session:
             self._keys, message["timeline"] = playback(scene, scene.stops(), loops=False)
         return message
 
-    def _label_knob(self, shown: _Shown) -> list[Message]:
-        if not (shown.handles.has_two_labels and (data := shown.trace.data)):
-            return []
-        names = data.classes or map(self._words.typed, (data.y.min(), data.y.max()))
-        choices = {"choices": [*zip("01", names, strict=True)], "value": str(self._new_label)}
-        return [
-            {
-                "name": "label",
-                "label": self._words("playground.knob.label"),
-                **choices,
-                "isMain": True,
-            }
-        ]
-
-    def _picture_typed(self, shown: _Shown) -> Message:
-        return dict(self._setup.picture_given) | as_typed(
-            changed(self._for_a_file(shown), self._setup.picture)
-        )
-
-    def _for_a_file(self, shown: _Shown) -> PictureOptions:
-        """At the size that was asked for, and not the window's."""
-        picture = self._setup.picture
-        traces = [run.trace for run in shown.scene.runs]
-        panels = (
-            panels_for(traces, replace(picture, size=PictureOptions().size))
-            if len(traces) > 1
-            else picture.panels
-        )
-        return replace(picture, theme=shown.options.theme, panels=panels)
-
     def _frame_numbered(self, number: int) -> Message:
         if self._shown is None or number not in range(len(self._keys)):
             raise _Stale
         scene, key = self._shown.scene, self._keys[number]
         return {"frame": _frame(scene, scene.at(key), scene.caption(key))}
 
-    def _downloads(self, state: State) -> dict[str, str]:
-        """Each file's name, and what its button says."""
-        data = state.data
-        offered = {
-            _GIF_FILE: self._make_gif and "gif",
-            _TRACE_FILE: "trace",
-            DATA_FILE: data and "data",
-            HELD_OUT_FILE: data and data.held_out and "held-out",
-        }
-        return {k: self._words(f"playground.download.{v}") for k, v in offered.items() if v}
+    def _downloads(self, shown: _Shown) -> dict[str, Download]:
+        def traces() -> list[Trace]:
+            return self._runs.of(shown.state, finish=True)[0]
+
+        return downloads(shown.state.data, traces, shown.for_a_file, self._make_gif)
 
     def _download(self, name: str) -> Message:
-        shown = self._shown
-        if shown is None or name not in self._downloads(shown.state):
+        if not (self._shown and (found := self._downloads(self._shown).get(name))):
             raise _Stale
-        state, data = shown.state, shown.state.data
-        if name in (DATA_FILE, HELD_OUT_FILE) and data:
-            content = as_table(data.held_out or data if name == HELD_OUT_FILE else data).encode()
-        else:
-            traces = [self._run(state, each, finish=True)[0] for each in state.runs]
-            if name == _GIF_FILE and self._make_gif:
-                content = self._make_gif(traces, self._for_a_file(shown))
-            else:
-                content = "".join(traces[-1].text("json")).encode()
-        return {"content": base64.b64encode(content).decode()}
+        return {"content": base64.b64encode(found[1]()).decode()}
 
 
 def _frame(scene: DescentScene, drawing: Drawing, caption: str) -> Message:
