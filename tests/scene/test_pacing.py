@@ -172,3 +172,12 @@ def test_with_batches_no_frame_goes_by_so_fast_as_to_strobe():
 
 def test_an_even_pace_with_a_frame_for_each_iteration_skips_none(heights):
     assert {int(e.time) for e in moments_of(heights, pace="even", frames=200)} == set(range(132))
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"lr": 0.063, "update": "simultaneous"}, {"batch_size": 1}]
+)
+def test_an_even_pace_with_enough_frames_shows_every_iteration(options):
+    trace = gdviz.descend(iterations=131, **options)
+    moments = gdviz.animate(trace, pace="even", frames=200).scene.timeline.moments
+    assert {int(each.time) for each in moments} == set(range(132))

@@ -36,7 +36,6 @@ def lines_of(primitive):
 
 @pytest.mark.parametrize("options", [{"frames": 5}, {"pace": "even", "frames": 200}])
 def test_each_iteration_has_a_stop_with_its_own_numbers_tangent_and_arrow(options):
-    # It zigzags, so its frames keep to even iterations.
     trace = gdviz.descend(LINE, lr=0.024, iterations=40)
     gdviz.animate(trace, panels="parabola", **options).save("a.html")
     data, rows = stored("a.html"), by_hand.descent(40, 0.024)

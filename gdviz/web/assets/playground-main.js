@@ -157,6 +157,8 @@ function connectPlayground() {
   onClick("choose-rate", () => ({ kind: "choose", knob: "chosen-rate", value: "" }));
   onClick("theme", (button) => ({ kind: "theme", isDark: button.dataset.isDark !== "true" }));
   connectCopying(words, tell);
+  // A served page's address is of no use to anybody else.
+  byId("copy-address").hidden ||= !stored;
   window.onhashchange = followSettings;
   addEventListener("keydown", undo);
   darkSystem.onchange = () => requests.redo();
