@@ -160,6 +160,16 @@ def test_a_lesson_has_chapters_whose_steps_finish_and_it_stays_at_its_end(browse
     assert page.inner_text("#time") == "0:20 / 0:20"
 
 
+def test_each_slide_of_a_lesson_survives_a_reload(chromium, visit, lesson):
+    page = visit(chromium, lesson, reduced_motion="reduce")
+    for _ in range(6):
+        page.keyboard.press("PageDown")
+        shown = page.evaluate(PAINTED)
+        page.reload()
+        page.wait_for_selector("body[data-ready]")
+        assert page.evaluate(PAINTED) == shown
+
+
 @pytest.mark.parametrize(
     ("typed", "number", "is_missed"),
     [

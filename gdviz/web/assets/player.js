@@ -131,7 +131,13 @@ export class Player {
     const [name, value] = position.split("=");
     const number = Number.parseFloat(value);
     if (Number.isNaN(number)) return false;
+    const { entries, stops } = this.#timeline;
+    // A slide's stop may take no time, and so share its time with the next slide's first frame.
+    const slide = stops.find(
+      (each) => each.iteration === null && entries[each.entry][0] === number,
+    );
     if (name === "iteration") this.goTo(number);
+    else if (slide) this.#holdAt(slide);
     else this.seek(number);
     return true;
   }
