@@ -5,7 +5,6 @@ It needs npm.
 
 import hashlib
 import json
-import runpy
 import shutil
 import subprocess
 import sys
@@ -13,7 +12,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from environment import HOME, PYTHON, ROOT, prepare
+from environment import HOME, PYTHON, prepare
 
 FOLDER = HOME / "pyodide"
 # The npm package holds no wheels, so these stand in for the ones that Pyodide builds.
@@ -49,7 +48,9 @@ def add_wheels(folder: Path) -> None:
 
 def main() -> None:
     # Importing gdviz would need NumPy, which the Python that runs this may not have.
-    version = runpy.run_path(str(ROOT / "gdviz/web/runtime.py"))["PYODIDE_VERSION"]
+    prepare(dev=True)
+    asking = "from gdviz.web.runtime import PYODIDE_VERSION; print(PYODIDE_VERSION)"
+    version = subprocess.check_output([PYTHON, "-c", asking], text=True).strip()
     wanted = json.dumps({"pyodide": version, **WHEELS})
     stamp = FOLDER / "versions.json"
     if stamp.exists() and stamp.read_text("utf-8") == wanted:
@@ -57,7 +58,6 @@ def main() -> None:
     npm = shutil.which("npm")
     if not npm:
         sys.exit("This needs npm, which comes with Node.js.")
-    prepare(dev=True)
     print(f"Setting up {FOLDER} (needed once)...", file=sys.stderr)
     with tempfile.TemporaryDirectory(dir=HOME) as scratch:
         folder = unpack_pyodide(npm, version, Path(scratch))
