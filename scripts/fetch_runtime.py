@@ -47,7 +47,6 @@ def add_wheels(folder: Path) -> None:
 
 
 def main() -> None:
-    # Importing gdviz would need NumPy, which the Python that runs this may not have.
     prepare(dev=True)
     asking = "from gdviz.web.runtime import PYODIDE_VERSION; print(PYODIDE_VERSION)"
     version = subprocess.check_output([PYTHON, "-c", asking], text=True).strip()
