@@ -195,18 +195,13 @@ class Animation:
 
     def _write_animated(self, paths: list[Path], progress: export.Progress | None) -> list[str]:
         if (budget := self.options.max_size) is None:
-            return export.write_frames(self._stream(self.scene), paths, progress)
+            return export.write_frames(stream_of(self.scene, self.options), paths, progress)
         written = (export.write_within(budget, self._reduced_stream, e, progress) for e in paths)
         return [note for notes in written for note in notes]
 
-    def _stream(self, scene: "Scene") -> export.FrameStream:
-        from gdviz.backends.canvas import frame_stream
-
-        return frame_stream(scene, loop=not self.options.once, merge=self.options.frames is None)
-
     def _reduced_stream(self, frame_fraction: float, pixel_fraction: float) -> export.FrameStream:
         if frame_fraction == pixel_fraction == 1:
-            return self._stream(self.scene)
+            return stream_of(self.scene, self.options)
         size = self.options.size
         if pixel_fraction != 1:
             # Video needs even sides.
@@ -217,7 +212,7 @@ class Animation:
         frames = max(1, round(self.scene.length * frame_fraction))
         duration = max(0.1, self.scene.length / self.scene.fps)
         options = replace(self.options, size=size, frames=frames, duration=duration)
-        return self._stream(self._make_scene(options))
+        return stream_of(self._make_scene(options), self.options)
 
     def _repr_html_(self) -> str:
         """A GIF or stills, because notebook viewers and untrusted notebooks run no scripts."""
@@ -225,6 +220,12 @@ class Animation:
         with TemporaryDirectory() as folder:
             self.save(path := Path(folder, "still-%d.png" if self.options.at else name))
             return "\n".join(map(_inline_image, self.files(path), self.alt_texts(path)))
+
+
+def stream_of(scene: "Scene", options: PictureOptions) -> export.FrameStream:
+    from gdviz.backends.canvas import frame_stream
+
+    return frame_stream(scene, loop=not options.once, merge=options.frames is None)
 
 
 def _inline_image(file: Path, alt_text: str) -> str:

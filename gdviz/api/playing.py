@@ -8,13 +8,12 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from gdviz import limits
-from gdviz.api.animation import animate
+from gdviz.api.animation import animate, stream_of
 from gdviz.api.descending import holds_values, prepare
 from gdviz.api.keywords import PlayKeywords, spelled_out
 from gdviz.api.outputs import PLAYER
 from gdviz.api.pages import page_with_notes
 from gdviz.api.style import with_style
-from gdviz.backends.canvas import frame_stream
 from gdviz.backends.glyphs import measure_in
 from gdviz.engine import preview, run
 from gdviz.errors import GdvizError
@@ -122,8 +121,7 @@ class Playground:
 
 
 def _gif(traces: Sequence[Trace], options: PictureOptions) -> bytes:
-    scene = animate(traces, **vars(options)).scene
-    return gif_bytes(frame_stream(scene, loop=not options.once, merge=options.frames is None))
+    return gif_bytes(stream_of(animate(traces, **vars(options)).scene, options))
 
 
 def _for_publishing(setup: Setup) -> Setup:

@@ -84,9 +84,9 @@ class Encoder:
     def _lettering(self, label: Label, opacity: float) -> Iterator[Primitive]:
         """A browser sets the words. It cannot set a formula, so those are outlines."""
         x, y = primitives.baseline_start(label)
-        is_whole = label.maths or label.text.isprintable()
-        for text in [label.text] if is_whole else text_and_formulas(label.text):
-            ems = label.ems if is_whole else self._page.typesetter.measure(text, label.bold, False)
+        measure = self._page.typesetter.measure
+        for text in text_and_formulas(label.text, label.maths):
+            ems = label.ems if text == label.text else measure(text, label.bold, False)
             place = opacity, label.colour, _short(label.size), label.upright, _short(x), _short(y)
             if label.maths or FORMULA.fullmatch(text):
                 self.formulas.add(text)

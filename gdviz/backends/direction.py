@@ -40,8 +40,10 @@ def visual_order(text: str) -> list[str]:
     return ordered
 
 
-def text_and_formulas(text: str) -> list[str]:
+def text_and_formulas(text: str, maths: bool) -> list[str]:
     """Its formulas, the spaces round them and the text between, from left to right."""
+    if maths or text.isprintable():  # A formula's fences are not printable.
+        return [text]
     text = cut_to(text, len(text))
     phrases = visual_order(text) if FORMULA.search(text) else [text]
     return [part for each in phrases for part in re.split(f"( *)({_FENCED})( *)", each) if part]

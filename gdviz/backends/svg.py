@@ -90,7 +90,7 @@ class SvgRenderer(VectorRenderer):
 
         The words beside one are anchored against it, so that wider letters grow away from it.
         """
-        parts, start = [label.text] if label.maths else text_and_formulas(label.text), 0.0
+        parts, start = text_and_formulas(label.text, label.maths), 0.0
         for n, text in enumerate(parts):
             line = joined(pieces(text, label.bold, label.maths, pen.font))
             at = Affine2D(place.get_matrix() @ Affine2D().translate(start, 0).get_matrix())

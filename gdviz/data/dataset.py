@@ -78,6 +78,11 @@ class Dataset:
         return len(self.y)
 
     @property
+    def samples(self) -> Floats:
+        """A new array with a row for each: its features, then its y."""
+        return np.column_stack([self.x, self.y])
+
+    @property
     def has_two_values(self) -> bool:
         """Whether y has, as it does for two labels."""
         low, high = self.y.min(), self.y.max()

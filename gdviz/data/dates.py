@@ -38,6 +38,12 @@ def days(moment: datetime) -> float:
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) / timedelta(days=1)
 
 
+def as_date(days: float) -> str:
+    """In ISO's order, with no time at midnight."""
+    moment = (_EPOCH + timedelta(days=days)).replace(tzinfo=None)
+    return moment.isoformat(" ").removesuffix(" 00:00:00")
+
+
 def _read(formats: tuple[str, ...], cell: str) -> datetime:
     cell = cell.strip()
     if re.match(r"\d{4}-\d\d-\d\d", cell):

@@ -58,10 +58,10 @@ def divergence_margin(plan: Plan) -> float | None:
     With momentum, parameters that take turns have no formula for it. An iteration is still a linear
     map of the errors and the velocities, so its eigenvalues are tried at many rates.
     """
+    if not plan.settings.is_sequential or plan.settings.is_plain:
+        return stability_margin(plan)
     together = stability_margin(plan.with_settings(update="simultaneous"))
-    if together is None or not plan.settings.is_sequential or plan.settings.is_plain:
-        return together and stability_margin(plan)
-    if (count := int(plan.free.sum())) > _MOST_TAKING_TURNS:
+    if together is None or (count := int(plan.free.sum())) > _MOST_TAKING_TURNS:
         return None
     hessian = _scaled_hessian(plan) * plan.rates[plan.free].max()
     optimizer, low, high = optimizer_of(plan.settings), together / 1e4, together * 10 * count

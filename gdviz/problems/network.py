@@ -188,7 +188,7 @@ class Network(Fit):
         """Random starting weights suit columns of about unit size."""
         if not free.all():
             return False  # Scaling mixes the parameters, so none could stay fixed.
-        columns = np.column_stack([self.data.x, self.data.y]) if self.scales_target else self.data.x
+        columns = self.data.samples if self.scales_target else self.data.x
         return bool(np.abs(columns).max() > 4 or columns.std(axis=0).min() < 0.25)
 
     @cached_property

@@ -20,7 +20,9 @@ _NEAR = 0.1
 _MOST_LINES, _MOST_NARROW_LINES, _NARROW_ROOM = 3, 6, 500
 
 
-def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) -> list[Label]:
+def outcome_labels(
+    trace: Trace, page: Page, room: float, *, is_unseen: bool, has_remark: bool
+) -> list[Label]:
     """From a top of 0. `is_unseen` is whether nothing was seen to move."""
     setter, theme, words, left = page.typesetter, page.theme, page.words, page.inner.left
     text = describe.ending(trace, words)
@@ -40,6 +42,8 @@ def outcome_labels(trace: Trace, page: Page, room: float, *, is_unseen: bool) ->
         equation.size = page.pick(_REMARK_SIZE)
         most = 1 if page.is_small else _MOST_LINES
         lines += _below(lines, equation, page, room, most, at=_BEFORE_A_TERM)
+    if not has_remark:
+        return lines
     remark, colour = what_went_wrong(trace, words), theme.ink
     has_room = lines[-1].y < 2 * _LEADING * status.size
     if not remark and (has_room or trace.problem.penalty or trace.learning_curves):

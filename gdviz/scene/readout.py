@@ -37,7 +37,9 @@ class Readout:
         right = inner.right - (0 if self._is_stacked else self._loss_room + _LOSS_GAP)
         kind = ProgressTable if run.trace.is_only_reported else UpdateTable
         self._table, self._room = kind(run, page, right), right - inner.left
-        last_line = max(self._ending(is_unseen)[-1].y for is_unseen in {False, has_remarks})
+        # That nothing was seen to move is a remark too.
+        cases = (False, True) if has_remarks else (False,)
+        last_line = max(self._ending(is_unseen)[-1].y for is_unseen in cases)
         self._to_measures = BELOW_MIDDLE * self._loss_size + _MEASURE_LINE / 2
         self._kept = self._measures_that_fit()
         count = len(self._kept)
@@ -110,8 +112,10 @@ class Readout:
         return "\n".join([*lines, *measures(self._run, Moment(row), words)])
 
     def _ending(self, is_unseen: bool) -> list[Label]:
-        labels = outcome_labels(self._run.trace, self._page, self._room, is_unseen=is_unseen)
-        return [label for label in labels if self._has_remarks or label.role != "remark"]
+        trace, has_remark = self._run.trace, self._has_remarks
+        return outcome_labels(
+            trace, self._page, self._room, is_unseen=is_unseen, has_remark=has_remark
+        )
 
     def _loss_name(self) -> Label:
         """Spelled out where there is room. A function's formula is in the header."""

@@ -147,7 +147,7 @@ def _samples(a: Dataset, b: Dataset, tolerances: Tolerances, key: str) -> Iterat
         yield _against(phrase(f"{key}.shape"), a.x.shape, b.x.shape)
         return
     names = (*a.features, a.target)
-    ours, theirs = np.column_stack([a.x, a.y]), np.column_stack([b.x, b.y])
+    ours, theirs = a.samples, b.samples
     wrong = ~np.isclose(ours, theirs, tolerances.rtol, tolerances.atol or 0)
     if wrong.any():
         row, column = divmod(int(wrong.argmax()), len(names))

@@ -71,7 +71,7 @@ def _trace(file: Any) -> Trace:
     with field("version"):
         if not 1 <= (version := typed(file["version"], int)) <= VERSION:
             raise ValueError(f"this gdviz reads 1 to {VERSION}, not {version}; upgrade gdviz")
-    data = _dataset(file)
+    data = dataset_in(file)
     sampled = sampled_problem(file) if data is None and "sampled" in file else None
     with field("settings"):
         settings = Settings.of(typed(file["settings"], dict))
@@ -159,7 +159,7 @@ def _findings(file: dict[str, Any]) -> Diagnosis:
     return Diagnosis(Finding("saved", {"sentence": sentence}) if sentence else None)
 
 
-def _dataset(file: dict[str, Any]) -> Dataset | None:
+def dataset_in(file: dict[str, Any]) -> Dataset | None:
     with field("columns"):
         if (columns := file["columns"]) is None:
             return None

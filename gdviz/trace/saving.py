@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,6 @@ _dumps = partial(json.dumps, allow_nan=False)
 
 def as_json(trace: Record) -> Iterator[str]:
     data = trace.data
-    about_columns = ("features", "target", "dates", "classes")
     head = {
         "format": FORMAT,
         "version": VERSION,
@@ -32,7 +32,7 @@ def as_json(trace: Record) -> Iterator[str]:
         "settings": trace.settings.to_dict(),
         "chosen": trace.chosen,
         "stride": trace.stride,
-        "columns": {name: getattr(data, name) for name in about_columns} if data else None,
+        "columns": about_columns(data),
     }
     if trace.findings.has_codes:
         head["findings"] = asdict(trace.findings)
@@ -41,9 +41,9 @@ def as_json(trace: Record) -> Iterator[str]:
     if not trace.problem.can_evaluate:
         head["sampled"] = sampled_fields.head_of(trace)
     yield "{\n" + ",\n".join(f'"{name}": {_dumps(value)}' for name, value in head.items())
-    yield from _rows("data", _samples(data))
+    yield from _rows("data", data.samples if data else np.empty((0, 0)))
     if data and data.held_out:
-        yield from _rows("validation_data", _samples(data.held_out))
+        yield from _rows("validation_data", data.held_out.samples)
     if trace.rates is not None and (trace.has_schedule or trace.is_recorded):
         yield from _rows("rates", trace.rates)
     for name, array in sampled_fields.arrays_of(trace):
@@ -58,8 +58,9 @@ def as_json(trace: Record) -> Iterator[str]:
     yield "\n}\n"
 
 
-def _samples(data: Dataset | None) -> Floats:
-    return np.column_stack([data.x, data.y]) if data else np.empty((0, 0))
+def about_columns(data: Dataset | None) -> dict[str, Any] | None:
+    names = ("features", "target", "dates", "classes")
+    return {name: getattr(data, name) for name in names} if data else None
 
 
 def _rows(name: str, array: Floats, before: str = ",") -> Iterator[str]:

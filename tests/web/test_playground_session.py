@@ -10,6 +10,8 @@ import pytest
 from pytest import approx
 
 import gdviz
+from gdviz.engine import run
+from gdviz.web.playground.setup import Setup
 
 import by_hand
 from by_hand import LINE, PASSED, X, Y
@@ -334,3 +336,14 @@ def test_a_bad_address_is_refused_in_words(address):
 
 def test_one_rate_typed_into_the_address_replaces_both():
     assert Student(address="lr=0.02").trace()["steps"][0][0] == approx(-0.02 * 28.7)
+
+
+@pytest.mark.parametrize(
+    ("data", "options"),
+    [(dated("h", 7), {"validation": 0.25}), (TWO_LABELS, {"model": "logistic", "iterations": 9})],
+)
+def test_a_setup_comes_whole_through_json(data, options):
+    setup = gdviz.play(data, **options).setup
+    again = Setup.from_dict(json.loads(json.dumps(setup.to_dict())))
+    first, second = ("".join(run(e.data, e.settings).text("json")) for e in (setup, again))
+    assert json.loads(first) | {"chosen": []} == json.loads(second) | {"chosen": []}

@@ -1,9 +1,9 @@
 """The files that a playground offers, made in memory."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime, timedelta
 
 from gdviz.data import Dataset
+from gdviz.data.dates import as_date
 from gdviz.options import PictureOptions
 from gdviz.text.tables import as_csv
 from gdviz.trace import Trace
@@ -13,7 +13,6 @@ Download = tuple[str, Callable[[], bytes]]
 """The key of its button's words, and how to make it."""
 
 DATA_FILE, HELD_OUT_FILE = "playground-data.csv", "playground-held-out.csv"
-_EPOCH = datetime(1970, 1, 1)
 
 
 def downloads(
@@ -46,13 +45,9 @@ def _as_table(data: Dataset) -> str:
         return value
 
     names = (*data.features, data.target)
-    columns = zip(names, [*data.x.T.tolist(), data.y.tolist()], strict=True)
+    columns = zip(names, data.samples.T.tolist(), strict=True)
     cells = ([cell(name, value) for value in column] for name, column in columns)
     return as_csv([names, *zip(*cells, strict=True)])
-
-
-def as_date(days: float) -> str:
-    return (_EPOCH + timedelta(days=days)).isoformat(" ").removesuffix(" 00:00:00")
 
 
 def _label(text: str) -> str | float:

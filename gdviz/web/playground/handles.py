@@ -9,7 +9,7 @@ import numpy as np
 
 from gdviz import limits
 from gdviz.arrays import Floats
-from gdviz.data import Dataset
+from gdviz.data.dates import as_date
 from gdviz.errors import GdvizError
 from gdviz.scene.axes import Axes
 from gdviz.scene.descent import DescentScene
@@ -19,7 +19,6 @@ from gdviz.scene.panels.contour import ContourPanel
 from gdviz.scene.panels.fit import FitPanel
 from gdviz.scene.panels.parabola import ParabolaPanel
 from gdviz.scene.scales import View
-from gdviz.web.playground.downloads import as_date
 from gdviz.web.playground.state import State
 
 _FEWEST_SAMPLES = 2
@@ -124,7 +123,8 @@ class Handles:
 
     @property
     def _samples(self) -> Floats:
-        return _rows(self._trace.data)
+        assert self._trace.data is not None
+        return self._trace.data.samples
 
     def with_sample(self, state: State, index: int | None, point: Floats, label: int) -> State:
         """Moved there, or with no index a new one. `label` is 0 for the lower of two, or else 1."""
@@ -154,8 +154,3 @@ class Handles:
         if data.classes and len(data.features) == 1:
             return [round(place[0], decimals[0]) + 0.0, float(place[1] > 0.5)]
         return [round(*each) + 0.0 for each in zip(place, decimals, strict=True)]
-
-
-def _rows(data: Dataset | None) -> Floats:
-    assert data is not None
-    return np.column_stack([data.x, data.y])

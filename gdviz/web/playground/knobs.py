@@ -1,7 +1,7 @@
 """The controls that suit a run."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -14,9 +14,7 @@ from gdviz.options.descent import MODELS, OPTIMIZERS
 from gdviz.text import Words
 from gdviz.trace import Trace, describe
 from gdviz.trace.batches import length_asked
-from gdviz.web.playground.rates import (
-    has_two_rates,
-)
+from gdviz.web.playground.rates import has_two_rates
 
 _DECADES, _PAST_THE_LIMIT, _PAST_THE_RATE = 4, 1.8, 30
 _LOG_STEP, _LENGTH_DECADES = 0.025, 5
@@ -65,7 +63,7 @@ class Knobs:
         yield self._rate()
         if settings.lr_intercept and has_two_rates(settings):
             name, rate = "lr_intercept", settings.lr_intercept
-            yield self._slider(name, self._track(name, rate, _PAST_THE_RATE * rate), rate)
+            yield self._slider(name, self._track(name, rate, lambda: _PAST_THE_RATE * rate), rate)
         optimizers = {name: words.name("optimizer", name) for name in OPTIMIZERS}
         yield self._menu("optimizer", optimizers, settings.optimizer, is_main=True)
         if settings.momentum is not None:
@@ -115,7 +113,7 @@ class Knobs:
         rate, *others = dict.fromkeys(plan.rates[plan.free].tolist())
         limit = self.sliders.limit = self.sliders.limit or rate * (divergence_margin(plan) or 0)
         top = _PAST_THE_LIMIT * limit if limit else _PAST_THE_RATE * rate
-        track, mark = self._track("rate", rate, top, limit), None
+        track, mark = self._track("rate", rate, lambda: top, limit), None
         if limit:
             text = words("playground.limit", limit=words.number(limit, 3))
             mark = {"value": math.log10(limit), "text": text}
@@ -124,7 +122,7 @@ class Knobs:
 
     def _penalty(self, name: str) -> dict[str, Any]:
         strength = getattr(self.trace.settings, name) or 0
-        track = self._track(name, strength, _overwhelming(self.trace, name))
+        track = self._track(name, strength, lambda: _overwhelming(self.trace, name))
         return self._slider(name, track, strength)
 
     def _length(self) -> dict[str, Any]:
@@ -139,11 +137,11 @@ class Knobs:
             return knob | {"value": track.high, "text": self.words("playground.automatic")}
         return knob | {"text": str(length)}
 
-    def _track(self, name: str, value: float, top: float, also: float = 0) -> Track:
+    def _track(self, name: str, value: float, top: Callable[[], float], also: float = 0) -> Track:
         """The same as before, for as long as it holds the value and one more."""
         track = self.sliders.tracks.get(name)
         if not (track and all(track.holds(each) for each in (value, also) if each)):
-            track = self.sliders.tracks[name] = Track.up_to(top, value)
+            track = self.sliders.tracks[name] = Track.up_to(top(), value)
         return track
 
     def _slider(self, name: str, track: Track, value: float) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from gdviz.scene.layout import PanelKey
 from gdviz.scene.marks import Drawing, Label
 from gdviz.scene.outcome import how_good, what_went_wrong
 from gdviz.scene.panels.defaults import panels_together
+from gdviz.scene.run import Run
 from gdviz.scene.scales import View
 from gdviz.scene.typesetting import Measure
 from gdviz.text import Phrase, Words, with_commas
@@ -44,8 +45,9 @@ def panels_for(traces: Sequence[Trace], options: PictureOptions) -> tuple[PanelC
         dragged = [each for each in panels if each.name in ("fit", "contour")]
         return tuple(dragged if len(dragged) == 2 else fewer[0])
     # Pinning a run must not move the contours.
-    alone = panels_together(traces[-1:])[0]
-    return tuple(sorted(panels, key=lambda each: each.name == "contour" == alone[-1].name))
+    if panels_together(traces[-1:])[0][-1].name == "contour":
+        panels.sort(key=lambda each: each.name == "contour")
+    return tuple(panels)
 
 
 def _names(traces: Sequence[Trace], words: Words) -> list[str]:
@@ -98,17 +100,20 @@ def end_of(scene: DescentScene, *, is_whole: bool) -> tuple[Drawing, str]:
 def verdict(scene: DescentScene, *, is_whole: bool, is_diagnosed: bool) -> dict[str, Any]:
     """In plain words, for the current run."""
     run, words = scene.runs[-1], scene.page.words
-    trace, sentences = run.trace, []
+    trace = run.trace
     if not is_whole:
         headline = words("playground.unfinished", iterations=describe.length(trace, words))
         return {"headline": with_dollars(headline), "detail": "", "status": "running"}
-    if is_diagnosed:
-        sentences = [what_went_wrong(trace, words)]
-    if is_diagnosed and not sentences[0]:
-        zigzags = run.swings or all(map(run.overshoots, range(_FIRST_STEPS)))
-        sentences = [words("playground.zigzags") if zigzags else "", how_good(trace, words)]
     return {
         "headline": with_dollars(describe.ending(trace, words)),
-        "detail": with_dollars(" ".join(filter(None, sentences))),
+        "detail": with_dollars(_diagnosis(run, words)) if is_diagnosed else "",
         "status": trace.status,
     }
+
+
+def _diagnosis(run: Run, words: Words) -> str:
+    if fault := what_went_wrong(run.trace, words):
+        return fault
+    zigzags = run.swings or all(map(run.overshoots, range(_FIRST_STEPS)))
+    sentences = words("playground.zigzags") if zigzags else "", how_good(run.trace, words)
+    return " ".join(filter(None, sentences))

@@ -4,13 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-import numpy as np
-
 from gdviz.data import Dataset
 from gdviz.options import PictureOptions, Settings
 from gdviz.options.typed import as_typed, changed
-
-_ABOUT_COLUMNS = ("features", "target", "dates", "classes")
+from gdviz.trace.loading import dataset_in
+from gdviz.trace.saving import about_columns
 
 
 @dataclass(frozen=True)
@@ -31,27 +29,22 @@ class Setup:
         """As JSON can hold it. Of the data it has only the columns in use, and no file's path."""
         picture = changed(replace(self.picture, style=None), PictureOptions())
         own = {"settings": self.settings.to_dict(), "picture": as_typed(picture)}
-        return vars(self) | own | {"data": self.data and _data_to_dict(self.data)}
+        return vars(self) | own | {"data": _as_in_a_trace(self.data)}
 
     @classmethod
     def from_dict(cls, fields: Mapping[str, Any]) -> Self:
         own = {
             "settings": Settings(**fields["settings"]),
             "picture": PictureOptions(**fields["picture"]),
-            "data": fields["data"] and _data_from_dict(fields["data"]),
+            "data": dataset_in(fields["data"]),
         }
         return cls(**{**fields, **own})
 
 
-def _data_to_dict(data: Dataset) -> dict[str, Any]:
-    parts = [[each.x.tolist(), each.y.tolist()] for each in (data, data.held_out) if each]
-    about = {name: getattr(data, name) for name in _ABOUT_COLUMNS}
-    return about | {"levels": dict(data.levels), "parts": parts}
-
-
-def _data_from_dict(fields: Mapping[str, Any]) -> Dataset:
-    features, target, dates, classes = (fields[name] for name in _ABOUT_COLUMNS)
-    levels = {name: tuple(labels) for name, labels in fields["levels"].items()}
-    about = tuple(features), target, tuple(dates), classes and tuple(classes), levels
-    data, *held_out = (Dataset(np.array(x), np.array(y), *about) for x, y in fields["parts"])
-    return replace(data, held_out=next(iter(held_out), None))
+def _as_in_a_trace(data: Dataset | None) -> dict[str, Any]:
+    fields: dict[str, Any] = {"columns": about_columns(data)}
+    if data:
+        fields |= {"levels": dict(data.levels), "data": data.samples.tolist()}
+    if data and data.held_out:
+        fields["validation_data"] = data.held_out.samples.tolist()
+    return fields

@@ -87,15 +87,11 @@ class State:
 
     def _pairs(self, settings: Settings) -> list[tuple[str, str]]:
         """An empty value gives an option its default."""
-        pairs, changes = [], changed(settings, self.setup.settings)
+        changes = changed(settings, self.setup.settings)
         if changes.keys() & RATES:
             rates = {name: rate for name in RATES if (rate := getattr(settings, name))}
             changes = (rates or {"lr": None}) | {k: v for k, v in changes.items() if k not in RATES}
-        for name, value in changes.items():
-            typed = "" if value is None else as_typed({name: value})[name]
-            values = ["1"] if typed is True else typed if isinstance(typed, list) else [typed or ""]
-            pairs += [(name, each) for each in values]
-        return pairs
+        return [(name, text) for name, value in changes.items() for text in _texts(name, value)]
 
     def _read_samples(self, text: str) -> Floats:
         if not (self.can_edit_samples and (data := self.setup.data)):
@@ -107,6 +103,13 @@ class State:
             raise GdvizError("The samples in the address are damaged, or cut short.") from None
         limits.refuse_above(limits.EDITED_SAMPLES, len(rows), "samples")
         return rows
+
+
+def _texts(name: str, value: Any) -> list[str]:
+    if value is None or isinstance(value, bool):
+        return ["1" if value else ""]
+    typed = as_typed({name: value})[name]
+    return typed if isinstance(typed, list) else [str(typed)]
 
 
 def _settings(setup: Setup, fields: dict[str, list[str]]) -> Settings:

@@ -27,7 +27,7 @@ def answerer(
 
     @lru_cache(maxsize=2048)
     def measure(text: str, bold: bool, maths: bool) -> float:
-        parts = [text] if maths or text.isprintable() else text_and_formulas(text)
+        parts = text_and_formulas(text, maths)
         return sum(
             widths[part] if maths or FORMULA.fullmatch(part) else measure_words(part, bold)
             for part in parts
