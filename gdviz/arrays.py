@@ -15,6 +15,8 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
+Region = tuple[slice, slice]
+"""Rows and columns of pixels."""
 _REAL = Real, Decimal
 _TO_PLAIN = ("numpy", "to_numpy", "tolist", "__array__", "item")
 

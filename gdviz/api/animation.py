@@ -223,7 +223,7 @@ class Animation:
 
 
 def stream_of(scene: "Scene", options: PictureOptions) -> export.FrameStream:
-    from gdviz.backends.canvas import frame_stream
+    from gdviz.backends.frames import frame_stream
 
     return frame_stream(scene, loop=not options.once, merge=options.frames is None)
 

@@ -1,70 +1,105 @@
-"""From drawings to pixels, and from a scene to a stream of frames."""
+"""From drawings to pixels, drawing again only where something has changed since the last."""
 
-from collections.abc import Iterator
-from itertools import groupby, repeat
+from collections.abc import Hashable
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 
-from gdviz.arrays import Pixels
+from gdviz.arrays import Pixels, Region
+from gdviz.backends.extents import extent
 from gdviz.backends.painting import paint
 from gdviz.backends.pen import Pen
-from gdviz.export import Frame, FrameStream
-from gdviz.scene.marks import Drawing, Mark
+from gdviz.backends.regions import in_pixels, merged, touching
+from gdviz.scene.geometry import Box
+from gdviz.scene.marks import Drawing, Label, Mark
 from gdviz.scene.page import Page
-from gdviz.scene.scene import Scene
 
-_SAMPLES = 5
+
+class _Layer:
+    """The marks of one layer, and the picture up to and with them."""
+
+    def __init__(self, page: Page) -> None:
+        self._font = page.font
+        self.pixels: Pixels = np.empty((*page.pixels[::-1], 4), np.uint8)
+        self.marks: list[Mark] = []
+        self._looks: list[Hashable] = []
+        self._boxes: dict[Hashable, Box] = {}
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [self._boxes[look] for look in self._looks]
+
+    def take(self, marks: list[Mark]) -> list[Box]:
+        """In place of its own. Returns the boxes of those that came or went."""
+        if marks == self.marks:
+            return []
+        before, known = self._looks, self._boxes
+        self.marks, self._looks = list(marks), [_look(mark) for mark in marks]
+        self._boxes = {
+            look: known.get(look) or extent(mark, self._font)
+            for look, mark in zip(self._looks, marks, strict=True)
+        }
+        both = known | self._boxes
+        stayed = known.keys() & self._boxes.keys()
+        if [e for e in before if e in stayed] != [e for e in self._looks if e in stayed]:
+            return list(both.values())
+        return [box for look, box in both.items() if look not in stayed]
 
 
 class Canvas:
-    """Keeps the pixels under the dynamic marks, and draws a layer again only if it has changed."""
-
     def __init__(self, page: Page) -> None:
         width, height = page.pixels
         renderer: Any = RendererAgg(width, height, 72)  # type: ignore[no-untyped-call]
-        self._pixels: Pixels = np.asarray(renderer.buffer_rgba())
-        self._pen = Pen(renderer, page.scale, 0, height, page.font)
-        self._background = np.frombuffer(bytes.fromhex(page.theme.background[1:] + "ff"), np.uint32)
-        self._kept: list[tuple[list[Mark], Pixels]] = []
+        # A mark is drawn whole, since clipping would shift its edges. So it is drawn apart, and
+        # only the regions that changed are taken.
+        self._scratch: Pixels = np.asarray(renderer.buffer_rgba())
+        self._page, self._pen = page, Pen(renderer, page.scale, 0, height, page.font)
+        colour = np.frombuffer(bytes.fromhex(page.theme.background[1:] + "ff") * width, np.uint8)
+        self._background = np.broadcast_to(colour.reshape(width, 4), self._scratch.shape)
+        self._layers = _Layer(page), _Layer(page), _Layer(page)
+        self._is_blank = True
+
+    @property
+    def pixels(self) -> Pixels:
+        """Of the latest drawing. The next one changes them."""
+        return self._layers[-1].pixels
 
     def paint(self, drawing: Drawing) -> Pixels:
-        layers = [drawing.static, drawing.cached]
-        unchanged = 0
-        while unchanged < len(self._kept) and self._kept[unchanged][0] == layers[unchanged]:
-            unchanged += 1
-        del self._kept[unchanged:]
-        if self._kept:
-            self._pixels[...] = self._kept[-1][1]
-        else:
-            self._pixels.view(np.uint32)[...] = self._background
-        for layer in layers[unchanged:]:
-            self._kept.append((list(layer), self._draw(layer)))
-        return self._draw(drawing.dynamic)
+        """Pixels to keep."""
+        self.update(drawing)
+        return self.pixels.copy()
 
-    def _draw(self, marks: list[Mark]) -> Pixels:
+    def update(self, drawing: Drawing) -> list[Region]:
+        """Returns the regions outside which no pixel changed."""
+        changes, below = [self._page.box] if self._is_blank else [], self._background
+        regions, self._is_blank = [], False
+        layers = drawing.static, drawing.cached, drawing.dynamic
         with np.errstate(all="ignore"):
-            for mark in marks:
-                paint(mark, self._pen)
-        return self._pixels.copy()
+            for layer, marks in zip(self._layers, layers, strict=True):
+                if changes := changes + layer.take(marks):
+                    regions = self._redraw(layer, below, changes)
+                below = layer.pixels
+        return regions
+
+    def _redraw(self, layer: _Layer, below: Pixels, changes: list[Box]) -> list[Region]:
+        if not (edges := merged(in_pixels(changes, self._page))):
+            return []
+        regions = [np.s_[top:bottom, left:right] for left, top, right, bottom in edges]
+        for region in regions:
+            self._scratch[region] = below[region]
+        for mark in compress(layer.marks, touching(in_pixels(layer.boxes, self._page), edges)):
+            paint(mark, self._pen)
+        for region in regions:
+            layer.pixels[region] = self._scratch[region]
+        return regions
 
 
-def frame_stream(scene: Scene, *, loop: bool, merge: bool) -> FrameStream:
-    """With `merge`, frames that look the same become one that stays up longer."""
-    canvas = Canvas(scene.page)
-    stretches = [list(frames) for _, frames in groupby(range(scene.length), scene.key)]
-
-    def frames() -> Iterator[Frame]:
-        for stretch in stretches:
-            pixels = canvas.paint(scene.drawing(stretch[0]))
-            for ticks in [len(stretch)] if merge else repeat(1, len(stretch)):
-                yield Frame(pixels, ticks)
-
-    def samples() -> Iterator[Pixels]:
-        for frame in np.unique(np.linspace(0, scene.length - 1, _SAMPLES).astype(int)):
-            yield canvas.paint(scene.drawing(frame))
-
-    length = len(stretches) if merge else scene.length
-    colours = (*scene.page.theme.flat_colours, *scene.colours)
-    return FrameStream(scene.page.pixels, scene.fps, loop, length, frames, samples, colours)
+def _look(mark: Mark) -> Hashable:
+    """Equal for marks that are drawn alike."""
+    fields = vars(mark).values()
+    if isinstance(mark, Label):
+        return tuple(fields)
+    plain = (np.asarray(e).tobytes() if isinstance(e, np.ndarray | list) else e for e in fields)
+    return type(mark).__name__, *plain

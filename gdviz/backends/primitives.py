@@ -8,7 +8,9 @@ from gdviz.scene.marks import BASELINE, Arrow, Dots, Label, Line, Shape
 DIAMOND_REACH = 1.25
 """In radii, for about the circle's area."""
 EDGE_WIDTH = 1
-_RIM_WIDTH, _HALO_MARGIN = 1.5, 1
+HEAD_LENGTH = 3.6
+"""Of an arrow, in its widths. The head is as wide as it is long."""
+_RIM_WIDTH, HALO_MARGIN = 1.5, 1
 _SHORTEST_ARROW = 1.5
 
 
@@ -18,7 +20,7 @@ def shaft_and_head(arrow: Arrow) -> list[Line | Shape]:
     tail, tip = (complex(*point) for point in arrow.points.tolist())
     if not (length := abs(tip - tail)) > _SHORTEST_ARROW:
         return []
-    head = min(3.6 * arrow.width, 0.55 * length)
+    head = min(HEAD_LENGTH * arrow.width, 0.55 * length)
     back = head * (tail - tip) / length
     neck, across = tip + back, -0.5j * back
     points = np.array([tail, neck, tip, neck + across, neck - across]).view(float).reshape(-1, 2)
@@ -43,7 +45,7 @@ def discs_of(dots: Dots) -> list[tuple[str, float]]:
 def halo_of(label: Label) -> list[Shape]:
     if not label.halo:
         return []
-    return [Shape(label.box.grown(_HALO_MARGIN).corners, label.halo, opacity=label.opacity)]
+    return [Shape(label.box.grown(HALO_MARGIN).corners, label.halo, opacity=label.opacity)]
 
 
 def baseline_start(label: Label) -> tuple[float, float]:

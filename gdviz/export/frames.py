@@ -1,28 +1,26 @@
 """What a writer is given: pictures in order, and nothing about what they show."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
-from gdviz.arrays import Pixels
+from gdviz.arrays import Pixels, Region
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     pixels: Pixels
-    """Height x width x 4, opaque RGBA. The writer may keep it but must not change it."""
-    ticks: int = 1
-    """How long it stays up, in units of 1/fps seconds."""
+    """Height x width x 4, opaque RGBA. They are only lent: the next frame may change them."""
+    changed: Sequence[Region]
+    """No pixel outside these differs from the frame before. They do not overlap."""
 
 
-@dataclass(frozen=True)
-class FrameStream:
+class FrameStream(NamedTuple):
     size: tuple[int, int]
     fps: float
     loop: bool
-    length: int
-    """The number of frames that `frames` yields."""
+    ticks: Sequence[int]
+    """How long each frame stays up, in units of 1/fps seconds."""
     frames: Callable[[], Iterator[Frame]]
     samples: Callable[[], Iterator[Pixels]]
-    """A few frames that between them show the stream's colours."""
+    """A few pictures, also lent, that between them show the stream's colours."""
     flat_colours: tuple[str, ...]
     """Colours as #rrggbb that a palette must keep exactly. The first is the background."""

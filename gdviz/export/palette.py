@@ -22,7 +22,7 @@ _CACHE_BITS = 17
 
 
 def packed(pixels: Pixels) -> Packed:
-    return np.ascontiguousarray(pixels).reshape(-1).view(np.uint32)
+    return pixels.view(np.uint32)[..., 0]
 
 
 def channels(colours: Packed) -> Channels:
@@ -46,7 +46,7 @@ class Histogram:
         colours, counts = np.empty(0, np.uint32), np.empty(0)
         for picture in pictures:
             # Sorting runs in place of pixels is ten times quicker on flat artwork.
-            flat = packed(picture)
+            flat = packed(picture).ravel()
             ends = np.append(np.flatnonzero(flat[1:] != flat[:-1]), flat.size - 1)
             colours, which = np.unique(np.append(colours, flat[ends]), return_inverse=True)
             lengths = np.append(counts, np.diff(ends, prepend=-1))
@@ -79,23 +79,26 @@ class Palette:
         self.colours = _centred(self.colours, histogram, fixed)
         self._forget()
 
-    def nearest(self, colours: Packed) -> Pixels:
-        """The index of exactly the nearest entry to each colour; Pillow's is approximate."""
+    def nearest(self, colours: Packed) -> tuple[Pixels, Channels]:
+        """Exactly the nearest entry to each, and its squared distance. Pillow's is approximate."""
         slots = _slots(colours)
-        indices = self._cached_index.take(slots)
+        entries, errors = self._cached_entry.take(slots), self._cached_error.take(slots)
         missed = np.flatnonzero(self._cached_colour.take(slots) != colours)
         if missed.size:
             new, which = np.unique(colours[missed], return_inverse=True)
             found = _nearest(channels(new), self.colours)
-            indices[missed] = found[which]
+            error = distances(channels(new), self.colours[found])
+            entries[missed], errors[missed] = found[which], error[which]
             slots, first = np.unique(_slots(new), return_index=True)
-            self._cached_colour[slots], self._cached_index[slots] = new[first], found[first]
-        return indices
+            self._cached_colour[slots] = new[first]
+            self._cached_entry[slots], self._cached_error[slots] = found[first], error[first]
+        return entries, errors
 
     def _forget(self) -> None:
         # Zero is not opaque, so it matches no colour.
         self._cached_colour = np.zeros(1 << _CACHE_BITS, np.uint32)
-        self._cached_index = np.zeros(1 << _CACHE_BITS, np.uint8)
+        self._cached_entry = np.zeros(1 << _CACHE_BITS, np.uint8)
+        self._cached_error = np.zeros(1 << _CACHE_BITS, np.int32)
 
 
 def _slots(colours: Packed) -> Packed:
@@ -103,11 +106,10 @@ def _slots(colours: Packed) -> Packed:
     return (colours * np.uint32(0x9E3779B1)) >> np.uint32(32 - _CACHE_BITS)
 
 
-def _distances(colours: Channels, others: Channels) -> Channels:
+def distances(colours: Channels, others: Channels) -> Channels:
     """Squared, row by row."""
     difference = colours - others
-    distances: Channels = np.einsum("ij,ij->i", difference, difference)
-    return distances
+    return np.asarray(np.einsum("ij,ij->i", difference, difference))
 
 
 def _nearest(colours: Channels, palette: Channels) -> Indices:
@@ -121,7 +123,7 @@ def _nearest(colours: Channels, palette: Channels) -> Indices:
 def _seeded(palette: Channels, histogram: Histogram, tolerated: float, room: int) -> Channels:
     """Add the worst-served colour again and again: fills first, then antialiased edges."""
     chosen = list(palette)
-    errors = _distances(histogram.colours, palette[_nearest(histogram.colours, palette)])
+    errors = distances(histogram.colours, palette[_nearest(histogram.colours, palette)])
     fills = histogram.fractions >= _FILL_FRACTION
     # The root gives a voice to rare colours, such as a small marker's, that an average ignores.
     weights = np.sqrt(histogram.fractions)
@@ -133,7 +135,7 @@ def _seeded(palette: Channels, histogram: Histogram, tolerated: float, room: int
         else:
             break
         chosen.append(histogram.colours[worst])
-        errors = np.minimum(errors, _distances(histogram.colours, histogram.colours[worst]))
+        errors = np.minimum(errors, distances(histogram.colours, histogram.colours[worst]))
     return np.array(chosen)
 
 

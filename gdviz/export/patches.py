@@ -6,19 +6,20 @@ from functools import partial
 from typing import BinaryIO
 
 from gdviz.export.frames import Frame
-from gdviz.export.pacing import Pacer, Timed
 from gdviz.export.screen import Patch, Screen
 from gdviz.export.writer import Backlog, Job, Quality, Writer
+
+Encode = Callable[[BinaryIO], None]
 
 
 class PatchWriter(Writer):
     align = 1
     trailer = b""
 
-    def __init__(self, job: Job, pacer: Pacer, file: BinaryIO | None = None) -> None:
+    def __init__(self, job: Job, delays: list[list[int]], file: BinaryIO | None = None) -> None:
         """`file` takes the place of the job's."""
         super().__init__(job)
-        self.screen, self._pacer = Screen(job), pacer
+        self.screen, self._delays = Screen(job), iter(delays)
         self._backlog = Backlog()
         self._file = file or job.file.open("wb")
         self._file.write(self.header(0))
@@ -28,14 +29,16 @@ class PatchWriter(Writer):
         """Written first to keep its place, and again when the palette and the size are final."""
 
     @abstractmethod
-    def encoder(self, patch: Patch, delay: int) -> Callable[[], bytes]:
+    def encoder(self, patch: Patch, delay: int) -> Encode:
         """The work of encoding one frame, to be done on another thread."""
 
     def add(self, frame: Frame) -> None:
-        self._queue(self._pacer.add(frame))
+        self.screen.show(frame)
+        for delay in next(self._delays):
+            encode = self.encoder(self.screen.patch(self.align), delay)
+            self._backlog.run(partial(self._write, encode))
 
     def finish(self) -> None:
-        self._queue(self._pacer.finish())
         self._backlog.finish()
         self._file.write(self.trailer)
         size = self._file.tell()
@@ -49,10 +52,5 @@ class PatchWriter(Writer):
     def quality(self) -> Quality:
         return Quality("colours", len(self.screen.palette.colours))
 
-    def _queue(self, pictures: list[Timed]) -> None:
-        for pixels, delay in pictures:
-            patch = self.screen.patch(self.screen.show(pixels), self.align)
-            self._backlog.run(partial(self._write, self.encoder(patch, delay)))
-
-    def _write(self, encode: Callable[[], bytes]) -> None:
-        self._file.write(encode())
+    def _write(self, encode: Encode) -> None:
+        encode(self._file)

@@ -1,26 +1,27 @@
 """What a viewer sees as palette indices, and which of them each new frame changes."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from gdviz.arrays import Indices, Pixels
+from gdviz.export.frames import Frame
 from gdviz.export.palette import (
     MOST_COLOURS,
     Histogram,
     Palette,
     channels,
+    distances,
     packed,
     squared_error_at,
 )
 from gdviz.export.writer import Job
 
-UNCHANGED = MOST_COLOURS
-"""The index that a patch uses for a pixel that stays as it was."""
+UNCHANGED = 0
+"""The index that a patch uses for a pixel that stays as it was. The palette's begin at 1."""
 
 
-@dataclass(frozen=True)
-class Fidelity:
+class Fidelity(NamedTuple):
     decibels: float
     """The peak signal-to-noise ratio that the palette is chosen for."""
     room: int = MOST_COLOURS
@@ -28,17 +29,23 @@ class Fidelity:
 
 
 _BY_COMPRESSION_LEVEL = (
-    Fidelity(47),
-    Fidelity(44, 96),
-    Fidelity(42, 48),
+    Fidelity(45),
+    Fidelity(43, 64),
+    Fidelity(41, 40),
     Fidelity(39, 28),
     Fidelity(36, 16),
 )
-_SLACK_DECIBELS = 2.5
+_SLACK_DECIBELS = 2
+_CLOSE_ENOUGH = 3 * 16**2
+"""A pixel of an edge keeps its colour unless another is nearer by this squared distance."""
+_SHORT_GAP = 6
+"""Pixels. To write these again takes fewer bytes than to skip them."""
+_NONE = np.empty(0, np.intp)
+_BATCH = 65_536
+"""Pixels. A frame that changes everywhere then needs no more memory than any other."""
 
 
-@dataclass(frozen=True)
-class Patch:
+class Patch(NamedTuple):
     left: int
     top: int
     indices: Pixels
@@ -57,45 +64,64 @@ class Screen:
         self.palette.extend(job.histogram(), self._fidelity.decibels)
         self._width, height = job.stream.size
         area = self._width * height
-        self.indices = np.full(area, UNCHANGED, np.uint8)
-        self._colours = np.zeros(area, np.uint32)
+        self._colours = np.zeros((height, self._width), np.uint32)
+        self._entries = np.zeros(area, np.uint8)
         self._errors = np.zeros(area, np.uint16)
         self._error = 0
         self._tolerated = area * squared_error_at(self._fidelity.decibels - _SLACK_DECIBELS)
+        self._is_blank = True
+        self._unwritten: list[Indices] = []
 
-    def show(self, pixels: Pixels) -> Indices:
-        """Move on to `pixels`; return the positions, in reading order, whose index changed."""
-        before, self._colours = self._colours, packed(pixels)
-        changed = self._repaint(np.flatnonzero(self._colours != before))
-        if self._error > self._tolerated and not self.palette.is_full:
-            self.palette.extend(Histogram.of([pixels]), self._fidelity.decibels)
-            changed = np.union1d(changed, self._repaint(np.flatnonzero(self._errors)))
-        return changed
+    def show(self, frame: Frame) -> None:
+        colours, found = packed(frame.pixels), []
+        for region in frame.changed:
+            differs = colours[region] != self._colours[region]
+            self._colours[region] = colours[region]
+            within, (top, left) = np.flatnonzero(differs), (each.start for each in region)
+            skipped = within // differs.shape[1] * (self._width - differs.shape[1])
+            found.append(within + skipped + (top * self._width + left))
+        if found:
+            self._repaint(np.concatenate(found), _CLOSE_ENOUGH)
+        if self._error > self._tolerated:
+            if not self.palette.is_full:
+                self.palette.extend(Histogram.of([frame.pixels]), self._fidelity.decibels)
+            self._repaint(np.flatnonzero(self._errors), 0)
+        self._is_blank = False
 
-    def patch(self, changed: Indices, align: int = 1) -> Patch:
-        """The smallest rectangle round `changed` whose corner is a multiple of `align`."""
+    def patch(self, align: int = 1) -> Patch:
+        """The least rectangle round what changed since the last, at a multiple of `align`."""
+        changed, self._unwritten = np.concatenate([_NONE, *self._unwritten]), []
         if not changed.size:
             return Patch(0, 0, np.full((1, 1), UNCHANGED, np.uint8))
-        canvas = np.full_like(self.indices, UNCHANGED)
-        canvas[changed] = self.indices[changed]
-        top = int(changed[0]) // self._width // align * align
-        rows = canvas.reshape(-1, self._width)[top : changed[-1] // self._width + 1]
-        columns = np.flatnonzero(rows.min(axis=0) != UNCHANGED)
-        left = int(columns[0]) // align * align
-        return Patch(left, top, np.ascontiguousarray(rows[:, left : columns[-1] + 1]))
+        changed = np.concatenate([changed, _in_short_gaps(changed)])
+        down = changed // self._width
+        across = changed - down * self._width
+        left, top = int(across.min()) // align * align, int(down.min()) // align * align
+        indices = np.zeros((down.max() + 1 - top, across.max() + 1 - left), np.uint8)
+        places = (down - top) * indices.shape[1] + (across - left)
+        indices.reshape(-1)[places] = self._entries.take(changed) + 1
+        return Patch(left, top, indices)
 
-    def _repaint(self, positions: Indices) -> Indices:
-        # In batches, so that a frame that changes everywhere needs no more memory than any other.
-        batches = np.array_split(positions, positions.size // 65_536 + 1)
-        return np.concatenate([self._repaint_batch(batch) for batch in batches])
+    def _repaint(self, positions: Indices, slack: int) -> None:
+        for start in range(0, len(positions), _BATCH):
+            self._repaint_batch(positions[start : start + _BATCH], slack)
 
-    def _repaint_batch(self, positions: Indices) -> Indices:
-        colours = self._colours[positions]
-        indices = self.palette.nearest(colours)
-        difference = channels(colours) - self.palette.colours.take(indices, axis=0)
-        errors = np.minimum(np.einsum("ij,ij->i", difference, difference), 65_535)
-        self._error += int(errors.sum()) - int(self._errors[positions].sum())
+    def _repaint_batch(self, positions: Indices, slack: int) -> None:
+        colours, shown = self._colours.take(positions), self._entries.take(positions)
+        nearest, least = self.palette.nearest(colours)
+        errors = distances(channels(colours), self.palette.colours.take(shown, axis=0))
+        # A flat colour must be exact, or whatever moves would leave a faint trail.
+        is_new = (errors > least + slack * (least > 0)) | self._is_blank
+        errors = np.minimum(np.where(is_new, least, errors), np.iinfo(np.uint16).max)
+        self._error += int(errors.sum()) - int(self._errors.take(positions).sum())
         self._errors[positions] = errors
-        changed: Indices = positions[indices != self.indices[positions]]
-        self.indices[positions] = indices
-        return changed
+        self._unwritten.append(changed := positions[is_new])
+        self._entries[changed] = nearest[is_new]
+
+
+def _in_short_gaps(positions: Indices) -> Indices:
+    """Those between two that are near each other in a row."""
+    gaps = positions[1:] - positions[:-1]
+    short = np.flatnonzero((gaps > 1) & (gaps <= _SHORT_GAP))
+    onward = np.arange(1, _SHORT_GAP)
+    return np.asarray((positions[short, None] + onward)[onward < gaps[short, None]])

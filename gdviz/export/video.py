@@ -8,20 +8,21 @@ from typing import Any
 
 import imageio.v2 as imageio
 import imageio_ffmpeg  # type: ignore[import-untyped]
-import numpy as np
 
+from gdviz.arrays import Pixels
 from gdviz.export.frames import Frame
+from gdviz.export.holds import holds
 from gdviz.export.writer import Backlog, Job, Quality, Writer
+from gdviz.export.yuv import YuvScreen
 from gdviz.text import one_line
 
-# Left alone, ffmpeg converts as BT.601 and says nothing, and players then shift the colours.
-_BT709 = (
-    "-vf scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd,format=yuv420p,"
-    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv "
-    "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv"
+# The pixels are sRGB. Tagged with BT.709's own curve, they are shown too light on Apple's players.
+_TAGS = (
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
+    "-chroma_sample_location center"
 )
 _SAME_BYTES = "-fflags +bitexact -flags:v +bitexact"
-_ONE_FRAME = "-v error -f rawvideo -pixel_format rgb24 -video_size 64x64 -i -"
+_ONE_FRAME = "-v error -f rawvideo -pixel_format yuv420p -video_size 64x64 -i -"
 
 
 class VideoWriter(Writer):
@@ -32,23 +33,24 @@ class VideoWriter(Writer):
     def __init__(self, job: Job) -> None:
         super().__init__(job)
         width, height = job.stream.size
-        self._padding = ((0, height % 2), (0, width % 2), (0, 0))
-        if width % 2 or height % 2:
+        self._screen = YuvScreen(width, height)
+        if self._screen.size != job.stream.size:
             self.notes.append(
                 f"Video needs an even width and height, so {width}x{height} was padded to "
-                f"{width + width % 2}x{height + height % 2}."
+                "{}x{}.".format(*self._screen.size)
             )
+        self._holds = holds(job.stream.ticks, job.stream.fps)
+        self._copies = iter(self._holds.copies)
+        self._planes = self._screen.planes
         self._ffmpeg = _find_ffmpeg()
-        self._ticks = 0
         self._backlog = Backlog()
         self._video = self._open()
 
     def add(self, frame: Frame) -> None:
-        pixels = np.pad(frame.pixels, self._padding, "edge") if self.notes else frame.pixels
-        self._ticks += frame.ticks
-        # A constant frame rate suits every editor and slide program, and a repeat costs few bytes.
-        for _ in range(frame.ticks):
-            self._backlog.run(partial(self._send, pixels))
+        if frame.changed:
+            self._screen.show(frame)
+            self._planes = self._screen.planes.copy()
+        self._backlog.run(partial(self._send, self._planes, next(self._copies)))
 
     def finish(self) -> None:
         self._backlog.finish()
@@ -67,6 +69,7 @@ class VideoWriter(Writer):
 
     def _open(self) -> Any:
         fps = Fraction(self.job.stream.fps).limit_denominator(100_000)
+        width, height = self._screen.size
         settings: dict[str, Any] = {
             "format": "FFMPEG",
             "fps": self.job.stream.fps,
@@ -74,24 +77,20 @@ class VideoWriter(Writer):
             "quality": None,
             "macro_block_size": 1,
             "ffmpeg_log_level": "quiet",
-            # Said again as a fraction, because older imageio-ffmpeg rounds to two decimals.
-            "input_params": [
-                "-r",
-                str(fps),
-                "-threads",
-                "1",
-                "-filter_threads",
-                "1",
-                "-probesize",
-                "32",
-            ],
+            # imageio takes the planes for one grey picture, so say what they are. The rate is said
+            # again as a fraction, because older imageio-ffmpeg rounds it to two decimals.
+            "input_params": (
+                f"-pix_fmt yuv420p -s {width}x{height} -r {fps} {_TAGS} "
+                "-threads 1 -filter_threads 1 -probesize 32"
+            ).split(),
             "output_params": self._output_options(),
         }
         return imageio.get_writer(self.job.file, **settings)
 
     def _output_options(self) -> list[str]:
         rate_factor = self.rate_factors[self.job.compression_level]
-        return f"{_BT709} {_SAME_BYTES} {self.options} -crf {rate_factor}".split()
+        timing = f"-vf setpts='{self._holds.tick_of_frame}' -fps_mode passthrough"
+        return f"{timing} {_TAGS} {_SAME_BYTES} {self.options} -crf {rate_factor}".split()
 
     def _failure(self) -> OSError:
         """imageio discards ffmpeg's complaint, so hear it again on one frame that goes nowhere."""
@@ -103,9 +102,7 @@ class VideoWriter(Writer):
             *self._output_options(),
             "-y",
         ]
-        trial = subprocess.run(
-            [*command, os.devnull], input=bytes(64 * 64 * 3), capture_output=True
-        )
+        trial = subprocess.run([*command, os.devnull], input=bytes(64 * 96), capture_output=True)
         if not trial.returncode:
             return OSError(
                 "ffmpeg stopped before the video was complete. Check that the disk has room"
@@ -116,10 +113,10 @@ class VideoWriter(Writer):
             "Set IMAGEIO_FFMPEG_EXE to an ffmpeg that can, or write a .gif"
         )
 
-    def _send(self, pixels: Any) -> None:
+    def _send(self, planes: Pixels, copies: int) -> None:
         try:
-            # Dropping alpha costs some time here, but ffmpeg then queues fewer and smaller frames.
-            self._video.append_data(pixels[..., :3])
+            for _ in range(copies):
+                self._video.append_data(planes)
         except OSError as error:
             raise self._failure() from error
 
@@ -131,7 +128,7 @@ class VideoWriter(Writer):
         )
         packets = sum(not line.startswith(b"#") for line in listing.stdout.splitlines())
         # The duration is the last thing that ffmpeg writes.
-        return packets == self._ticks and b"Duration: N/A" not in listing.stderr
+        return packets == sum(self._holds.copies) and b"Duration: N/A" not in listing.stderr
 
 
 class Mp4Writer(VideoWriter):

@@ -6,13 +6,14 @@ Pillow encodes each patch. The container is written here because Pillow's own ke
 import io
 import struct
 from functools import partial
+from typing import BinaryIO
 
 import numpy as np
 from PIL import Image
 
 from gdviz.arrays import Pixels
-from gdviz.export.pacing import Pacer
-from gdviz.export.patches import PatchWriter
+from gdviz.export.pacing import delays
+from gdviz.export.patches import Encode, PatchWriter
 from gdviz.export.screen import Patch
 from gdviz.export.writer import Job
 
@@ -24,7 +25,8 @@ class WebpWriter(PatchWriter):
 
     def __init__(self, job: Job) -> None:
         # Browsers stretch a delay of ten milliseconds or less to a tenth of a second.
-        super().__init__(job, Pacer(1000 / job.stream.fps, shortest=11, longest=0xFFFFFF))
+        timing = delays(job.stream.ticks, 1000 / job.stream.fps, shortest=11, longest=0xFFFFFF)
+        super().__init__(job, timing)
 
     def header(self, file_size: int) -> bytes:
         stream = self.job.stream
@@ -36,23 +38,23 @@ class WebpWriter(PatchWriter):
         riff = b"RIFF" + struct.pack("<I", max(0, file_size - 8)) + b"WEBP"
         return riff + _chunk(b"VP8X", canvas) + _chunk(b"ANIM", background + plays)
 
-    def encoder(self, patch: Patch, delay: int) -> partial[bytes]:
+    def encoder(self, patch: Patch, delay: int) -> Encode:
         colours = np.zeros((256, 4), np.uint8)
         known = self.screen.palette.colours
-        colours[: len(known)] = np.column_stack([known, np.full(len(known), 255)])
-        return partial(_frame, patch, colours, delay)
+        colours[1 : len(known) + 1] = np.column_stack([known, np.full(len(known), 255)])
+        return partial(_write_frame, patch, colours, delay)
 
 
-def _frame(patch: Patch, colours: Pixels, delay: int) -> bytes:
-    file = io.BytesIO()
+def _write_frame(patch: Patch, colours: Pixels, delay: int, file: BinaryIO) -> None:
+    alone = io.BytesIO()
     pixels = colours.view(np.uint32).ravel().take(patch.indices).view(np.uint8)
     height, width = patch.indices.shape
     Image.fromarray(pixels.reshape(height, width, 4)).save(
-        file, "WEBP", lossless=True, quality=10, method=1
+        alone, "WEBP", lossless=True, quality=10, method=1
     )
-    still = file.getvalue()
+    still = alone.getvalue()
     place = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, delay)
-    return _chunk(b"ANMF", place + b"\0" + still[still.index(b"VP8L") :])
+    file.write(_chunk(b"ANMF", place + b"\0" + still[still.index(b"VP8L") :]))
 
 
 def _triples(*numbers: int) -> bytes:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gdviz.errors import GdvizError
 from gdviz.export.formats import format_of
-from gdviz.export.frames import Frame, FrameStream
+from gdviz.export.frames import FrameStream
 from gdviz.export.palette import Histogram
 from gdviz.export.writer import Job, Writer
 from gdviz.files import replacing
@@ -55,27 +55,16 @@ def encode(
                 )
                 cleanup.callback(_close, target.path, writer)
             writers.append((target.path, writer))
-        for done, frame in enumerate(_checked_frames(stream), 1):
+        for done, frame in enumerate(stream.frames(), 1):
             for path, writer in writers:
                 with _blaming(path):
                     writer.add(frame)
             if progress:
-                progress(done, stream.length)
+                progress(done, len(stream.ticks))
         for path, writer in writers:
             with _blaming(path):
                 writer.finish()
     return [writer for _, writer in writers]
-
-
-def _checked_frames(stream: FrameStream) -> Iterator[Frame]:
-    width, height = stream.size
-    frame = None
-    for frame in stream.frames():
-        if frame.pixels.shape != (height, width, 4) or frame.ticks < 1:
-            raise GdvizError(f"Every frame must be {width}x{height} RGBA and last a tick or more.")
-        yield frame
-    if frame is None:
-        raise GdvizError("The animation has no frames to write.")
 
 
 def _close(path: Path, writer: Writer) -> None:

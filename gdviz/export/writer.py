@@ -54,7 +54,7 @@ class Writer(ABC):
 class Backlog:
     """Runs calls in order on a second thread, so that encoding overlaps drawing."""
 
-    DEPTH = 2
+    DEPTH = 8
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1)

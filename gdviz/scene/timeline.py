@@ -1,7 +1,7 @@
 """Which moment of a descent each frame shows."""
 
 from dataclasses import dataclass, replace
-from itertools import accumulate, count
+from itertools import accumulate, count, pairwise
 
 import numpy as np
 
@@ -17,6 +17,10 @@ _SHORTEST_GLIDE, _SHORTEST_SWING, _SHORTEST_TURN, _SHORTEST_STAGE = 0.14, 0.25, 
 """For one iteration or turn. Any quicker would flicker, so frames then show whole iterations."""
 _SHORTEST_ROW, _NOISY_FRAME = 1 / 12, 0.16
 """Any quicker, and frames show only even rows; and how long a frame of a noisy run stays."""
+_TIME_TO_READ, _SLOWEST_GLIDE = 0.36, 0.08
+"""The longest that a small jump, or a small part of a glide, waits to be shown."""
+_SMALL_MOVE, _SMALL_COUNT = 11, 1.5
+"""In design pixels, added up over the panels; and as a ratio of the counter's two readings."""
 
 # As fractions of a staged move.
 _TANGENT_ENDS, _ARROW_BEGINS, _ARROW_ENDS, _MOVE_BEGINS = 0.22, 0.32, 0.52, 0.62
@@ -81,7 +85,31 @@ class Timeline:
         moments = (self._at(natural * n / (frames - held)) for n in range(frames - held))
         # Rounding down to a whole or an even row must never take a frame back in time.
         self.moments = list(accumulate(moments, _later))
+        if not is_even:
+            self._hold_small_moves()
         self.moments += [Moment(self.iterations)] * held
+
+    def _hold_small_moves(self) -> None:
+        """An iteration that hardly moves the picture stays up long enough to be read.
+
+        A staged move skips a single frame at most, where it is slowest.
+        """
+        moments, movement = self.moments, self._movement
+        times = [each.time for each in moments]
+        way = np.interp(times, movement.rows, np.append(0, movement.pixels).cumsum())
+        shown, may_wait = 0, 0.0
+        for n, (before, moment) in enumerate(pairwise(moments.copy()), 1):
+            if moment != before:
+                is_gliding = moment.staged and moment.arrow == 1 and moment.time > before.time
+                is_jump = moment.time - before.time >= 1
+                may_wait = _TIME_TO_READ if is_jump else _SLOWEST_GLIDE if is_gliding else 0
+            is_small = way[n] - way[shown] < _SMALL_MOVE and times[n] < _SMALL_COUNT * (
+                times[shown] + 1
+            )
+            if is_small and n - shown < may_wait * self.fps:
+                moments[n] = moments[shown]
+            elif moment != moments[shown]:
+                shown = n
 
     def _at(self, seconds: float) -> Moment:
         if seconds < self._poster or not seconds or self.iterations == self._first:

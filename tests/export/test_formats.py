@@ -4,7 +4,7 @@ import errno
 import re
 import subprocess
 import sys
-from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import imageio_ffmpeg
@@ -13,7 +13,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import gdviz
-from gdviz.backends.canvas import frame_stream
+from gdviz.backends.frames import frame_stream
 from gdviz.export import write_frames
 from gdviz.export.gif import GifWriter
 
@@ -162,12 +162,12 @@ def test_an_interruption_leaves_the_old_file_and_nothing_else(heights, name):
     made = film(heights, **SMALL)
 
     def interrupted():
-        yield from list(made.frames())[:6]
+        yield from islice(made.frames(), 6)
         raise KeyboardInterrupt
 
     Path(name).write_text("old")
     with pytest.raises(KeyboardInterrupt):
-        write_frames(replace(made, frames=interrupted), [Path(name)])
+        write_frames(made._replace(frames=interrupted), [Path(name)])
     assert {path.name: path.read_text() for path in Path().iterdir()} == {name: "old"}
 
 
