@@ -31,6 +31,8 @@ FRAMES = 20_000
 MOMENTS = 200
 """Slides, pages or numbered files that are picked by their iterations."""
 PIXELS = 4096 * 2304
+SIDE = 16_383
+"""In pixels: the most that every format holds."""
 RUNS = 12
 PANELS = 12
 EDITED_SAMPLES = 300

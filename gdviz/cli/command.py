@@ -42,6 +42,7 @@ class Commands(click.Group):
 
     def main(self, *arguments: Any, **settings: Any) -> Any:
         process.prepare_streams()
+        process.skip_the_last_collection()
         try:
             # On Windows, click would expand a formula like x*x as a wildcard.
             return super().main(*arguments, windows_expand_args=False, **settings)

@@ -1,5 +1,7 @@
 """The command as a process: its standard streams, and the signals that stop it."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -21,6 +23,11 @@ def prepare_streams() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def skip_the_last_collection() -> None:
+    """Looking for garbage on the way out would take a twentieth of a quick job's time."""
+    atexit.register(gc.freeze)
 
 
 def interrupt_on_signals() -> None:

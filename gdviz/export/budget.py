@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gdviz.errors import GdvizError
-from gdviz.export.formats import COMPRESSION_LEVELS, format_of
+from gdviz.export.formats import COMPRESSION_LEVELS
 from gdviz.export.frames import FrameStream
 from gdviz.export.write import Progress, Target, encode
 from gdviz.export.writer import Quality
@@ -57,7 +57,6 @@ def write_within(
     `make_stream(frame_fraction, pixel_fraction)` gives the animation at that fraction of its frame
     rate and of its width and height. `progress` hears of every frame of every attempt.
     """
-    format_of(path)
     with replacing(path) as draft, TemporaryDirectory() as folder:
 
         def attempt(preset: Preset) -> Trial:
@@ -126,7 +125,7 @@ def _sacrifices(path: Path, asked: Trial, best: Trial) -> str:
     if before != after and best.quality.kind == "colours":
         losses.append(f"colours ({before} colours to {after} colours)")
     elif before != after:
-        losses.append(f"quality (CRF {before} to CRF {after})")
+        losses.append(f"quality (quantizer {before} to {after})")
     if best.fps != asked.fps:
         losses.append(f"frames ({asked.fps:.3g} to {best.fps:.3g} a second)")
     if best.size != asked.size:

@@ -28,7 +28,9 @@ _ONE_FRAME = "-v error -f rawvideo -pixel_format yuv420p -video_size 64x64 -i -"
 class VideoWriter(Writer):
     codec: str
     options: str
-    rate_factors: tuple[int, ...]
+    presets: tuple[str, str]
+    """The quickest, and one that packs better for when bytes are short."""
+    quantizers: tuple[int, ...]
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
@@ -65,7 +67,7 @@ class VideoWriter(Writer):
             self._video.close()
 
     def quality(self) -> Quality:
-        return Quality("crf", self.rate_factors[self.job.compression_level])
+        return Quality("quantizer", self.quantizers[self.job.compression_level])
 
     def _open(self) -> Any:
         fps = Fraction(self.job.stream.fps).limit_denominator(100_000)
@@ -88,9 +90,10 @@ class VideoWriter(Writer):
         return imageio.get_writer(self.job.file, **settings)
 
     def _output_options(self) -> list[str]:
-        rate_factor = self.rate_factors[self.job.compression_level]
+        preset = self.presets[self.job.compression_level > 0]
+        own = self.options.format(preset=preset, quantizer=self.quality().value)
         timing = f"-vf setpts='{self._holds.tick_of_frame}' -fps_mode passthrough"
-        return f"{timing} {_TAGS} {_SAME_BYTES} {self.options} -crf {rate_factor}".split()
+        return f"{timing} {_TAGS} {_SAME_BYTES} {own}".split()
 
     def _failure(self) -> OSError:
         """imageio discards ffmpeg's complaint, so hear it again on one frame that goes nowhere."""
@@ -133,18 +136,23 @@ class VideoWriter(Writer):
 
 class Mp4Writer(VideoWriter):
     codec = "libx264"
-    # Drawings gain nothing from looking ahead or from B-frames, which hold frames in memory.
+    # Drawings gain nothing from B-frames, or from the look ahead that a constant rate factor needs.
     options = (
-        "-f mp4 -movflags +faststart -preset veryfast -threads 1 "
-        "-x264-params rc-lookahead=1:bframes=0:ref=1"
+        "-f mp4 -movflags +faststart -threads 1 -preset {preset} -qp {quantizer} -x264-params "
+        "bframes=0:ref=1:scenecut=0:weightp=0:cabac=1:8x8dct=1:partitions=i4x4,i8x8"
     )
-    rate_factors = (20, 24, 28, 32, 36)
+    presets = "ultrafast", "veryfast"
+    quantizers = (26, 29, 32, 36, 40)
 
 
 class WebmWriter(VideoWriter):
     codec = "libvpx-vp9"
-    options = "-f webm -b:v 0 -deadline realtime -cpu-used 6 -lag-in-frames 0 -threads 1"
-    rate_factors = (28, 35, 42, 49, 56)
+    options = (
+        "-f webm -threads 1 -cpu-used {preset} -crf {quantizer} -b:v 0 -deadline realtime "
+        "-lag-in-frames 0 -tune-content screen -static-thresh 1 -g 250"
+    )
+    presets = "8", "6"
+    quantizers = (28, 35, 42, 49, 56)
 
 
 def _find_ffmpeg() -> str:

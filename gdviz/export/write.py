@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from gdviz.errors import GdvizError
-from gdviz.export.formats import format_of
+from gdviz.export.formats import writer_for
 from gdviz.export.frames import FrameStream
 from gdviz.export.palette import Histogram
 from gdviz.export.writer import Job, Writer
@@ -33,8 +33,6 @@ def write_frames(
 
     No file is replaced until all are complete.
     """
-    for path in paths:
-        format_of(path)
     with ExitStack() as drafts:
         targets = [Target(path, drafts.enter_context(replacing(path))) for path in paths]
         writers = encode(stream, targets, progress)
@@ -50,9 +48,8 @@ def encode(
         writers: list[tuple[Path, Writer]] = []
         for target in targets:
             with _blaming(target.path):
-                writer = format_of(target.path).open(
-                    Job(stream, target.draft, histogram, target.compression_level)
-                )
+                job = Job(stream, target.draft, histogram, target.compression_level)
+                writer = writer_for(target.path, job)
                 cleanup.callback(_close, target.path, writer)
             writers.append((target.path, writer))
         for done, frame in enumerate(stream.frames(), 1):

@@ -23,8 +23,8 @@ class Job:
 
 
 class Quality(NamedTuple):
-    kind: Literal["colours", "crf"]
-    """A palette's size, or a video's constant rate factor."""
+    kind: Literal["colours", "quantizer"]
+    """A palette's size, or how coarsely a video is rounded."""
     value: int
 
 

@@ -105,6 +105,7 @@ def _pair(value: Any, between: str) -> tuple[float, float]:
 
 def _read_size(value: Any) -> tuple[int, int]:
     width, height = (int(whole(SMALLEST_SIDE).read(side)) for side in _pair(value, "[xX×]"))
+    limits.refuse_above(limits.SIDE, max(width, height), "pixels a side")
     limits.refuse_above(limits.PIXELS, width * height, "pixels")
     return width, height
 
