@@ -15,8 +15,10 @@ from typing import Any, Self, TypeGuard
 
 from gdviz import limits
 from gdviz.errors import GdvizError
+from gdviz.progress import report
 
 PathLike = str | os.PathLike[str]
+_SLOW_BYTES = 50_000_000
 
 
 def is_path(value: object) -> TypeGuard[PathLike]:
@@ -116,6 +118,8 @@ def read_bytes(path: PathLike, limit: int = limits.FILE_BYTES) -> bytes:
     except OSError as error:
         raise GdvizError(f"Cannot read {path}: {error.strerror or error}.") from error
     limits.refuse_above(limit, max(size, len(content)), f"bytes in {path}")
+    if len(content) > _SLOW_BYTES:
+        report(0, is_slow=True)  # Parsing it may be one long call.
     return content
 
 

@@ -9,6 +9,7 @@ from gdviz.api.lock import Lock
 from gdviz.api.manifest import Figure, read_manifest
 from gdviz.errors import GdvizError, refuse_unless_bool
 from gdviz.files import PathLike, expanded
+from gdviz.progress import phase
 
 _OUTDATED = ("missing", "stale")
 
@@ -42,15 +43,17 @@ def build(
     if not callable(report):
         raise GdvizError(f"report must be a function, not {report!r:.40}.")
     path = expanded(manifest)
-    figures = read_manifest(path)
+    with phase("read"):
+        figures = read_manifest(path)
     outputs = {name: output for figure in figures for name, output in figure.outputs.items()}
     lock = Lock(path.with_suffix(".lock"), outputs)
     states: dict[str, str] = {}
-    for figure in figures:
+    for done, figure in enumerate(figures):
         found = {name: lock.state(name, figure.fingerprint) for name in figure.outputs}
         update = _update_golden if figure.job == "golden-trace" else _update
         try:
-            states |= update(figure, found, lock, _Request(check, force, report))
+            with phase("figure", done, len(figures)):
+                states |= update(figure, found, lock, _Request(check, force, report))
         except GdvizError as error:
             raise GdvizError(f"{next(iter(figure.outputs))}: {error}") from None
     return states
@@ -88,7 +91,8 @@ def _update_golden(
                 states[name] = "changed"
     due = [] if asked.check else asked.due(states)
     for name in due:
-        trace.save(figure.outputs[name])
+        with phase("save"):
+            trace.save(figure.outputs[name])
         lock.record({name: [figure.outputs[name]]}, figure.fingerprint)
         states[name] = "built"
     for name in (name for name, state in states.items() if state == "changed"):

@@ -19,6 +19,7 @@ from gdviz.engine.schedules import spans_the_run
 from gdviz.errors import GdvizError
 from gdviz.files import Input, is_path
 from gdviz.options import LENGTHS, RATES, Settings, refuse_unknown
+from gdviz.progress import phase
 from gdviz.text import phrase
 from gdviz.trace import Trace
 from gdviz.trace.batches import length_asked
@@ -51,12 +52,14 @@ def check(
     is_default = data is None and all(options.get(e) is None for e in ("example", "function", "y"))
     intent = replace(_intent(dataset, settings, stated), is_on_default_data=is_default)
     parameters, free = intent.plan.problem.parameters, intent.plan.free
-    printed = read_log(log, parameters) if is_path(log) else Printed(_table(log))
-    logs = logs_of(printed, parameters, free)
-    verdict = judge(intent, logs)
-    if not (verdict.ok or verdict.mistakes) and _may_be_logistic(dataset, settings, stated):
-        other = judge(_intent(dataset, replace(settings, model="logistic"), stated), logs)
-        verdict = other.noting(phrase("inferred.logistic")) if other.is_explained else verdict
+    with phase("read"):
+        printed = read_log(log, parameters) if is_path(log) else Printed(_table(log))
+        logs = logs_of(printed, parameters, free)
+    with phase("check"):
+        verdict = judge(intent, logs)
+        if not (verdict.ok or verdict.mistakes) and _may_be_logistic(dataset, settings, stated):
+            other = judge(_intent(dataset, replace(settings, model="logistic"), stated), logs)
+            verdict = other.noting(phrase("inferred.logistic")) if other.is_explained else verdict
     return replace(verdict, _inputs=printed.table.inputs)
 
 

@@ -16,6 +16,7 @@ from gdviz.engine.planning import complete
 from gdviz.errors import GdvizError
 from gdviz.options import RATES, DataOptions, Settings, flag, refuse_unknown
 from gdviz.problems import with_parameters_own_names
+from gdviz.progress import phase
 from gdviz.text import Number, phrase, with_commas
 from gdviz.trace import Trace
 from gdviz.trace.batches import iterations_per_epoch, length_asked
@@ -64,13 +65,13 @@ def compare(
             phrase("run.at-rate", name=name, rate=Number(settings.lr or 0))
             for name, settings in zip(names, named.values(), strict=True)
         ]
-        return Race(tuple(run(dataset, each) for each in named.values()), labels, names)
+        return Race(tuple(_run_each(dataset, [*named.values()], shares_scale=False)), labels, names)
     if any(each.batch_size for each in every):
         every = [each if each.batch_size else replace(each, no_shuffle=False) for each in every]
     every = _for_equal_epochs(dataset, every)
     if changes[0].keys() == {"schedule"}:
         every = _from_one_rate(dataset, every)
-    traces = finished(_on_one_surface(dataset, every, is_scale_varied="scale" in changes[0]))
+    traces = finished(_run_each(dataset, every, shares_scale="scale" not in changes[0]))
     check_comparable(traces)
     return _race(traces, [_as_read(*each) for each in zip(changes, every, strict=True)])
 
@@ -111,23 +112,24 @@ def _from_one_rate(dataset: Dataset | None, every: list[Settings]) -> list[Setti
     return [replace(each, **shared) for each in every]
 
 
-def _on_one_surface(
-    dataset: Dataset | None, every: list[Settings], is_scale_varied: bool
-) -> list[Trace]:
+def _run_each(dataset: Dataset | None, every: list[Settings], *, shares_scale: bool) -> list[Trace]:
+    traces: list[Trace] = []
+    for settings in every:
+        if traces and shares_scale:
+            settings = _scaled_like(settings, every[0], traces[0])
+        with phase("run", len(traces), len(every)):
+            traces.append(run(dataset, settings))
+    return traces
+
+
+def _scaled_like(settings: Settings, first: Settings, its_run: Trace) -> Settings:
     """Where gdviz picks the scale, the first run's holds for all: the race must be fair."""
-    first = run(dataset, every[0])
-
-    def like_first(settings: Settings) -> Settings:
-        shape = ("model", "degree", "function")
-        is_alike = all(getattr(settings, name) == getattr(every[0], name) for name in shape)
-        follows = settings.scale == "auto" and is_alike and not is_scale_varied
-        if not follows:
-            return settings
-        return replace(
-            settings, **settings.scaling if first.settings.is_scaled else {"scale": "none"}
-        )
-
-    return [first, *(run(dataset, like_first(each)) for each in every[1:])]
+    shape = ("model", "degree", "function")
+    is_alike = all(getattr(settings, name) == getattr(first, name) for name in shape)
+    if settings.scale != "auto" or not is_alike:
+        return settings
+    scaling = settings.scaling if its_run.settings.is_scaled else {"scale": "none"}
+    return replace(settings, **scaling)
 
 
 def read_vary(vary: Any) -> dict[str, list[Any]]:

@@ -19,6 +19,7 @@ from gdviz.options import DataOptions, Settings, flag, refuse_unknown
 from gdviz.options.descent import variable_names
 from gdviz.options.examples import example_named
 from gdviz.problems import with_parameters_own_names
+from gdviz.progress import phase
 from gdviz.text import PYTHON_WORDS
 from gdviz.trace import Trace
 from gdviz.trace.sampling import without_code
@@ -100,9 +101,10 @@ def dataset_for(
     if example:
         data = example.columns()
         columns.setdefault("validation", example.held_out and example.held_out())
-    table, chosen = _table(data, target, columns)
-    dataset = select(table, chosen, two_classes=settings.has_two_classes)
-    dataset = _with_held_out(dataset, chosen, settings.seed)
+    with phase("read"):
+        table, chosen = _table(data, target, columns)
+        dataset = select(table, chosen, two_classes=settings.has_two_classes)
+        dataset = _with_held_out(dataset, chosen, settings.seed)
     for note in dataset.notes:
         warnings.warn(note, ReadingNote, stacklevel=4)
     return replace(dataset, guessed=False) if example else dataset

@@ -10,11 +10,13 @@ from gdviz.errors import GdvizError
 from gdviz.files import read_bytes
 from gdviz.limits import TRACE_BYTES
 from gdviz.options import Tolerances
+from gdviz.progress import phase
 from gdviz.trace import Trace
 from gdviz.trace.difference import RELATIVE_TO_SIZE
 from gdviz.trace.trace import format_for
 
 
+@phase("diff")
 def first_difference(trace: Trace, path: Path) -> str | None:
     """Beyond the tolerances of `diff`, since two computers' last digits need not agree."""
     format = format_for(path)

@@ -15,6 +15,7 @@ from gdviz.api.worksheets import SHEET_OPTIONS
 from gdviz.files import write_text
 from gdviz.lesson.figures import own_figures
 from gdviz.options import LessonOptions, PictureOptions, WordOptions
+from gdviz.progress import phase, report
 from gdviz.trace import Trace
 
 _DESCENT = ("data", *DescentKeywords.__annotations__)
@@ -71,7 +72,8 @@ def make(
         keywords = LessonOptions.pick(options) | PictureOptions.pick(options)
         return files, explain(trace_for(options), **keywords).save(*outputs)
     picture = _picture_for(job, options)
-    notes = picture.save(*outputs)
+    with phase("draw"):
+        notes = picture.save(*outputs, progress=report)
     for path in outputs:
         is_document = path.suffix.lower() == ".md"
         files[path] = picture.files(path) + (own_figures(path) if is_document else [])

@@ -25,6 +25,7 @@ from gdviz.options.examples import DEFAULT_EXAMPLE
 from gdviz.options.kinds import whole
 from gdviz.options.picture import is_one_moment
 from gdviz.options.typed import as_arguments, as_typed, changed
+from gdviz.progress import phase
 from gdviz.scene.descent import DescentScene
 from gdviz.text import PICTURE_WORDS, styled
 from gdviz.trace import Trace
@@ -110,6 +111,7 @@ class Playground:
         return notes
 
     @cached_property
+    @phase("descend")
     def _first_look(self) -> DescentScene:
         """It refuses what cannot be run or drawn, before a page is opened on it."""
         trace, _ = preview(self.setup.data, self.setup.settings)

@@ -12,6 +12,7 @@ from gdviz.files import Input, PathLike, expanded, refuse_unwritable, replacing
 from gdviz.lesson.worksheet.composing import compose
 from gdviz.lesson.worksheet.documents import as_markdown, as_text
 from gdviz.options import PictureOptions, WordOptions, flag
+from gdviz.progress import phase
 from gdviz.text import COMMAND_WORDS, count, styled
 from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace, describe
@@ -66,7 +67,7 @@ class Worksheet:
             []
         """
         notes = list(self.notes)
-        with ExitStack() as drafts:
+        with phase("draw"), ExitStack() as drafts:
             for path in check_sheets(paths, self._inputs):
                 drafts.enter_context(replacing(path)).write_bytes(self._content(path, notes))
         return notes

@@ -3,8 +3,8 @@ import sys
 import click
 
 import gdviz
+from gdviz.cli.bar import tell
 from gdviz.cli.command import Command, option
-from gdviz.cli.output import tell
 
 
 @click.command(cls=Command)

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from gdviz.cli import process
+from gdviz.cli.bar import showing_progress, tell
 from gdviz.errors import GdvizError, ReadingNote
 from gdviz.options import Options, flag
 from gdviz.options.declaration import PYTHON_ONLY, Option
@@ -53,8 +54,11 @@ class Commands(click.Group):
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         process.interrupt_on_signals()
         try:
-            with warnings.catch_warnings(action="always", category=ReadingNote):
-                warnings.showwarning = lambda message, *_, **__: click.echo(message, err=True)
+            with (
+                showing_progress(ctx),
+                warnings.catch_warnings(action="always", category=ReadingNote),
+            ):
+                warnings.showwarning = lambda message, *_, **__: tell([str(message)])
                 return super().invoke(ctx)
         except GdvizError as error:
             raise Refusal(str(error)) from None

@@ -3,9 +3,10 @@ from typing import Any
 import click
 
 import gdviz
+from gdviz.cli.bar import tell
 from gdviz.cli.command import Command, given, option
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import message_words, picture_keywords, picture_options, tell, write
+from gdviz.cli.output import message_words, picture_keywords, picture_options, write
 from gdviz.options import WordOptions
 
 

@@ -3,13 +3,13 @@ from typing import Any
 import click
 
 import gdviz
+from gdviz.cli.bar import tell
 from gdviz.cli.command import Command, declared, given
 from gdviz.cli.descent import descent_keywords, descent_options
 from gdviz.cli.output import (
     picture_keywords,
     picture_options,
     snippet_asked,
-    tell,
     tell_summary,
     write,
 )

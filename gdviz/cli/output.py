@@ -1,17 +1,17 @@
-"""Writing a picture from a command: early refusal, progress, notes and markup."""
+"""Writing a picture from a command: early refusal, notes and markup."""
 
-import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from gdviz.cli.bar import tell
 from gdviz.cli.command import Decorated, declared, given, option
 from gdviz.errors import GdvizError
 from gdviz.files import expanded, resolved
 from gdviz.options import PictureOptions, WordOptions
+from gdviz.progress import phase, report
 from gdviz.text import COMMAND_WORDS, Words, styled
 
 if TYPE_CHECKING:
@@ -92,11 +92,6 @@ def snippet_asked(language: str | None) -> tuple[str | None, str | None]:
     return language, page
 
 
-def tell(lines: Iterable[str]) -> None:
-    for line in lines:
-        click.echo(line, err=True)
-
-
 def message_words() -> Words:
     """In the running command's notation. Messages are not translated."""
     from gdviz.api.style import with_style
@@ -111,26 +106,13 @@ def tell_summary(trace: "Trace") -> None:
     tell([summary(trace, message_words())])
 
 
-@contextmanager
-def drawing_progress() -> Iterator[Callable[[int, int], None]]:
-    with click.progressbar(
-        length=1, label="Drawing", file=sys.stderr, hidden=not sys.stderr.isatty()
-    ) as bar:
-
-        def advance(done: int, total: int) -> None:
-            bar.length = total
-            bar.update(done - bar.pos)
-
-        yield advance
-
-
 def tell_written(*files: Path) -> None:
     tell(f"Wrote {file} ({resolved(file).stat().st_size / 1000:,.0f} kB)." for file in files)
 
 
 def write(animation: "Animation", outputs: Sequence[str], language: str | None) -> None:
-    with drawing_progress() as progress:
-        notes = animation.save(*outputs, progress=progress)
+    with phase("draw"):
+        notes = animation.save(*outputs, progress=report)
     for name in dict.fromkeys(map(expanded, outputs)):
         tell_written(*animation.files(name))
     tell(notes)

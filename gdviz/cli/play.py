@@ -3,12 +3,14 @@ from typing import Any
 import click
 
 import gdviz
+from gdviz.cli.bar import tell
 from gdviz.cli.command import Command, declared, given, option
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import drawing_progress, tell, tell_written
+from gdviz.cli.output import tell_written
 from gdviz.errors import GdvizError
 from gdviz.files import expanded
 from gdviz.options import PictureOptions
+from gdviz.progress import phase, report
 
 
 @click.command(cls=Command)
@@ -60,7 +62,7 @@ def play(
             tell(["The playground is at this address, for this computer alone. Ctrl-C stops it."])
             server.serve_until_interrupted(browser=not no_browser)
         return
-    with drawing_progress() as progress:
-        notes = playground.save(output, runtime=runtime, progress=progress)
+    with phase("draw"):
+        notes = playground.save(output, runtime=runtime, progress=report)
     tell_written(expanded(output))
     tell(notes)

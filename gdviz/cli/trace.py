@@ -1,14 +1,17 @@
 import sys
+from contextlib import nullcontext
 from typing import Any
 
 import click
 
 import gdviz
+from gdviz.cli.bar import tell
 from gdviz.cli.command import Command, declared, given, option
 from gdviz.cli.descent import descent_keywords, descent_options
-from gdviz.cli.output import output_option, tell, tell_summary
+from gdviz.cli.output import output_option, tell_summary
 from gdviz.files import Input, refuse_unwritable
 from gdviz.options import WordOptions
+from gdviz.progress import phase
 from gdviz.text import COMMAND_WORDS, styled
 
 
@@ -45,9 +48,13 @@ def trace(data: str | None, output: tuple[str, ...], format: str | None, **optio
     for path in output:
         refuse_to_lose_input(path, run.inputs)
     for path in output:
-        run.save(path, words)
+        with phase("save"):
+            run.save(path, words)
         tell([f"Wrote {path}."])
     if format or not output:
-        sys.stdout.writelines(run.text(format or "table", words))
+        # A terminal, or a pager at the end of a pipe, would show the bar among the rows.
+        is_a_file = sys.stdout.seekable() and not sys.stdout.isatty()
+        with phase("save") if is_a_file else nullcontext():
+            sys.stdout.writelines(run.text(format or "table", words))
         sys.stdout.flush()
     tell_summary(run)

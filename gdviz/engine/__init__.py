@@ -2,6 +2,5 @@
 
 from gdviz.engine.optimizers import OptimizerSpec, OptimizerState, register_optimizer
 from gdviz.engine.run import preview, run
-from gdviz.engine.watching import watched
 
-__all__ = ["OptimizerSpec", "OptimizerState", "preview", "register_optimizer", "run", "watched"]
+__all__ = ["OptimizerSpec", "OptimizerState", "preview", "register_optimizer", "run"]

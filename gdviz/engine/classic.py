@@ -8,6 +8,7 @@ from gdviz.engine.planning import complete
 from gdviz.engine.stability import iterations_needed, stability_margin
 from gdviz.errors import GdvizError
 from gdviz.options import LENGTHS, RATES, Settings
+from gdviz.progress import phase
 
 _TOO_SMALL, _DIVERGING = 0.002, 1.12
 _GOOD, _OSCILLATING = (0.4, 0.7), (0.92, 0.96, 0.98)
@@ -15,6 +16,7 @@ _GOOD, _OSCILLATING = (0.4, 0.7), (0.92, 0.96, 0.98)
 _LENGTH = 400
 
 
+@phase("rate")
 def classic_four(
     data: Dataset | None, settings: Settings, given: Collection[str]
 ) -> dict[str, Settings]:

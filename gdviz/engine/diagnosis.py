@@ -22,6 +22,7 @@ from gdviz.engine.stability import (
 from gdviz.engine.stopping import Rows, run_until_stop
 from gdviz.findings import Diagnosis, Finding
 from gdviz.options import Settings
+from gdviz.progress import phase
 
 _LOOK_AHEAD, _LOOK_AHEAD_WORK = 1500, 30_000_000
 """The most iterations, and the most numbers, spent on seeing where a rising loss leads."""
@@ -34,6 +35,7 @@ _DECAYED, _SLOWED = 0.1, 0.5
 """Fractions of the first rate."""
 
 
+@phase("diagnose")
 def judged(plan: Plan, rows: Rows) -> Rows:
     """The rows, marked diverged if they stop before a rising loss has had time to blow up."""
     loss = rows.loss
@@ -60,6 +62,7 @@ def _grows_steadily(loss: Floats) -> bool:
     return bool(is_rising and (peak_rises[1:] >= 0.999 * peak_rises[:-1]).all())
 
 
+@phase("diagnose")
 def diagnose(plan: Plan, rows: Rows, given: Settings, overfit: Finding | None = None) -> Diagnosis:
     """`given` are the user's own settings, to which any advice is to be added."""
     with np.errstate(all="ignore"):

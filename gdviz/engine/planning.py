@@ -10,8 +10,10 @@ from gdviz.engine.rates import SLOW_THRESHOLD, fewest_iterations, with_rates
 from gdviz.engine.schedules import spans_the_run
 from gdviz.options import Settings
 from gdviz.problems import build_problem
+from gdviz.progress import phase
 
 
+@phase("rate")
 def complete(data: Dataset | None, settings: Settings) -> Plan:
     """The plan, with the model's and the optimizer's defaults, a scale and every rate."""
     settings = settings.with_model_defaults(has_labels=bool(data and data.classes))

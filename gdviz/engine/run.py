@@ -12,6 +12,7 @@ from gdviz.engine.planning import complete
 from gdviz.engine.stopping import run_until_stop
 from gdviz.errors import GdvizError
 from gdviz.options import LENGTHS, RATES, Settings, flag
+from gdviz.progress import phase
 from gdviz.trace import Trace
 
 _PREVIEW_WORK, _SHORTEST_PREVIEW, _LONGEST_PREVIEW = 10_000_000, 20, 1000
@@ -19,6 +20,7 @@ _PREVIEW_OF_A_QUADRATIC = 300
 """Iterations. Its first ones show what is to come, as a network's do not."""
 
 
+@phase("descend")
 def run(data: Dataset | None, settings: Settings) -> Trace:
     try:
         return _run(data, settings)

@@ -11,7 +11,7 @@ from gdviz import limits
 from gdviz.arrays import Floats, Mask
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import stability_margin
-from gdviz.engine.watching import check_in
+from gdviz.progress import report
 from gdviz.trace import Status, Trace
 
 _BLOWN_UP = 1e12
@@ -57,7 +57,7 @@ def run_until_stop(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
     done, has_arrived, overflowed = 0, False, False
     with np.errstate(all="ignore"):
         while done < most and not overflowed:
-            check_in()
+            report(done, most if exactly else None)
             # Blocks grow with the run, so at most an eighth of the work is past the stop.
             size = min(most - done, _SMALLEST_BLOCK + done // 8, _LARGEST_BLOCK)
             before = blocks[-1].values[-1]

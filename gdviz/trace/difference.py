@@ -11,6 +11,7 @@ from gdviz.arrays import Floats
 from gdviz.data import Dataset
 from gdviz.files import PathLike
 from gdviz.options import PENALTIES, Settings, Tolerances
+from gdviz.progress import phase
 from gdviz.text import PYTHON_WORDS, Phrase, phrase
 from gdviz.trace.loading import load_with_result
 from gdviz.trace.trace import Trace
@@ -49,6 +50,7 @@ class Comparison:
         return "\n".join(self.differences) or PYTHON_WORDS("diff.none")
 
 
+@phase("diff")
 def differences(a: Trace | PathLike, b: Trace | PathLike, tolerances: Tolerances) -> Comparison:
     (first, first_result), (second, second_result) = _opened(a), _opened(b)
     with np.errstate(all="ignore"):

@@ -15,6 +15,7 @@ from gdviz.files import Input, PathLike, read_bytes
 from gdviz.findings import Advice, Diagnosis, Finding
 from gdviz.options import Settings
 from gdviz.problems import Problem, build_problem
+from gdviz.progress import phase
 from gdviz.text import COMMAND_WORDS, one_line
 from gdviz.trace.consistency import inconsistency
 from gdviz.trace.fields import field, numbers, texts, typed
@@ -40,6 +41,7 @@ def load(path: PathLike, *, verify: bool = True) -> Trace:
     return load_with_result(path, verify=verify)[0]
 
 
+@phase("read")
 def load_with_result(path: PathLike, *, verify: bool) -> tuple[Trace, dict[str, float]]:
     """The trace, and the result that its file states, which an edit can part from its rows."""
     content = read_bytes(path, limits.TRACE_BYTES)

@@ -10,7 +10,7 @@ PUBLIC_RUNTIME = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
 
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = (
-    *("__init__", "arrays", "errors", "files", "findings", "limits", "version"),
+    *("__init__", "arrays", "errors", "files", "findings", "limits", "progress", "version"),
     *(f"{part}/**/*" for part in ("options", "text", "data", "problems", "trace", "engine")),
     *("scene/**/*", "web/__init__", "web/playback", "web/playground/*"),
     *(f"backends/{name}" for name in ("__init__", "browser", "direction", "primitives")),

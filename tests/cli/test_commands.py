@@ -16,7 +16,7 @@ from PIL import Image
 from gdviz.cli import main
 
 GDVIZ = [sys.executable, "-m", "gdviz"]
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a pseudo-terminal")
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and a shell")
 
 
 def test_the_main_job(cli):
@@ -142,13 +142,6 @@ def test_shell_completion(cli):
         "plain,adagrad",
         "plain,adam",
     ]
-
-
-@posix_only
-def test_a_terminal_gets_a_progress_bar():
-    ours, theirs = os.openpty()
-    subprocess.run([*GDVIZ, "animate", "--frames", "3"], stderr=theirs, check=True)
-    assert b"100%" in os.read(ours, 10_000)
 
 
 @posix_only

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from gdviz.backends.browser import Encoder
-from gdviz.engine import watched
 from gdviz.errors import GdvizError
 from gdviz.options import PictureOptions
+from gdviz.progress import watched
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.layout import PanelKey
 from gdviz.scene.marks import Drawing
@@ -79,7 +79,7 @@ class Session:
     def answer(self, request: Mapping[str, Any], is_stale: Callable[[], bool]) -> Message:
         """`is_stale` says whether the page no longer wants it."""
 
-        def watcher() -> None:
+        def watcher(_: object) -> None:
             if is_stale():
                 raise _Stale
 
