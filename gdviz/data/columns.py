@@ -11,6 +11,7 @@ from gdviz.arrays import Floats
 from gdviz.data import dates
 from gdviz.data.numbers import (
     CellError,
+    are_plain,
     is_missing,
     looks_numeric,
     marks_proved,
@@ -25,6 +26,7 @@ from gdviz.text import format_number, listed, one_line
 
 Kind = Literal["numbers", "dates", "booleans", "text", "empty"]
 _SAMPLE = 200
+_YEAR_FIRST = re.compile(r"\s*\d{4}-")
 _BOOLEANS = {
     **dict.fromkeys(["false", "falsch", "faux", "falso", "onwaar"], 0.0),
     **dict.fromkeys(["true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"], 1.0),
@@ -40,6 +42,8 @@ def kind_of(column: Column) -> Kind:
         return "dates" if column.dtype.kind == "M" else "numbers"
     if not (cells := sample_of(column)):
         return "empty"
+    if are_plain(cells):
+        return "numbers"
     if 2 * sum(map(dates.looks_like_date, cells)) > len(cells):
         return "dates"
     if 2 * sum(_key(cell) in _BOOLEANS for cell in cells) > len(cells):
@@ -223,13 +227,13 @@ def _days(column: list[str], order: str | None) -> Floats:
     for name, read in dates.readers(order).items():
         found: list[float] = []
         try:
-            found.extend(dates.days(read(cell)) for cell in cells)
+            found.extend(map(read, cells))
         except ValueError:
             furthest = max(furthest, len(found))
             continue
         if found not in candidates.values():
             candidates[name] = found
-        if all(re.match(r"\s*\d{4}-", cell) for cell in cells):
+        if all(map(_YEAR_FIRST.match, cells)):
             break
     if not candidates:
         raise CellError(cells[furthest], "is not a date, or not written like those above it.")
@@ -238,5 +242,7 @@ def _days(column: list[str], order: str | None) -> Floats:
         doubtful = next(c for c, a, b in zip(cells, first, others[0], strict=True) if a != b)
         orders = " or ".join(f"--date-order {name}" for name in candidates)
         raise CellError(doubtful, f"could have the day or the month first. Give {orders}.")
+    if len(cells) == len(column):
+        return np.array(first)
     known = dict(zip(cells, first, strict=True))
     return np.array([known.get(cell, np.nan) for cell in column])

@@ -2,10 +2,16 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from functools import partial
+from functools import lru_cache, partial
 
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_EPOCH, _DAY = datetime(1970, 1, 1), timedelta(days=1)
+_EPOCH_IN_UTC = _EPOCH.replace(tzinfo=UTC)
+_MIDNIGHT = datetime(1900, 1, 1)
+"""Of the day on which strptime puts a bare time."""
+_ISO = re.compile(r"\d{4}-\d\d-\d\d")
+_BEFORE_TIME = re.compile(r"[-/.,\s]+(?=\d\d?:)")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(
     r"(\d{4}-\d\d(-\d\d)?|\d{1,4}([-/])\d\d?\3\d{1,4}|\d\d?\.\d\d?\.(\d\d){1,2}|\d{4}\.\d\d\.\d\d"
@@ -18,9 +24,9 @@ _ORDERS = {
     "mdy": ("%m %d %Y", "%m %d %y"),
     "named": ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y", "%b %Y", "%B %Y"),
 }
-_TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+_TIMES = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p")
 
-Reader = Callable[[str], datetime]
+Reader = Callable[[str], float]
 
 
 def looks_like_date(cell: str) -> bool:
@@ -34,25 +40,27 @@ def readers(order: str | None) -> dict[str, Reader]:
     return {name: partial(_read, orders[name]) for name in allowed}
 
 
-def days(moment: datetime) -> float:
-    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) / timedelta(days=1)
-
-
 def as_date(days: float) -> str:
     """In ISO's order, with no time at midnight."""
-    moment = (_EPOCH + timedelta(days=days)).replace(tzinfo=None)
+    moment = _EPOCH + timedelta(days=days)
     return moment.isoformat(" ").removesuffix(" 00:00:00")
 
 
-def _read(formats: tuple[str, ...], cell: str) -> datetime:
+def _read(formats: tuple[str, ...], cell: str) -> float:
     cell = cell.strip()
-    if re.match(r"\d{4}-\d\d-\d\d", cell):
-        return datetime.fromisoformat(cell)
-    spaced = re.sub(r"[-/., ]+", " ", cell)
-    for time in _TIMES[1:] if ":" in cell else _TIMES[:1]:
-        for date in formats:
-            try:
-                return datetime.strptime(spaced, date + time)
-            except ValueError:
-                continue
-    raise ValueError(cell)
+    if _ISO.match(cell):
+        moment = datetime.fromisoformat(cell)
+        return (moment - (_EPOCH_IN_UTC if moment.tzinfo else _EPOCH)) / _DAY
+    if not (time := _BEFORE_TIME.search(cell)):
+        return (_parsed(formats, cell) - _EPOCH) / _DAY
+    since_midnight = _parsed(_TIMES, cell[time.end() :]) - _MIDNIGHT
+    return (_parsed(formats, cell[: time.start()]) - _EPOCH + since_midnight) / _DAY
+
+
+@lru_cache(maxsize=100_000)
+def _parsed(formats: tuple[str, ...], text: str) -> datetime:
+    """strptime is slow, and in a long column each day and each time of day comes again."""
+    for format in formats:
+        with suppress(ValueError):
+            return datetime.strptime(re.sub(r"[-/., ]+", " ", text), format)
+    raise ValueError(text)

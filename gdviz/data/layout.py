@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from operator import itemgetter
 
 from gdviz import limits
 from gdviz.data.boxes import box_columns
@@ -15,6 +16,8 @@ from gdviz.options import DataOptions
 from gdviz.text import count, one_line
 
 _HEAD = 300
+_ROWS_AT_ONCE = 200
+"""More would outlive a round of the garbage collector, which is slower."""
 _REMARKS = ("# ", "Source:", "Sources:", "Quelle:", "Note:", "Notes:")
 
 
@@ -27,8 +30,7 @@ def arrange(
     line_word: str = "line",
     notes: Sequence[str] = (),
 ) -> Table:
-    rows = _not_empty(rows)
-    head = list(islice(rows, _HEAD + (options.header or 0)))
+    head = list(islice(_not_empty(rows), _HEAD + (options.header or 0)))
     if not head:
         raise GdvizError(f"{source} is empty.")
     values = number_positions(head)
@@ -36,7 +38,7 @@ def arrange(
     beside: list[int] = []
     if separator != " " and (box := box_columns(head, values, wanted)):
         head = list(_not_empty(_without(head, box, beside)))
-        rows = _not_empty(_without(rows, box, beside))
+        rows = _without(rows, box, beside)
         values = number_positions(head)
     top = Head(head, values, source, separator)
     header, first = top.split(options.header)
@@ -110,21 +112,38 @@ class _Body:
     lines: "array[int]" = field(default_factory=lambda: array("q"))
     remarks: int = 0
 
-    def read(self, rows: Iterable[Row]) -> None:
-        width, header, gathered = self.width, self.header, self.cells
-        for line, cells in rows:
-            is_whole = len(cells) == width and cells[-1]
-            if not is_whole or cells[0].startswith(_REMARKS) or cells == header:
-                if self._is_remark(cells):
-                    self.remarks += 1
-                    continue
-                cells = self._fitted(line, cells)
-                if not any(cells):
-                    continue
-            gathered += cells
-            self.lines.append(line)
-            if len(gathered) > limits.DATA_CELLS:
+    def read(self, rows: Iterator[Row]) -> None:
+        while block := list(islice(rows, _ROWS_AT_ONCE)):
+            lines, records = zip(*block, strict=True)
+            if self._are_samples(records):
+                self.cells += chain.from_iterable(records)
+                self.lines.extend(lines)
+            else:
+                for row in _not_empty(block):
+                    self._add(*row)
+            if len(self.cells) > limits.DATA_CELLS:
                 raise GdvizError(f"{self.source} is past the limit of {limits.DATA_CELLS:,} cells.")
+
+    def _are_samples(self, records: Sequence[list[str]]) -> bool:
+        """Whether `_add` would take each as it stands, found without a call for every row."""
+        if set(map(len, records)) != {self.width} or self.header in records:
+            return False
+        firsts = "\0" + "\0".join(map(itemgetter(0), records))
+        if any(f"\0{start}" in firsts for start in _REMARKS):
+            return False
+        short = [cells for cells in records if not cells[-1].strip()]
+        return all(filled_width(cells) and not self._is_remark(cells) for cells in short)
+
+    def _add(self, line: int, cells: list[str]) -> None:
+        is_whole = len(cells) == self.width and cells[-1]
+        if not is_whole or cells[0].startswith(_REMARKS) or cells == self.header:
+            if self._is_remark(cells):
+                self.remarks += 1
+                return
+            cells = self._fitted(line, cells)
+        if any(cells):
+            self.cells += cells
+            self.lines.append(line)
 
     def _is_remark(self, cells: list[str]) -> bool:
         # Files that were joined repeat their header.

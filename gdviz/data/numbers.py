@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +55,7 @@ _SPELLINGS = {
 }
 _PLAIN = re.compile(r"-?[0-9]{1,20}([.,][0-9]{1,20})?")
 _COULD_BE_THOUSANDS = re.compile(r"\s*[-+]?[1-9]\d{0,2}\.\d{3}\s*")
+_MOST_READ_SINGLY = 1000
 
 
 class CellError(Exception):
@@ -117,9 +119,14 @@ def looks_numeric(cell: str, *, dates: bool = False) -> bool:
     return bool(number and number.is_unit_known) or (dates and looks_like_date(cell))
 
 
+def are_plain(cells: Iterable[str]) -> bool:
+    """Whether all are bare numbers, which spares them every other test."""
+    return all(map(_PLAIN.fullmatch, cells))
+
+
 def which_numeric(column: Sequence[str], *, dates: bool = False) -> list[bool]:
     """For each cell, whether it is a number, counting those in a unit that the column shares."""
-    if all(map(_PLAIN.fullmatch, column)):
+    if are_plain(column):
         return [True] * len(column)
     numbers = [typed(cell) for cell in column]
     shared = _shared_unit(numbers)
@@ -154,24 +161,64 @@ def read_numbers(
         pointed = (cell for cell in cells if "." in cell)
         if decimal or not all(map(_COULD_BE_THOUSANDS.fullmatch, pointed)):
             return plain
-        if not any("." in cell for cell in cells):
+        if b"." not in joined(cells):
             return plain
+    examples = _one_of_each_form(cells) if len(cells) > _MOST_READ_SINGLY else cells
+    values, mark = _read_singly(examples, decimal, settle)
+    if examples is cells:
+        return values
+    # If leaving out the other characters reads one cell of each form rightly, it reads them all.
+    bare = _plain(_bare(examples, mark))
+    if bare is not None and np.array_equal(bare, values, equal_nan=True):
+        return np.asarray(_plain(_bare(cells, mark)))
+    return _read_singly(cells, mark, settle)[0]
+
+
+def _read_singly(
+    cells: list[str], decimal: str | None, settle: Callable[[str, str], str]
+) -> tuple[Floats, str]:
+    """With the decimal mark that they were read by."""
     numbers = {cell: _number(cell) for cell in dict.fromkeys(cells) if not is_missing(cell)}
     _refuse_mixed_units(numbers)
-    point, group = _MARKS[_mark(numbers, decimal, settle)]
+    point, group = _MARKS[mark := _mark(numbers, decimal, settle)]
     to_plain = str.maketrans(point, ".", group + "' ")
     values = {
         cell: float(number.digits.translate(to_plain)) * (-1 if number.is_negative else 1)
         for cell, number in numbers.items()
     }
-    return np.array([values.get(cell, np.nan) for cell in cells])
+    return np.array([values.get(cell, np.nan) for cell in cells]), mark
+
+
+def joined(cells: list[str]) -> bytes:
+    """With a null between each two, so that one call can work on a whole column."""
+    return "\0".join(cells).encode(errors="replace")
+
+
+def _one_of_each_form(cells: list[str]) -> list[str]:
+    """The first. Cells are of one form if they differ only in their digits from 1 to 9."""
+    forms = joined(cells).translate(bytes.maketrans(b"23456789", b"11111111")).split(b"\0")
+    if len(forms) != len(cells):
+        return cells
+    first = dict(zip(reversed(forms), reversed(cells), strict=True))
+    return [first[form] for form in dict.fromkeys(forms)]
+
+
+def _bare(cells: list[str], mark: str) -> list[str]:
+    """Only their digits, signs and decimal marks, as Python writes those."""
+    point = _MARKS[mark][0].encode()
+    others = bytes(set(range(256)) - set(b"\x000123456789-(" + point))
+    return (
+        joined(cells).translate(bytes.maketrans(point + b"(", b".-"), others).decode().split("\0")
+    )
 
 
 def _plain(cells: list[str]) -> Floats | None:
-    try:
-        return np.array(["nan" if cell.lower() in MISSING else cell for cell in cells], float)
-    except ValueError:
-        return None
+    with suppress(ValueError):
+        return np.fromiter(map(float, cells), float, len(cells))
+    with suppress(ValueError):
+        filled = ("nan" if cell.lower() in MISSING else cell for cell in cells)
+        return np.fromiter(map(float, filled), float, len(cells))
+    return None
 
 
 def _number(cell: str) -> Typed:

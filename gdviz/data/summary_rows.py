@@ -15,7 +15,7 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.data.columns import kind_of, numeric_columns
-from gdviz.data.numbers import is_missing, looks_numeric
+from gdviz.data.numbers import is_missing, joined, looks_numeric
 from gdviz.data.statistics import (
     Statistic,
     Trust,
@@ -29,6 +29,8 @@ from gdviz.errors import GdvizError
 from gdviz.options import DataOptions, flag
 from gdviz.text import count
 
+_NUMERALS = b"\x000123456789.,+-/: $()eE"
+"""No label is made of these alone, as most columns of numbers and dates are."""
 _LONGEST_LABEL = 40
 _LONGEST_FOOTER = 20
 _ROWS_TRIED = 12
@@ -87,6 +89,8 @@ def _labels(table: Table) -> dict[int, _Label]:
 
 
 def _labels_in(n: int, column: list[str]) -> Iterator[tuple[int, _Label]]:
+    if not joined(column).translate(None, _NUMERALS):
+        return
     # Most numbers start and end with a digit, which spares them the patterns.
     words = {cell for cell in column if not (cell[-1:].isdigit() and cell[0] in "-0123456789")}
     footer = set(column[-_LONGEST_FOOTER:])

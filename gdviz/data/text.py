@@ -16,6 +16,8 @@ from gdviz.errors import GdvizError
 from gdviz.options import DataOptions, flag
 
 _TOP_LINES = 50
+_END = "\uffff"
+"""An unclosed quote swallows every later row, and this with them."""
 # A header gives the detector a few letters to go on, so it hears only the likely answers.
 _SAVED_BY_SPREADSHEETS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -83,19 +85,20 @@ def _rows(lines: Iterator[str], separator: str, source: str) -> Iterator[Row]:
         width = max(widths, key=widths.__getitem__, default=0)
         lines = chain((_names_quoted(line, width) for line in top), lines)
         lines = (_uncommented(line.replace("\t", " ").strip()) + "\n" for line in lines)
-    reader = csv.reader(_then_end_mark(lines), delimiter=separator, skipinitialspace=True)
-    line = 1
+    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
+    line, end = 1, [_END]
     try:
         for cells in reader:
-            if cells == [_END]:
+            if reader.line_num > line:
+                if cells[-1].endswith(_END):
+                    break
+                if _swallows_rows(cells, separator):
+                    raise GdvizError(
+                        f"{source}, line {line}: a quote opens here and closes only on line "
+                        f"{reader.line_num}, which would make one cell of several rows. Remove it."
+                    )
+            elif cells == end:
                 return
-            if cells and cells[-1].endswith(_END):
-                break
-            if reader.line_num > line and _swallows_rows(cells, separator):
-                raise GdvizError(
-                    f"{source}, line {line}: a quote opens here and closes only on line "
-                    f"{reader.line_num}, which would make one cell of several rows. Remove it."
-                )
             yield line, cells
             line = reader.line_num + 1
     except csv.Error:
@@ -132,12 +135,3 @@ def _uncommented(line: str) -> str:
         return line
     words = line.lstrip("# ")
     return "" if _has_numbers(words) else words
-
-
-_END = "\uffff"
-"""An unclosed quote swallows every later row, and this with them."""
-
-
-def _then_end_mark(lines: Iterator[str]) -> Iterator[str]:
-    yield from lines
-    yield _END

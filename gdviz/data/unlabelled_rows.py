@@ -19,9 +19,10 @@ _LONGEST_FOOTER = 8
 
 def unlabelled_summaries(table: Table, options: DataOptions, known: Collection[int]) -> set[int]:
     """Besides the `known` ones. Arrays are taken as they are: nobody types a total into one."""
-    rows = [row for row in range(len(table.lines)) if row not in known]
-    if not (table.inputs or table.row_labels) or not 2 < len(rows) <= _MOST_ROWS:
+    is_typed = table.inputs or table.row_labels
+    if not is_typed or not 2 < len(table.lines) - len(known) <= _MOST_ROWS:
         return set()
+    rows = [row for row in range(len(table.lines)) if row not in known]
     table = table.only(rows)
     numbers = numeric_columns(table, options)
     found = _footer(table, numbers) | _subtotals(table, numbers)
