@@ -1,7 +1,6 @@
 """Why a run ended as it did."""
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -98,10 +97,10 @@ def _why_diverged(plan: Plan, rows: Rows) -> Finding:
     if abs(rows.loss[-1]) > _SPIKE * plan.natural_loss:
         return Finding("unbounded" if rows.loss[-1] < 0 else "overshoots")
     # The rows end before the step that went wrong, so take it again.
-    derivatives, step = next(islice(plan.iterate(), len(rows.steps), None))
-    if not np.isfinite(derivatives).all():
+    derivatives, steps = plan.descent().advance(len(rows.steps) + 1)
+    if not np.isfinite(derivatives[-1]).all():
         return Finding("no-derivative")
-    following = plan.problem.loss(rows.values[-1] - step)
+    following = plan.problem.loss(rows.values[-1] - steps[-1])
     if np.isnan(following):
         return Finding("undefined")
     return Finding("unbounded" if following < -limits.OVERFLOWING else "overshoots")

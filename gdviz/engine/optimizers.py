@@ -46,13 +46,13 @@ def nesterov(g: Floats, state: OptimizerState, momentum: float) -> Move:
 
 def adagrad(g: Floats, state: OptimizerState, epsilon: float) -> Move:
     """s = s + g²;  d = g / (√s + epsilon)"""
-    squares = state.squares + g**2
+    squares = state.squares + g * g
     return g / (np.sqrt(squares) + epsilon), OptimizerState(squares=squares)
 
 
 def rmsprop(g: Floats, state: OptimizerState, decay: float, epsilon: float) -> Move:
     """s = decay × s + (1 - decay) g²;  d = g / (√s + epsilon)"""
-    squares = decay * state.squares + (1 - decay) * g**2
+    squares = decay * state.squares + (1 - decay) * (g * g)
     return g / (np.sqrt(squares) + epsilon), OptimizerState(squares=squares)
 
 
@@ -60,7 +60,7 @@ def adam(g: Floats, state: OptimizerState, momentum: float, decay: float, epsilo
     """v, s = running means of g and g², corrected for starting at 0;  d = v / (√s + epsilon)"""
     t = state.iterations + 1
     velocity = momentum * state.velocity + (1 - momentum) * g
-    squares = decay * state.squares + (1 - decay) * g**2
+    squares = decay * state.squares + (1 - decay) * (g * g)
     direction = velocity / (1 - momentum**t) / (np.sqrt(squares / (1 - decay**t)) + epsilon)
     return direction, OptimizerState(velocity, squares, t)
 
@@ -120,4 +120,5 @@ def constants_of(settings: Settings) -> dict[str, float]:
 
 
 def optimizer_of(settings: Settings) -> Optimizer:
-    return partial(OPTIMIZER_SPECS[settings.optimizer].rule, **constants_of(settings))
+    rule, constants = OPTIMIZER_SPECS[settings.optimizer].rule, constants_of(settings)
+    return partial(rule, **constants) if constants else rule

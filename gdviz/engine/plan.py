@@ -10,7 +10,7 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
-from gdviz.engine.loop import Corners, descend
+from gdviz.engine.loop import Corners, Descent
 from gdviz.engine.optimizers import OPTIMIZER_SPECS, OptimizerSpec, optimizer_of
 from gdviz.engine.proximal import proximal, stopping_at_zero
 from gdviz.engine.schedules import schedule_of
@@ -124,7 +124,7 @@ class Plan:
         """Whether it is known that there is none, and not just unknown where it is."""
         return self.minimum is None and self.problem.finds_any_minimum
 
-    def iterate(self, **changes: Any) -> Iterator[tuple[Floats, Floats]]:
+    def descent(self, **changes: Any) -> Descent:
         """`changes` replace arguments of the loop, as when somebody else's is replayed."""
         settings = self.settings
         rule = proximal if settings.is_plain else stopping_at_zero
@@ -141,7 +141,7 @@ class Plan:
             "schedule": self.schedule,
             "corners": corners,
         }
-        return descend(**arguments | changes)
+        return Descent(**arguments | changes)
 
     def _batches(self) -> Iterator[Indices | None]:
         if self.settings.batch_size is None:

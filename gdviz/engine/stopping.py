@@ -1,14 +1,13 @@
 """Running a plan until a stop rule holds. Rows are judged in blocks, which keeps the loop bare."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from gdviz import limits
 from gdviz.arrays import Floats, Mask
+from gdviz.engine.loop import Descent
 from gdviz.engine.plan import Plan
 from gdviz.engine.stability import stability_margin
 from gdviz.engine.watching import check_in
@@ -51,7 +50,7 @@ class _Block(NamedTuple):
 
 def run_until_stop(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
     """Up to `most` iterations; with `exactly`, only an overflow ends them sooner."""
-    rule, iterations = _StopRule(plan), plan.iterate()
+    rule, descent = _StopRule(plan), plan.descent()
     no_rows = np.empty((0, len(plan.start)))
     blocks = [_Block(plan.start[None], plan.problem.loss(plan.start[None]), no_rows, no_rows)]
     done, has_arrived, overflowed = 0, False, False
@@ -61,7 +60,7 @@ def run_until_stop(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
             # Blocks grow with the run, so at most an eighth of the work is past the stop.
             size = min(most - done, _SMALLEST_BLOCK + done // 8, _LARGEST_BLOCK)
             before = blocks[-1].values[-1]
-            block = _until_overflow(_next_block(plan, iterations, before, size))
+            block = _until_overflow(_next_block(plan, descent, before, size))
             overflowed = len(block.loss) < size
             if not len(block.loss):
                 break
@@ -86,19 +85,16 @@ def run_until_stop(plan: Plan, most: int, *, exactly: bool = False) -> Rows:
     return Rows(*whole, "not-converged" if dead_end else status, dead_end)
 
 
-def _next_block(
-    plan: Plan, iterations: Iterator[tuple[Floats, Floats]], before: Floats, size: int
-) -> _Block:
-    moves = np.array(list(islice(iterations, size))) + 0.0  # Adding 0 turns -0 into 0.
-    derivatives, steps = moves[:, 0], moves[:, 1]
+def _next_block(plan: Plan, descent: Descent, before: Floats, size: int) -> _Block:
+    derivatives, steps = np.array(descent.advance(size)) + 0.0  # Adding 0 turns -0 into 0.
     values = np.subtract.accumulate(np.vstack([before, steps]))[1:]
     return _Block(values, plan.problem.loss(values), derivatives, steps)
 
 
 def _until_overflow(block: _Block) -> _Block:
     sizes = np.abs(np.column_stack([block.loss, block.values, block.derivatives]))
-    is_finite = np.all(sizes < limits.OVERFLOWING, axis=1)
-    return block if is_finite.all() else block.first(int(is_finite.argmin()))
+    overflows = np.nonzero(~(sizes < limits.OVERFLOWING))[0]
+    return block.first(overflows[0]) if len(overflows) else block
 
 
 class _StopRule:

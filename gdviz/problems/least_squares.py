@@ -20,9 +20,10 @@ class LeastSquares(Regression):
         super().__init__(data, convention, basis)
         few = len(data) <= _FEW_ROWS
         self._x, self._y = (self.design, data.y) if few else (self.small_design, self.small_target)
-        self._factor = 2 / self.divisor()
+        self._by_error = 2 / self.divisor() * self._x
+        """For each row, the gradient that one unit of its error makes."""
         self.cost = self._x.size
-        self._data_hessian = self._factor * self._x.T @ self._x
+        self._data_hessian = self._by_error.T @ self._x
 
     @property
     def hessian(self) -> Floats | None:
@@ -48,7 +49,9 @@ class LeastSquares(Regression):
     def _data_gradient(self, values: Floats, rows: Indices | None) -> Floats:
         if rows is not None:
             return super()._data_gradient(values, rows)
-        return self._factor * (self._x @ values - self._y) @ self._x
+        # On so few numbers, `dot` takes less than half the time of `@`.
+        gradient: Floats = (self._x.dot(values) - self._y).dot(self._by_error)
+        return gradient
 
     def minimum(self, near: Floats, free: Mask) -> Floats:
         if self.penalty is None:

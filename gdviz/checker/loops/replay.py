@@ -1,10 +1,10 @@
 """Many loops, right and wrong, run side by side through the engine's own."""
 
 import copy
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
-from itertools import count, islice
+from itertools import count
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,13 +13,15 @@ from gdviz.arrays import Floats, Indices, Mask
 from gdviz.checker.loops.hypothesis import Hypothesis, Numbers, conversion
 from gdviz.checker.loops.mistakes import Factor, Mistakes
 from gdviz.checker.loops.sums import Sum
-from gdviz.engine.loop import Corners
+from gdviz.engine.loop import Corners, Descent
 
 _MOST_FOR_MATRICES = 16
 """Parameters. With more, a loop's matrix costs more than its steps."""
 _FAR = 2.0**120
 """So far from the origin that a loop's constant term is lost in the rounding."""
 _CELLS_AT_ONCE = 2_000_000
+_BLOCK = 64
+"""Iterations between looks at whether every loop has overflowed."""
 
 
 class _Faults(NamedTuple):
@@ -123,17 +125,18 @@ class Loops:
         if self.is_linear and times[-1] > 2 * self.setup.batches.per_epoch:
             return self._by_matrices(numbers, times)
         gradient = _Gradient(self, numbers.l2, np.zeros(numbers.start.shape), noise)
-        steps, values = self._steps(numbers, gradient), numbers.start
+        descent, values = self._descent(numbers, gradient), numbers.start
         path = np.full((len(values), len(times), values.shape[1]), np.nan)
         for n, gap in enumerate(np.diff(times, prepend=0).tolist()):
-            for done, step in enumerate(islice(steps, gap)):
-                values = values - step
-                if done % 64 == 63 and np.isnan(values).any(axis=1).all():
+            for left in range(gap, 0, -_BLOCK):
+                for step in descent.advance(min(left, _BLOCK))[1]:
+                    values = values - step
+                if left >= _BLOCK and np.isnan(values).any(axis=1).all():
                     return path
             path[:, n] = values
         return path
 
-    def _steps(self, numbers: Numbers, gradient: "_Gradient") -> Iterator[Floats]:
+    def _descent(self, numbers: Numbers, gradient: "_Gradient") -> Descent:
         changes: dict[str, object] = {"first_turn": self.first_turn}
         if self.setup.schedule:
             changes["schedule"] = self.setup.schedule
@@ -143,10 +146,9 @@ class Loops:
             changes["corners"] = Corners(self.plan.problem.corner_slopes, _to_whole_numbers)
         batches = map(self.setup.batches.rows, count())
         rates = self.rates(numbers)
-        moves = self.plan.iterate(
+        return self.plan.descent(
             gradient=gradient, start=numbers.start, rates=rates, batches=batches, **changes
         )
-        return (steps for _, steps in moves)
 
     def _by_matrices(self, numbers: Numbers, times: Indices) -> Floats:
         loops, width = numbers.start.shape
@@ -180,8 +182,9 @@ class Loops:
         many, numbers = self.only(rows), numbers.only(rows)._replace(start=probes[:, :width])
         gradient = _Gradient(many, numbers.l2, probes[:, width:].copy())
         moved, changes = np.zeros(numbers.start.shape), {}
-        for done, steps in enumerate(islice(many._steps(numbers, gradient), max(lengths)), 1):
-            moved = moved - steps
+        descent = many._descent(numbers, gradient)
+        for done in range(1, max(lengths) + 1):
+            moved = moved - descent.advance(1)[1][0]
             if done in lengths:
                 parts = [moved, gradient.kept - probes[:, width:], np.zeros((len(rows), 1))]
                 change = np.hstack(parts).reshape(loops, size, size)
