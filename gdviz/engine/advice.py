@@ -39,6 +39,10 @@ _LONGEST_START = 20
 """Nobody would type more values."""
 _OTHER_RATES = (3, 0.3, 0.1)
 """Multiples of the rate that gdviz would choose, for when that one fails."""
+_CLEARLY_LOWER, _PROMISING = 0.8, 0.95
+"""Fractions of the run's loss: for a cure, and for a trial on a sample to be tried on all rows."""
+_SAMPLE, _WORTH_SAMPLING = 1000, 4000
+"""Rows."""
 
 Changes = dict[str, Any]
 
@@ -180,7 +184,8 @@ class Adviser:
             if plan is not self._plan:
                 plan = plan.with_settings(lr=1, lr_slope=None, lr_intercept=None)
             return plan.rates[[0, -1]] * FAST_RATE_FRACTION * (safe_margin(plan) or 1)
-        return _at_chosen_rate(plan).rates[[0, -1]]
+        was_chosen = plan is self._plan and not self._given.has_rate
+        return (plan if was_chosen else _at_chosen_rate(plan)).rates[[0, -1]]
 
     def _at_rates(self, plan: Plan, rates: Floats) -> Iterator[tuple[Plan, Changes]]:
         if not (np.isfinite(rates).all() and (rates > 0).all()):
@@ -206,13 +211,24 @@ class Adviser:
         if spans_the_run(plan.settings):
             return self._try_whole(plan, changes)
         length = self._trial_length(plan, changes)
-        if not (rows := self._run(plan, length)):
+        if self._fails_on_a_sample(plan, length) or not (rows := self._run(plan, length)):
             return None
         if _has_converged(plan, rows):
             return self._converging(plan, changes, len(rows.steps))
         if length != self._allowed(plan, changes):
             changes = changes | self._of_length(length)
         return self._lower(plan, rows, length, changes)
+
+    def _fails_on_a_sample(self, plan: Plan, length: int) -> bool:
+        """Where only a clearly lower loss is a cure, a few of many rows show that none is near."""
+        problem = plan.problem
+        is_large = len(problem.data or ()) >= _WORTH_SAMPLING and 0 < length <= self._budget
+        if not is_large or plan.is_stochastic or plan.minimum is not None:
+            return False
+        sample = replace(plan, problem=problem.thinned(_SAMPLE))
+        ours = self._plan.problem.thinned(_SAMPLE).loss(self._rows.values[[0, -1]])
+        rows = run_until_stop(sample, length)
+        return rows.status != "converged" and bool(rows.loss.min() > _PROMISING * ours.min())
 
     def _try_whole(self, plan: Plan, changes: Changes) -> _Trial | None:
         """For a run whose rates depend on its length, which therefore stays as it is."""
@@ -313,7 +329,7 @@ class Adviser:
             slopes = np.abs(rows.derivatives[:, self._plan.free]).max(axis=1)
             return bool(loss < rows.loss[0] and slopes[-1] < 0.01 * slopes[0])
         before = min(self._rows.loss[-1], self._rows.loss[0], rows.loss[0])
-        return bool(self._plan.minimum is None and loss < 0.8 * before)
+        return bool(self._plan.minimum is None and loss < _CLEARLY_LOWER * before)
 
 
 def is_near_least(plan: Plan, first_loss: float, loss: float, fraction: float = 0.1) -> bool:

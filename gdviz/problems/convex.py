@@ -8,6 +8,7 @@ import numpy as np
 from gdviz.arrays import Floats, Mask
 from gdviz.data import Dataset
 from gdviz.findings import Finding
+from gdviz.problems.activations import log_loss_and_derivative, log_loss_derivative, sigmoid
 from gdviz.problems.basis import Basis
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
 from gdviz.problems.regression import ROUNDING, SINGULAR, Regression
@@ -17,20 +18,6 @@ from gdviz.text import Exponent, phrase
 _NEWTON_STEPS, _HALVINGS, _ROUNDS, _SLIGHT_RISE = 100, 8, 6, 1e-9
 _CORNER_RADII = (1e-1, 1e-3, 1e-5, 1e-7, 1e-9)
 """As fractions of the spread of y."""
-
-
-def sigmoid(scores: Floats) -> Floats:
-    return np.exp(-np.logaddexp(0, -scores))
-
-
-def log_loss(scores: Floats, y: Floats) -> Floats:
-    """-log of the probability that sigmoid(score) gives to the right label."""
-    return np.logaddexp(0, (1 - 2 * y) * scores)
-
-
-def log_loss_derivative(scores: Floats, y: Floats) -> Floats:
-    """sigmoid(score) - y, in a form that keeps its digits when the model is sure."""
-    return (1 - 2 * y) * sigmoid((1 - 2 * y) * scores)
 
 
 class Convex(Regression):
@@ -117,7 +104,7 @@ class _RoundedPower(PowerLoss):
 
     def __init__(self, exact: PowerLoss, radius: float) -> None:
         vars(self).update(vars(exact))
-        self._radius = radius
+        self._radius, self._totals = radius, {}
 
     def row_loss(self, scores: Floats, y: Floats) -> Floats:
         return np.asarray(np.hypot(scores - y, self._radius) ** self.power)
@@ -148,10 +135,13 @@ class Logistic(Convex):
         return self.penalty is None and not self.has_powers
 
     def row_loss(self, scores: Floats, y: Floats) -> Floats:
-        return log_loss(scores, y)
+        return log_loss_and_derivative(scores, y)[0]
 
     def row_derivative(self, scores: Floats, y: Floats) -> Floats:
         return log_loss_derivative(scores, y)
+
+    def row_loss_and_derivative(self, scores: Floats, y: Floats) -> tuple[Floats, Floats]:
+        return log_loss_and_derivative(scores, y)
 
     def row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
         return sigmoid(scores) * sigmoid(-scores)

@@ -2,14 +2,14 @@
 
 import copy
 from abc import abstractmethod
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
 from gdviz import limits
-from gdviz.arrays import Floats, Indices, sample_rows
+from gdviz.arrays import Floats, Indices, Mask, sample_rows
 from gdviz.data import Dataset
 from gdviz.options import Settings
 from gdviz.problems.penalty import Penalty, with_corners
@@ -66,7 +66,7 @@ class Fit(Problem):
         return with_corners(gradient, values, self.corner_slopes(rows)) if self.has_l1 else gradient
 
     def _data_gradient(self, values: Floats, rows: Indices | None) -> Floats:
-        return self.summed_gradient(values, all_or(rows)) / self.divisor(rows)
+        return self._over_rows(self.summed_gradient, values, rows)
 
     @property
     def loss_key(self) -> Hashable:
@@ -85,10 +85,15 @@ class Fit(Problem):
         return loss + self.penalty_share(rows) * self.penalty(points) if self.penalty else loss
 
     def _data_loss(self, points: Floats, rows: Indices | None) -> Floats:
+        return self._over_rows(self.summed_loss, points, rows)
+
+    def _over_rows(
+        self, summed: Callable[[Floats, Indices | slice], Floats], at: Floats, rows: Indices | None
+    ) -> Floats:
         if rows is None and self._stand_ins is not None:
             fraction = len(self._stand_ins) / len(self.data)
-            return self.summed_loss(points, self._stand_ins) / fraction / self.divisor()
-        return self.summed_loss(points, all_or(rows)) / self.divisor(rows)
+            return summed(at, self._stand_ins) / fraction / self.divisor()
+        return summed(at, all_or(rows)) / self.divisor(rows)
 
     def thinned(self, most_rows: int) -> Self:
         if len(self.data) <= most_rows:
@@ -164,13 +169,17 @@ class Fit(Problem):
 
     def accuracy(self, points: Floats) -> Floats:
         """At each point, the fraction of the rows whose likelier label is the right one."""
-        blocks, is_one = self._blocks(points), self.data.y == 1
-        hits = (((self.row_scores(each) > UNDECIDED) == is_one).mean(axis=1) for each in blocks)
-        return np.concatenate(list(hits))
+        blocks = (hits(self.row_scores(each), self.data.y) for each in self._blocks(points))
+        return np.concatenate([each.mean(axis=1) for each in blocks])
 
     def row_scores(self, points: Floats) -> Floats:
         """For each point, the score of each row of the data."""
         return np.array([self.scores(values, self.data.x) for values in points])
+
+
+def hits(scores: Floats, y: Floats) -> Mask:
+    """Where the likelier label is the right one."""
+    return np.asarray((scores > UNDECIDED) == (y == 1))
 
 
 def all_or(rows: Indices | None) -> Indices | slice:

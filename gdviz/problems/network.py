@@ -10,26 +10,25 @@ from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
 from gdviz.findings import Finding
 from gdviz.options.descent import LOG_LOSS
+from gdviz.problems.activations import (
+    ACTIVATIONS,
+    log_loss_and_derivative,
+    log_loss_derivative,
+    sigmoid,
+)
 from gdviz.problems.basis import standardiser
-from gdviz.problems.convex import log_loss, log_loss_derivative, sigmoid
-from gdviz.problems.fit import Fit, all_or
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
-from gdviz.problems.structure import Activation, Factor, Wiring
+from gdviz.problems.scored import Backward, Scored
+from gdviz.problems.structure import Factor, Wiring
 from gdviz.text import Words
 
 _DEAD = 1e-3
 """A unit whose activation is no steeper than this on any row has stopped learning."""
-_ACTIVATIONS = (
-    Activation("softplus", lambda z: np.logaddexp(0, z), lambda z, _: sigmoid(z)),
-    Activation("tanh", np.tanh, lambda _, a: 1 - a**2),
-    Activation("relu", lambda z: np.maximum(z, 0), lambda z, _: (z > 0).astype(float)),
-    Activation("sigmoid", lambda z: (1 + np.tanh(z / 2)) / 2, lambda _, a: a * (1 - a)),
-)
 _HIDDEN_WEIGHT, _OUTPUT_WEIGHT = 1.5, 0.5
 """The size of a random weight, times the root of how many its unit has."""
 
 
-class Network(Fit):
+class Network(Scored):
     """w3 f(w1 x + b1) + w4 f(w2 x + b2) + b3, for two hidden units and activation f.
 
     That is the predicted y or, with the log loss, the score whose sigmoid is the chance of a 1.
@@ -49,17 +48,17 @@ class Network(Fit):
         super().__init__(data, "mse" if self.predicts_probability else loss)
         if self.predicts_probability:
             self.model_key, self.most_iterations = "classifier", 3000
-        self.activation = next(each for each in _ACTIVATIONS if each.name == activation)
+        self.activation = next(each for each in ACTIVATIONS if each.name == activation)
         count, training = len(data.features), data.training or data
         unscaled = np.zeros(count), np.ones(count)
         self._shift, self._size = standardiser(training.x, centred=True) if scaled else unscaled
         self.y_shift, self.y_size = 0.0, 1.0
         if scaled and self.scales_target:
             self.y_shift, self.y_size = float(training.y.mean()), self.spread
-        self.inputs = self._inputs(data.x)
+        self._columns = self._as_columns(data.x)
         self._shapes = [(units, fed + 1) for fed, units in pairwise([count, *sizes, 1])]
         self.parameters = _names(count, sizes)
-        self.cost = len(data) * len(self.parameters)
+        self.cost, self.width = len(data) * len(self.parameters), max(sizes)
         positions = self.layers(np.arange(len(self.parameters), dtype=float))
         self.wiring = Wiring(
             self.activation, tuple(e.astype(np.intp) for e in positions), self.y_size
@@ -74,59 +73,69 @@ class Network(Fit):
             start += units * width
         return layers
 
-    def forward(self, values: Floats, inputs: Floats) -> tuple[list[Floats], list[Floats], Floats]:
-        """Each hidden layer's weighted sums and activations, then the scores; a column a sample."""
-        first, *later = self.layers(values)
-        sums, activations = [first @ inputs.T], []
-        for layer in later:
-            activations.append(self.activation.value(sums[-1]))
-            sums.append(layer[..., :-1] @ activations[-1])
-            sums[-1] += layer[..., -1:]
-        return sums[:-1], activations, self.y_shift + self.y_size * sums[-1][..., 0, :]
+    def _propagate(
+        self, layers: list[Floats], inputs: Floats, slopes: list[Floats] | None = None
+    ) -> tuple[list[Floats], Floats]:
+        """Each hidden layer's activations, then the scores, with a column for each sample.
 
-    def _backpropagate(self, values: Floats, rows: Indices | slice, divisor: int) -> Floats:
-        inputs, y, layers = self.inputs[rows], self.data.y[rows], self.layers(values)
-        sums, activations, scores = self.forward(values, inputs)
-        gradient = np.empty_like(values)
-        by_layers = self.layers(gradient)
+        The slopes of the activations are added to `slopes`, if there is such a list.
+        """
+        sums, activations = layers[0] @ inputs, []
+        for layer in layers[1:]:
+            if slopes is None:
+                activation = self.activation.value(sums)
+            else:
+                activation, slope = self.activation.value_and_slope(sums)
+                slopes.append(slope)
+            activations.append(activation)
+            sums = layer[..., :-1] @ activation
+            sums += layer[..., -1:]
+        return activations, self.y_shift + self.y_size * sums[..., 0, :]
 
-        # Backwards, one link of the chain rule a line. Each by_... is d(loss)/d(...).
-        by_scores = (
-            log_loss_derivative(scores, y) if self.predicts_probability else -2 * (y - scores)
-        )
-        by_sums = by_scores[None] * self.y_size / divisor
-        for n in reversed(range(1, len(layers))):
-            by_layers[n][:, :-1] = by_sums @ activations[n - 1].T
-            by_layers[n][:, -1] = by_sums.sum(axis=1)
-            by_activations = layers[n][:, :-1].T @ by_sums
-            by_sums = by_activations * self.activation.derivative(sums[n - 1], activations[n - 1])
-        by_layers[0][:] = by_sums @ inputs
-        return gradient
+    def forward(self, points: Floats, rows: Indices | slice) -> Floats:
+        return self._propagate(self.layers(points), self._inputs(rows))[1]
 
-    def summed_gradient(self, values: Floats, rows: Indices | slice) -> Floats:
-        return self._backpropagate(values, rows, 1)
+    def forward_and_back(self, values: Floats, rows: Indices | slice) -> tuple[Floats, Backward]:
+        layers, inputs, slopes = self.layers(values), self._inputs(rows), list[Floats]()
+        activations, scores = self._propagate(layers, inputs, slopes)
 
-    def _data_gradient(self, values: Floats, rows: Indices | None) -> Floats:
-        # Dividing at the output, where the chain starts, keeps every digit of saved traces.
-        return self._backpropagate(values, all_or(rows), self.divisor(rows))
+        def backpropagate(by_scores: Floats) -> Floats:
+            """One link of the chain rule a line. Each by_... is d(loss)/d(...)."""
+            gradient = np.empty(len(values))
+            by_layers = self.layers(gradient)
+            by_sums = by_scores[None] * self.y_size
+            for n in reversed(range(1, len(layers))):
+                by_layers[n][:, :-1] = by_sums.dot(activations[n - 1].T)
+                by_layers[n][:, -1] = by_sums.sum(axis=1)
+                by_sums = layers[n][:, :-1].T.dot(by_sums)
+                by_sums *= slopes[n - 1]
+            by_layers[0][:] = by_sums @ inputs.T
+            return gradient
 
-    def summed_loss(self, points: Floats, rows: Indices | slice) -> Floats:
-        scores, y = self.forward(points, self.inputs[rows])[2], self.data.y[rows]
-        terms = log_loss(scores, y) if self.predicts_probability else (y - scores) ** 2
-        return np.asarray(np.sum(terms, axis=1))
+        return scores, backpropagate
+
+    def row_loss(self, scores: Floats, y: Floats) -> Floats:
+        if self.predicts_probability:
+            return log_loss_and_derivative(scores, y)[0]
+        return (y - scores) ** 2
+
+    def row_derivative(self, scores: Floats, y: Floats) -> Floats:
+        return log_loss_derivative(scores, y) if self.predicts_probability else -2 * (y - scores)
+
+    def row_loss_and_derivative(self, scores: Floats, y: Floats) -> tuple[Floats, Floats]:
+        if self.predicts_probability:
+            return log_loss_and_derivative(scores, y)
+        return super().row_loss_and_derivative(scores, y)
 
     def scores(self, values: Floats, x: Floats) -> Floats:
-        return self.forward(values, self._inputs(x))[2]
-
-    def row_scores(self, points: Floats) -> Floats:
-        return self.forward(points, self.inputs)[2]
+        return self._propagate(self.layers(values), self._as_columns(x))[1]
 
     def predict(self, values: Floats, x: Floats) -> Floats:
         scores = self.scores(values, x)
         return sigmoid(scores) if self.predicts_probability else scores
 
     def activations(self, values: Floats, x: Floats) -> list[Floats]:
-        return self.forward(values, self._inputs(x))[1]
+        return self._propagate(self.layers(values), self._as_columns(x))[0]
 
     def unit_curves(self, values: Floats, x: Floats) -> Floats:
         weights = self.layers(values)[-1][0, :-1, None]
@@ -135,7 +144,8 @@ class Network(Fit):
     def chain_factors(self, values: Floats, parameter: int, rows: Indices) -> list[Factor]:
         """For a parameter of the output or of the last hidden layer, whose chain does not fork."""
         *_, last, (output,) = self.wiring.layers
-        sums, activations, _ = self.forward(values, self.inputs[rows])
+        inputs, slopes = self._inputs(rows), list[Floats]()
+        activations, _ = self._propagate(self.layers(values), inputs, slopes)
         sizes, factors = self.wiring.sizes, []
         before = sum(sizes[:-1])  # Hidden units are numbered on through the layers.
         if self.y_size != 1:
@@ -146,13 +156,12 @@ class Network(Fit):
             unit = output.tolist().index(parameter)
             return [*factors, Factor("activation", before + unit, activations[-1][unit])]
         ((unit, column),) = np.argwhere(last == parameter).tolist()
-        slope = self.activation.derivative(sums[-1][unit], activations[-1][unit])
         factors.append(Factor("parameter", output[unit], np.full(len(rows), values[output[unit]])))
-        factors.append(Factor("activation-slope", before + unit, slope))
+        factors.append(Factor("activation-slope", before + unit, slopes[-1][unit]))
         if self.is_intercept[parameter]:
             return factors
         if len(sizes) == 1:
-            return [*factors, Factor("input", column, self.inputs[rows, column])]
+            return [*factors, Factor("input", column, inputs[column])]
         return [*factors, Factor("activation", sum(sizes[:-2]) + column, activations[-2][column])]
 
     def has_arrived(
@@ -180,8 +189,9 @@ class Network(Fit):
     def dead_end(self, values: Floats, free: Mask, *, has_stopped: bool) -> str | None:
         if not (np.ptp(self.data.y) and np.ptp(self.data.x, axis=0).any()):
             return None
-        sums, activations, scores = self.forward(values, self.inputs)
-        is_flat = any(e.max() <= _DEAD for e in map(self.activation.derivative, sums, activations))
+        slopes: list[Floats] = []
+        _, scores = self._propagate(self.layers(values), self._columns, slopes)
+        is_flat = any(each.max() <= _DEAD for each in slopes)
         return "dead-units" if is_flat and np.ptp(scores) <= _DEAD * self.spread else None
 
     def needs_scaling(self, free: Mask) -> bool:
@@ -256,8 +266,16 @@ class Network(Fit):
         total = words.sum([*terms, words.number(output[-1], 3)])
         return f"{target} = σ({total})" if self.predicts_probability else f"{target} = {total}"
 
-    def _inputs(self, x: Floats) -> Floats:
-        return np.column_stack([(x - self._shift) / self._size, np.ones(len(x))])
+    def _inputs(self, rows: Indices | slice) -> Floats:
+        return self._columns[:, rows] if isinstance(rows, slice) else self._columns.take(rows, 1)
+
+    def _as_columns(self, x: Floats) -> Floats:
+        """A column for each sample: its inputs, then a 1 for the biases."""
+        columns = np.ones((x.shape[1] + 1, len(x)))
+        columns[:-1] = x.T
+        columns[:-1] -= self._shift[:, None]
+        columns[:-1] /= self._size[:, None]
+        return columns
 
 
 def _names(features: int, sizes: Sequence[int]) -> tuple[str, ...]:

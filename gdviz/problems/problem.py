@@ -148,7 +148,7 @@ class Problem(ABC):
         return {}
 
     def thinned(self, most_rows: int) -> Self:
-        """A cheaper stand-in whose loss is close to this one's."""
+        """A cheaper stand-in whose loss and gradient are close to this one's."""
         return self
 
     @property

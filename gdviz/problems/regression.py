@@ -1,6 +1,5 @@
 """Models whose score is a weighted sum of columns. They differ only in each row's loss."""
 
-from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal, final
@@ -11,9 +10,9 @@ from gdviz.arrays import Floats, Indices, Mask
 from gdviz.data import Dataset
 from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
-from gdviz.problems.fit import Fit
 from gdviz.problems.lasso import lasso
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
+from gdviz.problems.scored import Backward, Scored
 from gdviz.problems.structure import Factor, Link
 from gdviz.text import Exponent, Words
 
@@ -27,7 +26,7 @@ _CLEARLY = 1e-6
 _FEWEST_DIGITS, _MOST_DIGITS = 4, 15
 
 
-class Regression(Fit):
+class Regression(Scored):
     """A subclass gives `row_loss` and `row_derivative`, for a loss convex in the score."""
 
     is_weighted_sum = can_scale = True
@@ -43,31 +42,18 @@ class Regression(Fit):
         if not self.link:
             self.model_key = "polynomial" if basis.is_polynomial else "linear"
         self.design = basis.design(data.x)
-        self.cost = self.design.size
+        self.cost, self.width = self.design.size, len(self.parameters)
         self.small_design, self.small_target, self._means = _reduced(self.design, data.y)
 
-    @abstractmethod
-    def row_loss(self, scores: Floats, y: Floats) -> Floats:
-        """Each row's term of the loss."""
+    def forward(self, points: Floats, rows: Indices | slice) -> Floats:
+        return points @ self.design[rows].T
 
-    @abstractmethod
-    def row_derivative(self, scores: Floats, y: Floats) -> Floats:
-        """Of each row's term, by its score."""
-
-    def summed_loss(self, points: Floats, rows: Indices | slice) -> Floats:
-        return np.asarray(
-            np.sum(self.row_loss(points @ self.design[rows].T, self.data.y[rows]), axis=1)
-        )
-
-    def summed_gradient(self, values: Floats, rows: Indices | slice) -> Floats:
+    def forward_and_back(self, values: Floats, rows: Indices | slice) -> tuple[Floats, Backward]:
         design = self.design[rows]
-        return self.row_derivative(design @ values, self.data.y[rows]) @ design
+        return design.dot(values), design.T.dot
 
     def scores(self, values: Floats, x: Floats) -> Floats:
         return self.basis.design(x) @ values
-
-    def row_scores(self, points: Floats) -> Floats:
-        return points @ self.design.T
 
     @final
     def predict(self, values: Floats, x: Floats) -> Floats:

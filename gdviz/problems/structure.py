@@ -9,8 +9,7 @@ from gdviz.arrays import Floats, Indices
 class Activation(NamedTuple):
     name: str
     value: Callable[[Floats], Floats]
-    derivative: Callable[[Floats, Floats], Floats]
-    """From its input and its value there."""
+    value_and_slope: Callable[[Floats], tuple[Floats, Floats]]
 
 
 class Link(NamedTuple):
