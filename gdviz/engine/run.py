@@ -20,6 +20,17 @@ _PREVIEW_OF_A_QUADRATIC = 300
 
 
 def run(data: Dataset | None, settings: Settings) -> Trace:
+    try:
+        return _run(data, settings)
+    except RuntimeError as error:
+        # Any generator on the way wraps a StopIteration from the user's function.
+        is_wrapped = error.args == ("generator raised StopIteration",)
+        if not (is_wrapped and isinstance(stop := error.__cause__, StopIteration)):
+            raise
+    raise stop
+
+
+def _run(data: Dataset | None, settings: Settings) -> Trace:
     plan, chosen, most = _planned(data, settings)
     rows = judged(plan, run_until_stop(plan, most, exactly=settings.is_counted))
     trace = rows.as_trace(plan)

@@ -20,6 +20,7 @@ _STIFFEST = 3
 
 def standardiser(columns: Floats, *, centred: bool) -> tuple[Floats, Floats]:
     """What to subtract from each column and what then to divide it by."""
+    columns = np.asfortranarray(columns)  # NumPy reduces each several times as fast then.
     constant = np.ptp(columns, axis=0) == 0
     if not centred:
         size = np.sqrt((columns**2).mean(axis=0))
@@ -70,7 +71,7 @@ class Basis:
         degree = settings.degree or 1
         terms = comb(len(data.features) + degree, degree) - 1
         limits.refuse_above(limits.DATA_CELLS, len(data) * terms, "rows × terms")
-        for largest in np.abs(data.x).max(axis=0):
+        for largest in _largest(data.x):
             if degree * abs(np.log10(largest or 1)) > np.log10(limits.MAGNITUDE):
                 raise GdvizError(
                     f"x to the power {degree} is outside the limits of {1 / limits.MAGNITUDE:g} to "
@@ -116,19 +117,22 @@ class Basis:
         return (*names, "intercept")
 
     def design(self, x: Floats) -> Floats:
-        return np.column_stack([(self._raised(x) - self._shift) / self._size, np.ones(len(x))])
+        design = np.ones((len(x), len(self.terms) + 1))
+        terms = np.subtract(self._raised(x), self._shift, out=design[:, :-1])
+        terms /= self._size
+        return design
 
     def largest_terms(self, x: Floats) -> Floats:
         """A bound on the size of each raw term."""
-        return np.asarray(np.prod(np.abs(x).max(axis=0) ** self.powers, axis=1))
+        return np.asarray(np.prod(_largest(x) ** self.powers, axis=1))
 
     def _raised(self, x: Floats) -> Floats:
         if self.degree == 1:
             return x
         columns = ((x - self._x_shift) / self._x_size).T
-        each_power = (np.power(column[:, None], np.arange(self.degree + 1)) for column in columns)
-        factors = (each[:, n] for each, n in zip(each_power, self.powers.T, strict=True))
-        return np.ascontiguousarray(reduce(np.multiply, factors))
+        each_power = (np.power(column, np.arange(self.degree + 1)[:, None]) for column in columns)
+        factors = (each[n] for each, n in zip(each_power, self.powers.T, strict=True))
+        return np.asarray(reduce(np.multiply, factors)).T
 
     def _unscaling(self) -> Floats:
         matrix = np.diag(np.append(1 / self._size, 1.0))
@@ -149,6 +153,10 @@ class Basis:
                     binomials[part, power] = comb(power, part) * rest / size**part
             matrix *= binomials[np.ix_(own, own)]
         return matrix
+
+
+def _largest(x: Floats) -> Floats:
+    return np.array([np.abs(column).max() for column in x.T])
 
 
 def _powers(features: int, degree: int) -> Indices:

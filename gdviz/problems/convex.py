@@ -11,11 +11,12 @@ from gdviz.findings import Finding
 from gdviz.problems.activations import log_loss_and_derivative, log_loss_derivative, sigmoid
 from gdviz.problems.basis import Basis
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
+from gdviz.problems.reduction import roughly_reduced, triangle
 from gdviz.problems.regression import ROUNDING, SINGULAR, Regression
 from gdviz.problems.structure import Link
 from gdviz.text import Exponent, phrase
 
-_NEWTON_STEPS, _HALVINGS, _ROUNDS, _SLIGHT_RISE = 100, 8, 6, 1e-9
+_NEWTON_STEPS, _MOST_HALVINGS, _SLIGHT_RISE = 100, 48, 1e-9
 _CORNER_RADII = (1e-1, 1e-3, 1e-5, 1e-7, 1e-9)
 """As fractions of the spread of y."""
 
@@ -23,41 +24,69 @@ _CORNER_RADII = (1e-1, 1e-3, 1e-5, 1e-7, 1e-9)
 class Convex(Regression):
     """A convex loss with no formula for its minimum, which Newton's method finds instead."""
 
+    def __init__(self, data: Dataset, convention: str, basis: Basis) -> None:
+        super().__init__(data, convention, basis)
+        self._minima: dict[Hashable, Floats | None] = {}
+
     @abstractmethod
     def row_second_derivative(self, scores: Floats, y: Floats) -> Floats: ...
+
+    @abstractmethod
+    def _first_guess(self, near: Floats, free: Mask) -> Floats: ...
+
+    @abstractmethod
+    def _find_minimum(self, start: Floats, free: Mask) -> Floats | None: ...
+
+    def minimum(self, near: Floats, free: Mask) -> Floats | None:
+        start = self._first_guess(near, free)
+        # The plan and then the trace both ask, and on many rows the answer takes seconds.
+        if (key := (self.penalty_key, start.tobytes(), free.tobytes())) not in self._minima:
+            with np.errstate(all="ignore"):
+                self._minima[key] = self._find_minimum(start, free)
+        return None if (found := self._minima[key]) is None else found.copy()
 
     def can_arrive(self, minimum: Floats | None) -> bool:
         return minimum is not None
 
     def _newton(self, values: Floats, free: Mask) -> Floats | None:
         (conditioned, back), base = self._conditioned(self.design, free), np.where(free, 0, values)
+        columns = np.empty_like(conditioned)
         for _ in range(_NEWTON_STEPS):
             scores = self.design @ values
             weights = np.sqrt(np.maximum(self.row_second_derivative(scores, self.data.y), 1e-300))
             wanted = self.row_derivative(scores, self.data.y) / weights
-            columns = conditioned * weights[:, None]
-            if not (np.isfinite(columns).all() and np.isfinite(wanted).all()):
+            if not (np.isfinite(weights).all() and np.isfinite(wanted).all()):
                 return None
+            np.multiply(conditioned, weights[:, None], out=columns)
+            rows, wanted = roughly_reduced(columns, wanted)
             if self.penalty:
                 # Near here, the summed loss is half of a sum of squares.
-                target = weights * (self.design @ (values - base)) - wanted
-                step = values - self._with_penalty(columns / 2**0.5, target / 2**0.5, base, back)
+                target = rows @ np.linalg.solve(back[free], values[free]) - wanted
+                step = values - self._with_penalty(rows / 2**0.5, target / 2**0.5, base, back)
             else:
-                step = back @ np.linalg.lstsq(columns, wanted, SINGULAR)[0]
+                step = back @ np.linalg.lstsq(rows, wanted, SINGULAR)[0]
             if self.gap(step, 0 * step) <= 0.01 * CLOSE_ENOUGH * self.spread:
                 return values - step
-            values = self._best_along(values, step)
+            values = self._best_along(values, scores, step)
         return None
 
-    def _best_along(self, values: Floats, step: Floats) -> Floats:
+    def _best_along(self, values: Floats, scores: Floats, step: Floats) -> Floats:
         """Of the step and its halves. High powers of an outlier can take very many of those."""
-        here = float(self.loss(values))
-        for fractions in 0.5 ** np.arange(_HALVINGS * _ROUNDS).reshape(_ROUNDS, _HALVINGS):
-            losses = self.loss(tries := values - np.outer(fractions, step))
-            if losses.min() <= here * (1 + _SLIGHT_RISE):
+        change = self.design @ step
+
+        def loss_at(fraction: float) -> float:
+            terms = self.row_loss(scores - fraction * change, self.data.y)
+            return float(terms.sum() / self.divisor() + self.penalty_at(values - fraction * step))
+
+        here, fraction, loss = loss_at(0), 1.0, loss_at(1)
+        for _ in range(_MOST_HALVINGS):
+            # The loss is convex, so the first half that is no better ends the search. Rounding must
+            # not veto the last, tiny, full steps.
+            half = loss_at(fraction / 2)
+            if loss <= here * (1 + _SLIGHT_RISE) and loss <= half * (1 + ROUNDING):
                 break
-        # Rounding must not veto the last, tiny, full steps.
-        return np.asarray(tries[np.argmax(losses <= losses.min() * (1 + ROUNDING))])
+            fraction, loss = fraction / 2, half
+        return values - fraction * step
 
 
 class PowerLoss(Convex):
@@ -86,17 +115,18 @@ class PowerLoss(Convex):
         distance: Floats = np.maximum(np.abs(y - scores), ROUNDING * self.spread)
         return self.power * (self.power - 1) * distance ** (self.power - 2)
 
-    def minimum(self, near: Floats, free: Mask) -> Floats | None:
+    def _first_guess(self, near: Floats, free: Mask) -> Floats:
+        return self.least_squares(near, free)
+
+    def _find_minimum(self, start: Floats, free: Mask) -> Floats | None:
         if self.power == 1:
             return None
-        values = self.least_squares(near, free)
-        with np.errstate(all="ignore"):
-            # Below power 2, Newton's step shrinks to nothing at a residual of 0, minimum or not.
-            # So the way is found on a loss whose corner is rounded off, less and less.
-            for radius in () if self.is_smooth else _CORNER_RADII:
-                found = _RoundedPower(self, radius * self.spread)._newton(values, free)
-                values = values if found is None else found
-            return self._newton(values, free)
+        # Below power 2, Newton's step shrinks to nothing at a residual of 0, minimum or not.
+        # So the way is found on a loss whose corner is rounded off, less and less.
+        for radius in () if self.is_smooth else _CORNER_RADII:
+            found = _RoundedPower(self, radius * self.spread)._newton(start, free)
+            start = start if found is None else found
+        return self._newton(start, free)
 
 
 class _RoundedPower(PowerLoss):
@@ -127,7 +157,6 @@ class Logistic(Convex):
 
     def __init__(self, data: Dataset, basis: Basis) -> None:
         super().__init__(data, "mse", basis)
-        self._minima: dict[Hashable, Floats | None] = {}
 
     @property
     def finds_any_minimum(self) -> bool:
@@ -146,24 +175,22 @@ class Logistic(Convex):
     def row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
         return sigmoid(scores) * sigmoid(-scores)
 
-    def minimum(self, near: Floats, free: Mask) -> Floats | None:
-        """None when a boundary separates the labels: the loss then falls for ever."""
-        start = np.where(free, 0, near)
-        # The plan and then the trace both ask, and on many rows the answer takes seconds.
-        if (key := (self.penalty_key, start.tobytes(), free.tobytes())) not in self._minima:
-            self._minima[key] = self._find_minimum(start, free)
-        return None if (found := self._minima[key]) is None else found.copy()
+    def _first_guess(self, near: Floats, free: Mask) -> Floats:
+        return np.where(free, 0, near)
 
     def _find_minimum(self, start: Floats, free: Mask) -> Floats | None:
-        with np.errstate(all="ignore"):
-            best = self._newton(start, free)
+        """None when a boundary separates the labels: the loss then falls for ever."""
+        best = self._newton(start, free)
         if best is None or self.penalty:
             return best
         # Newton also comes to rest where every row that could object is infinitely sure.
         doubt = np.sqrt(self.row_second_derivative(self.design @ best, self.data.y))
         columns, _ = self._conditioned(self.design, free)
-        rank = np.linalg.matrix_rank(columns, SINGULAR)
-        return best if np.linalg.matrix_rank(columns * doubt[:, None], SINGULAR) == rank else None
+        rank, doubted = (
+            np.linalg.matrix_rank(triangle(each), SINGULAR)
+            for each in (columns, columns * doubt[:, None])
+        )
+        return best if doubted == rank else None
 
     def flaw(self, values: Floats, minimum: Floats | None, free: Mask) -> Finding | None:
         if minimum is not None or self.penalty:

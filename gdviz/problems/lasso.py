@@ -3,6 +3,7 @@
 import numpy as np
 
 from gdviz.arrays import Floats, Mask
+from gdviz.problems.reduction import triangle
 
 _NUDGE = 1e-9
 """Of each column's length. A ridge so slight changes no answer, and keeps every step solvable."""
@@ -18,8 +19,8 @@ def lasso(columns: Floats, target: Floats, slopes: Floats) -> Floats:
     rows = np.vstack(
         [np.column_stack([columns, target]), np.column_stack([ridge, np.zeros(count)])]
     )
-    triangle = np.asarray(np.linalg.qr(rows, mode="r"))[:count]
-    columns, target = triangle[:, :-1], triangle[:, -1]
+    upper = triangle(rows)[:count]
+    columns, target = upper[:, :-1], upper[:, -1]
     rounding = _SLACK * lengths * np.linalg.norm(target)
     u, signs, is_active = np.zeros(count), np.zeros(count), slopes == 0
     for _ in range(_MOST_ROUNDS * count):

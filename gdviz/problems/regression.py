@@ -12,6 +12,7 @@ from gdviz.findings import Finding
 from gdviz.problems.basis import Basis
 from gdviz.problems.lasso import lasso
 from gdviz.problems.neighbourhood import CLOSE_ENOUGH
+from gdviz.problems.reduction import lengths_of, reduced
 from gdviz.problems.scored import Backward, Scored
 from gdviz.problems.structure import Factor, Link
 from gdviz.text import Exponent, Words
@@ -43,14 +44,18 @@ class Regression(Scored):
             self.model_key = "polynomial" if basis.is_polynomial else "linear"
         self.design = basis.design(data.x)
         self.cost, self.width = self.design.size, len(self.parameters)
-        self.small_design, self.small_target, self._means = _reduced(self.design, data.y)
+        self.small_design, self.small_target, self._means = reduced(self.design, data.y)
 
     def forward(self, points: Floats, rows: Indices | slice) -> Floats:
-        return points @ self.design[rows].T
+        return points @ self._design_of(rows).T
 
     def forward_and_back(self, values: Floats, rows: Indices | slice) -> tuple[Floats, Backward]:
-        design = self.design[rows]
+        design = self._design_of(rows)
         return design.dot(values), design.T.dot
+
+    def _design_of(self, rows: Indices | slice) -> Floats:
+        # For a batch, `take` is several times as quick as indexing.
+        return self.design[rows] if isinstance(rows, slice) else self.design.take(rows, 0)
 
     def scores(self, values: Floats, x: Floats) -> Floats:
         return self.basis.design(x) @ values
@@ -81,11 +86,14 @@ class Regression(Scored):
             return np.zeros(len(points), bool)
         if minimum is None:
             return super().has_arrived(points, minimum, free)
-        rounding = ROUNDING * np.abs(self.data.y).max()
-        is_near = self.gap(points, minimum) <= max(CLOSE_ENOUGH * self.spread, rounding)
+        is_near = self.gap(points, minimum) <= self._close_enough
         if self.has_l1 and is_near.any():
             is_near &= ~points[:, free & self._held_at_zero(minimum)].any(axis=1)
         return is_near
+
+    @cached_property
+    def _close_enough(self) -> float:
+        return max(CLOSE_ENOUGH * self.spread, ROUNDING * float(np.abs(self.data.y).max()))
 
     def _held_at_zero(self, minimum: Floats | None) -> Mask:
         """The weights that an L1 penalty keeps at 0 in every minimum."""
@@ -132,10 +140,11 @@ class Regression(Scored):
     def _root_leverage(self) -> float:
         """The most of a score vector's length that can fall on one row: the root leverage."""
         free = np.ones(len(self.parameters), bool)
-        inverse = np.linalg.pinv(self._conditioned(self.small_design, free)[0], SINGULAR)
-        blocks = np.array_split(self.design, self.design.size // 1_000_000 + 1)
-        rows = (self._conditioned(block, free)[0] @ inverse for block in blocks)
-        return min(1.0, max(float(np.linalg.norm(each, axis=1).max()) for each in rows))
+        columns, back = self._conditioned(self.small_design, free)
+        whitening = np.linalg.pinv(columns, SINGULAR) * back.diagonal()[:, None]
+        blocks = np.array_split(self.design, self.design.size // 100_000 + 1)
+        rows = ((block - self._means) @ whitening for block in blocks)
+        return min(1.0, max(float(np.einsum("ij,ij->i", e, e).max()) for e in rows) ** 0.5)
 
     def _conditioned(self, design: Floats, free: Mask) -> tuple[Floats, Floats]:
         """The free columns, centred and of length 1, and the matrix from their weights to ours.
@@ -144,11 +153,12 @@ class Regression(Scored):
         """
         # Only a free intercept can make up for centring.
         shift = self._means if free[-1] else np.zeros_like(self._means)
-        lengths = _lengths(self.small_design - np.outer(self.small_design[:, -1], shift))
+        lengths = lengths_of(self.small_design - np.outer(self.small_design[:, -1], shift))
         back = np.eye(len(shift))
         back[-1] -= shift
-        columns = (design - np.outer(design[:, -1], shift)) / lengths
-        return columns[:, free], (back / lengths)[:, free]
+        columns = design[:, free] - np.outer(design[:, -1], shift[free])
+        columns /= lengths[free]
+        return columns, (back / lengths)[:, free]
 
     def has_one_minimum(self, free: Mask) -> bool:
         columns, _ = self._conditioned(self.small_design, free)
@@ -167,7 +177,7 @@ class Regression(Scored):
         rows = np.vstack([rows, self.penalty.l2_rows @ back])
         target = np.append(target, -self.penalty.l2_rows @ base)
         # Each column to length 1 again, because a penalty can outweigh the data by any factor.
-        lengths = _lengths(rows)
+        lengths = lengths_of(rows)
         rows, back = rows / lengths, back / lengths
         if self.penalty.l1:
             return np.asarray(
@@ -181,7 +191,7 @@ class Regression(Scored):
         return units, None if np.array_equal(mixing, np.diag(units)) else mixing
 
     def typical_sizes(self) -> Floats:
-        return self.spread * float(np.sqrt(len(self.data))) / _lengths(self.small_design)
+        return self.spread * float(np.sqrt(len(self.data))) / lengths_of(self.small_design)
 
     def to_data_units(self, values: Floats) -> Floats:
         return values @ self.basis.to_data.T
@@ -251,23 +261,3 @@ class Regression(Scored):
             return _FEWEST_DIGITS
         is_wild = np.ptp(self.predict(values, self.data.x[:1000])) > 100 * self.spread
         return _FEWEST_DIGITS if is_wild else int(min(digits, _MOST_DIGITS))
-
-
-def _lengths(columns: Floats) -> Floats:
-    lengths = np.linalg.norm(columns, axis=0)
-    return np.where(lengths == 0, 1.0, lengths)
-
-
-def _reduced(design: Floats, y: Floats) -> tuple[Floats, Floats, Floats]:
-    """A few rows with the same sum of squared residuals as all of them, and the features' means.
-
-    The rows are the triangle of a QR factorisation of the centred columns, and one row of means.
-    """
-    columns = np.column_stack([design[:, :-1], y])
-    means = np.where(np.ptp(columns, axis=0) == 0, columns[0], columns.mean(axis=0))
-    columns -= means
-    triangle = np.linalg.qr(columns, mode="r")
-    root = np.sqrt(len(y))
-    rows = np.vstack([triangle, root * means])
-    ones = np.append(np.zeros(len(triangle)), root)
-    return np.column_stack([rows[:, :-1], ones]), rows[:, -1], np.append(means[:-1], 0)
