@@ -25,7 +25,7 @@ def run(data: Dataset | None, settings: Settings) -> Trace:
     try:
         return _run(data, settings)
     except RuntimeError as error:
-        # The loop is a generator, which wraps a StopIteration from the user's function.
+        # Any generator on the way wraps a StopIteration from the user's function.
         is_wrapped = error.args == ("generator raised StopIteration",)
         if not (is_wrapped and isinstance(stop := error.__cause__, StopIteration)):
             raise
