@@ -121,6 +121,7 @@ def _outlines(shape: Shape) -> Floats:
     return np.where((shape.codes == _CLOSE)[:, None], np.nan, shape.points)
 
 
+@lru_cache(maxsize=256)
 def _in_order(text: str) -> str:
     if text.isascii():
         return text

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -126,9 +127,14 @@ def _stand_in_widths() -> tuple[float, float]:
     return own, last.x - first.x - own
 
 
+@cache
+def _default_settings() -> dict[Any, Any]:
+    """Those that bear on a formula, in place of the user's."""
+    return dict(matplotlib.rcParamsDefault.find_all(r"^(font|mathtext|text)\."))
+
+
 def _typeset(latex: str, stand_ins: dict[str, Piece]) -> Piece:
-    with matplotlib.rc_context():
-        matplotlib.rcdefaults()
+    with matplotlib.rc_context(_default_settings()):
         font = FontProperties(family=STIX.name, size=EM, math_fontfamily="stix")
         placed, outlines, bars = _TRACER.get_glyphs_mathtext(font, f"${latex}$")
         # The same parse again, from its cache, for the font and the letter of each glyph.

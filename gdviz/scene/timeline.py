@@ -19,6 +19,8 @@ _SHORTEST_ROW, _NOISY_FRAME = 1 / 12, 0.16
 """Any quicker, and frames show only even rows; and how long a frame of a noisy run stays."""
 _TIME_TO_READ, _SLOWEST_GLIDE = 0.36, 0.08
 """The longest that a small jump, or a small part of a glide, waits to be shown."""
+_LONGEST_GLIDE = 0.2
+"""In iterations, from one frame of a staged move to the next."""
 _SMALL_MOVE, _SMALL_COUNT = 11, 1.5
 """In design pixels, added up over the panels; and as a ratio of the counter's two readings."""
 
@@ -100,12 +102,13 @@ class Timeline:
         shown, may_wait = 0, 0.0
         for n, (before, moment) in enumerate(pairwise(moments.copy()), 1):
             if moment != before:
-                is_gliding = moment.staged and moment.arrow == 1 and moment.time > before.time
-                is_jump = moment.time - before.time >= 1
-                may_wait = _TIME_TO_READ if is_jump else _SLOWEST_GLIDE if is_gliding else 0
-            is_small = way[n] - way[shown] < _SMALL_MOVE and times[n] < _SMALL_COUNT * (
-                times[shown] + 1
-            )
+                is_jump, is_gliding = moment.time - before.time >= 1, moment.time > before.time
+                may_wait = _TIME_TO_READ if is_jump else 0
+                if is_gliding and moment.staged and moment.arrow == 1:
+                    next_jump = times[min(n + 1, len(times) - 1)] - times[shown]
+                    may_wait = _SLOWEST_GLIDE if next_jump < _LONGEST_GLIDE else 0
+            is_small = way[n] - way[shown] < _SMALL_MOVE
+            is_small &= times[n] < _SMALL_COUNT * (times[shown] + 1)
             if is_small and n - shown < may_wait * self.fps:
                 moments[n] = moments[shown]
             elif moment != moments[shown]:

@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
+from itertools import count
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from gdviz import parallel
 from gdviz.backends.browser import Encoder
 from gdviz.backends.embedding import lettering, simplified
 from gdviz.export import Progress
@@ -35,12 +38,24 @@ PRESETS = Preset(), Preset(2), Preset(4), Preset(4, 2), Preset(7, 2), Preset(7, 
 SPARSE_PRESETS = tuple(Preset(7, 6, gap) for gap in (2, 5, 10, 50))
 
 
+class Layout(NamedTuple):
+    """Every frame at one size."""
+
+    frames: str
+    sheet: dict[str, Any]
+    letters: dict[bool, set[str]]
+    formulas: set[str]
+
+
 class Stored(NamedTuple):
     scene: Scene
     data: dict[str, Any]
     """For `stored.js`."""
-    frames: list[str]
-    encoders: list[Encoder]
+    layouts: Sequence[Layout]
+
+    @property
+    def frames(self) -> list[str]:
+        return [each.frames for each in self.layouts]
 
 
 def other_size(options: PictureOptions) -> tuple[int, int]:
@@ -50,10 +65,10 @@ def other_size(options: PictureOptions) -> tuple[int, int]:
 
 def player_page(stored: Stored) -> str:
     letters = {
-        bold: set().union(*(each.letters[bold] for each in stored.encoders))
+        bold: set().union(*(each.letters[bold] for each in stored.layouts))
         for bold in (False, True)
     }
-    formulas = set().union(*(each.formulas for each in stored.encoders))
+    formulas = set().union(*(each.formulas for each in stored.layouts))
     data = {
         "stored": stored.data,
         "lettering": lettering(letters, formulas, stored.scene.page.font),
@@ -104,20 +119,26 @@ def _expected_bytes(scenes: Sequence[Scene], keys: Sequence[Hashable], preset: P
 def _stored(
     scenes: Sequence[Scene], played: Playback, preset: Preset, progress: Progress | None
 ) -> Stored:
-    keys, encoders = played.keys, [Encoder(scene.page, simplified) for scene in scenes]
+    keys, is_shared = played.keys, len(scenes) > 1 and parallel.can_fork()
+    total, done = len(keys) * (1 if is_shared else len(scenes)), count(1)
 
-    def drawings(number: int) -> Iterator[Drawing]:
-        for done, key in enumerate(keys, number * len(keys) + 1):
-            yield scenes[number].at(key)
-            if progress:
-                progress(done, len(scenes) * len(keys))
+    def drawings(scene: Scene) -> Iterator[Drawing]:
+        for key in keys:
+            yield scene.at(key)
+            # Layouts that are drawn side by side keep step, so the first speaks for both.
+            if progress and (scene is scenes[0] or not is_shared):
+                progress(next(done), total)
 
-    frames = [
-        packed(frame_lines(drawings(n), each, preset.coarseness)) for n, each in enumerate(encoders)
-    ]
+    def layout(scene: Scene) -> Layout:
+        encoder = Encoder(scene.page, simplified)
+        frames = packed(frame_lines(drawings(scene), encoder, preset.coarseness))
+        return Layout(frames, encoder.sheet, encoder.letters, encoder.formulas)
+
+    tasks = [partial(layout, scene) for scene in scenes]
+    layouts = parallel.both(*tasks) if is_shared else [task() for task in tasks]
     data = {
         "timeline": played.timeline,
         "captions": [scenes[0].caption(key) for key in keys],
-        "sheets": [each.sheet for each in encoders],
+        "sheets": [each.sheet for each in layouts],
     }
-    return Stored(scenes[0], data, frames, encoders)
+    return Stored(scenes[0], data, layouts)
