@@ -266,7 +266,8 @@ class LessonScene(Scene):
         lines += self._extra_lines
         label = setter.label(text, inner.left, top + _CAPTION_LINE, _CAPTION_SIZE, theme.ink)
         # Ragged ends leave the lines with the room of a little fewer.
-        label.size = min(label.size, label.size * (lines - 0.2) * inner.width / max(label.width, 1))
+        factor = min(1, (lines - 0.2) * inner.width / max(label.width, 1))
+        label = replace(label, size=factor * label.size)
         rule = Rules([(inner.left, top, inner.right, top)], theme.grid)
         return [rule, *setter.wrap(label, inner.width, lines, leading=1.28)]
 

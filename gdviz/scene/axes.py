@@ -22,15 +22,21 @@ class Axes:
 
     def at(self, x: ArrayLike, y: ArrayLike) -> Floats:
         """Data to design pixels, with a last axis of two."""
-        across = self.box.left + self.box.width * self.x.fraction(x)
-        down = self.box.bottom - self.box.height * self.y.fraction(y)
+        left, top, right, bottom = self.box
+        across, down = self.x.place(x, left, right), self.y.place(y, bottom, top)
         points = np.empty((*np.broadcast(across, down).shape, 2))
         points[..., 0], points[..., 1] = across, down
-        if np.abs(points).max(initial=0) <= _FAR:
+        if np.vdot(points, points) <= _FAR**2:
             return points
         # Pulled in towards the plot along a straight line, so that directions stay true.
         reach = np.abs(points).max(axis=-1, keepdims=True) / _FAR
         return np.asarray(points / np.maximum(reach, 1))
+
+    def point(self, x: float, y: float) -> Floats:
+        """Like `at`, for one point, and far quicker."""
+        left, top, right, bottom = self.box
+        across, down = self.x.place(float(x), left, right), self.y.place(float(y), bottom, top)
+        return np.array([across, down]) if abs(across) + abs(down) <= _FAR else self.at(x, y)
 
     @cached_property
     def pixels_per_unit(self) -> Floats:

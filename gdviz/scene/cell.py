@@ -1,7 +1,7 @@
 """A panel's room on the page: its heading, its note, and the ticks round its plot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -92,11 +92,17 @@ class Cell:
         colour: str,
         align: float = CENTRE,
         role: str = "tag",
+        *,
+        size: float = sizes.TAG,
+        has_halo: bool = True,
     ) -> Label:
-        """A name written on a plot, beside the thing that it names."""
-        x, y = map(float, point)
-        halo = self.theme.background
-        return self.typesetter.label(text, x, y, sizes.TAG, colour, align, halo=halo, role=role)
+        """A name written on a plot, beside the thing that it names.
+
+        On a fill, a halo in the page's colour would show as a blot.
+        """
+        x, y = float(point[0]), float(point[1])
+        halo = self.theme.background if has_halo else None
+        return self.typesetter.label(text, x, y, size, colour, align, halo=halo, role=role)
 
     def banner(
         self, lines: Sequence[str], plot: Box, colour: str, *, at_top: bool = True
@@ -149,7 +155,7 @@ class Cell:
             names[1], self.box.left + _Y_NAME_LINE, y, *style, upright=False, role="y name"
         )
         if len(y_name.text + offsets[1]) <= _SYMBOL_LETTERS and y_name.width <= _Y_NAME_WIDTH:
-            y_name.upright = True  # On its side, a J or a b is hard to tell.
+            y_name = replace(y_name, upright=True)  # On its side, a J or a b is hard to tell.
         beside_y_name = self.box._replace(left=self.box.left + _Y_NAME_WIDTH)
         return [
             self._with_offset(x_name, offsets[0], beside_y_name.width).inside(beside_y_name),

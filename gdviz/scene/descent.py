@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import groupby
 
 import numpy as np
@@ -13,13 +13,12 @@ from gdviz.options.picture import Span
 from gdviz.scene import sizes
 from gdviz.scene.clicks import Beat, beats_at, row_of, usual_beats
 from gdviz.scene.context import PanelContext
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.layout import Layout, LayoutRequest, PanelKey, Slot, lay_out
 from gdviz.scene.marks import Dots, Drawing, Label, Mark
 from gdviz.scene.naming import name_of
-from gdviz.scene.narration import Narrator
 from gdviz.scene.pacing import Movement, rows_to_measure
 from gdviz.scene.panels import PANEL_SPECS, Panel
-from gdviz.scene.panels.parabola import sliced_parameter
 from gdviz.scene.readout import Readout
 from gdviz.scene.run import compared_runs, counts_epochs, single_run
 from gdviz.scene.scales import View
@@ -67,15 +66,16 @@ class DescentScene(Scene):
         self.title = with_dollars(describe.title(traces[0], words, options.title))
         names = [name_of(run, words) for run in self.runs]
         self.description = with_dollars(describe.alt_text(traces, names, words))
+        self._counts_epochs = counts_epochs(self.runs)
         counter = self._counter(self._iterations)
         self._first_row, self._is_draft = first_row, like is not None
         request = LayoutRequest(counter, least_width, reserved, like, has_remarks)
         with np.errstate(all="ignore"):
             layout = lay_out(self.runs, options, Typesetter(measure), words, request)
             self.layout, self.page, self.numbers = layout, layout.page, layout.numbers
-            self._static = layout.header + self.numbers.static
             slots = zip(layout.slots, layout.keys, strict=True)
             self.panels = [self._panel(slot, (views or {}).get(key)) for slot, key in slots]
+        self._static = layout.header + self.numbers.static
         if isinstance(self.numbers, Readout):
             is_unseen = has_remarks and not (first_row or self._movement.is_visible)
             self.numbers.conclude(is_unseen=is_unseen)
@@ -116,11 +116,11 @@ class DescentScene(Scene):
             has_every_run=len(slot.runs) == len(runs),
             view=view,
             peers=runs if layout.is_apart or is_one_surface else (),
-            cuts=[sliced_parameter(runs[0].trace, each.parameters) for each in slices],
+            cuts=[runs[0].sliced_parameter(each.parameters) for each in slices],
             tabled=tabled_parameters(runs[0], is_small=self.page.is_small)
             if len(runs) == 1
             else (),
-            counts_epochs=counts_epochs(runs),
+            counts_epochs=self._counts_epochs,
             is_draft=self._is_draft,
         )
         return PANEL_SPECS[slot.choice.name].make(context)
@@ -157,7 +157,7 @@ class DescentScene(Scene):
         if moment.preview:
             drawn = {_signature(mark) for mark in drawing.dynamic}
             to_come = (mark for mark in self._first_step if _signature(mark) not in drawn)
-            drawing.dynamic += [replace(e, opacity=moment.preview, role="preview") for e in to_come]
+            drawing.dynamic += [_preview(mark, moment.preview) for mark in to_come]
         return drawing
 
     @cached_property
@@ -169,17 +169,17 @@ class DescentScene(Scene):
         ]
 
     def _marks_at(self, moment: Moment) -> Drawing:
-        numbers, counter = self.numbers, self.page.counter(self._counter(int(moment.time)))
+        numbers, counter = self.numbers, self._counter_label(int(moment.time))
         with np.errstate(all="ignore"):
-            own = [counter, *numbers.dynamic(moment), *self._equation(moment)]
+            own = [counter, *numbers.dynamic(moment), *self._equation(moment.time)]
             drawing = Drawing(self._static, numbers.cached(moment), own)
             return sum((panel.drawing(moment) for panel in self.panels), drawing)
 
-    def _equation(self, moment: Moment) -> list[Mark]:
+    def _equation(self, time: float) -> list[Mark]:
         if (y := self.layout.equation_at) is None:
             return []
         run, page = self.runs[0], self.page
-        text = run.trace.problem.equation(run.position(moment), self._words)
+        text = run.trace.problem.equation(run.position(Moment(time)), self._words)
         label = page.typesetter.label(
             text, page.inner.left, y, sizes.NOTE, run.colour, role="equation"
         )
@@ -212,6 +212,8 @@ class DescentScene(Scene):
         return [next(beats) for _, beats in alike]
 
     def click(self, beat: Beat) -> Click:
+        from gdviz.scene.narration import Narrator
+
         if beat.phase == "tangent" and all(e.role != "tangent" for e in self.at(beat.moment).marks):
             beat = beat._replace(phase="derivative")
         with np.errstate(all="ignore"):
@@ -226,10 +228,14 @@ class DescentScene(Scene):
             rows.append(max(round(wanted), rows[-1] + 1 if rows else 0))
         return [self.at(Moment(row)) for row in rows]
 
+    @keeps_last
+    def _counter_label(self, row: int) -> Label:
+        return self.page.counter(self._counter(row))
+
     def _counter(self, row: int) -> str:
         stride, whole = self._stride, self._words.whole
         total = self._iterations * stride
-        if counts_epochs(self.runs):
+        if self._counts_epochs:
             per_epoch = max(run.trace.iterations_per_epoch for run in self.runs)
             epochs = -(-total // per_epoch)
             # The one under way, or the last.
@@ -238,6 +244,11 @@ class DescentScene(Scene):
             key = "counter.both" if is_shared else "counter.epochs"
             return self._words(key, iteration=whole(row), **counts)
         return self._words("counter", iteration=whole(row * stride), total=whole(total))
+
+
+@lru_cache(maxsize=32)
+def _preview(mark: Mark, opacity: float) -> Mark:
+    return replace(mark, opacity=opacity, role="preview")
 
 
 def _look(drawing: Drawing) -> set[Hashable]:

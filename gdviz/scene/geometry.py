@@ -46,8 +46,17 @@ class Box(NamedTuple):
         x, y = points[..., 0], points[..., 1]
         return (x >= self.left) & (x <= self.right) & (y >= self.top) & (y <= self.bottom)
 
+    def has(self, point: Floats) -> bool:
+        """Like `holds`, for one point, and far quicker."""
+        x, y = point.tolist()
+        return bool(self.left <= x <= self.right and self.top <= y <= self.bottom)
+
+    def encloses(self, other: "Box") -> bool:
+        across = self.left <= other.left and other.right <= self.right
+        return across and self.top <= other.top and other.bottom <= self.bottom
+
     def clamp(self, points: Floats) -> Floats:
-        return points.clip([self.left, self.top], [self.right, self.bottom])
+        return np.minimum(np.maximum(points, self[:2]), self[2:])
 
     def overlaps(self, other: "Box") -> bool:
         across = self.left < other.right and other.left < self.right

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Label, Mark, Rules, Shape
@@ -43,6 +45,7 @@ class Cards:
             self._lines[2] = 1
         self.height = sum(self._lines) * _LINE_HEIGHT
         self.boxes: list[Box] = []
+        self._placements = lru_cache(maxsize=3 * len(runs))(self._place)
 
     @property
     def static(self) -> list[Mark]:
@@ -126,22 +129,26 @@ class Cards:
     def _lines_for(self, labels: list[Label]) -> int:
         return 1 if labels and self._shrinkage(labels) >= _SMALLEST else len(labels)
 
-    def _shrinkage(self, labels: list[Label]) -> float:
+    def _shrinkage(self, labels: Sequence[Label]) -> float:
         """What it takes to fit them on one line."""
         room = self._room - _WORD_GAP * (len(labels) - 1)
         return min(1, 0.999 * room / max(1, sum(label.width for label in labels)))
 
     def _placed(self, labels: list[Label], box: Box, pair: int) -> list[Label]:
+        return self._placements(tuple(labels), box, pair)
+
+    def _place(self, labels: Sequence[Label], box: Box, pair: int) -> list[Label]:
         if not labels:
             return []
         line, lines = sum(self._lines[:pair]), self._lines[pair]
         x, factor = box.left + _TEXT_INDENT, self._shrinkage(labels)
+        placed = []
         for n, label in enumerate(labels):
-            label.x, label.y = x, box.top + _LINE_HEIGHT * (line + 0.5 + min(n, lines - 1))
+            placed.append(label.at(x, box.top + _LINE_HEIGHT * (line + 0.5 + min(n, lines - 1))))
             if lines == 1 and len(labels) > 1:
-                label.size *= factor
-                x += label.width + _WORD_GAP
-        return [self._page.typesetter.fit(label, self._room, 0.75) for label in labels]
+                placed[-1] = replace(placed[-1], size=factor * label.size)
+                x += placed[-1].width + _WORD_GAP
+        return [self._page.typesetter.fit(label, self._room, 0.75) for label in placed]
 
 
 class Legend(Cards):

@@ -1,6 +1,6 @@
 """The few things that a picture is made of, as plain data in design pixels."""
 
-from dataclasses import KW_ONLY, dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,8 @@ _SECOND_HEAD = 0.85
 
 @dataclass(eq=False)
 class Mark:
+    """Never changed once it is made, so that frames can share it. `replace` gives another."""
+
     _: KW_ONLY
     role: str = ""
     """What it shows, such as "tangent"."""
@@ -100,19 +102,26 @@ class Label(Mark):
 
     @property
     def box(self) -> Box:
-        width, above, below = self.width, _ABOVE_MIDDLE * self.size, BELOW_MIDDLE * self.size
+        size = self.size
+        width, above, below = self.ems * size, _ABOVE_MIDDLE * size, BELOW_MIDDLE * size
         if self.upright:
             left = self.x - self.align * width
             return Box(left, self.y - above, left + width, self.y + below)
         bottom = self.y + self.align * width
         return Box(self.x - above, bottom - width, self.x + below, bottom)
 
+    def at(self, x: float, y: float, align: float | None = None) -> "Label":
+        """The same elsewhere. Placing tries many, and `replace` takes five times as long."""
+        moved = object.__new__(Label)
+        vars(moved).update(vars(self), x=x, y=y, align=self.align if align is None else align)
+        return moved
+
     def inside(self, box: Box) -> "Label":
         """Moved as little as will bring it into the box."""
         own = self.box
         right = max(box.left - own.left, min(0, box.right - own.right))
         down = max(box.top - own.top, min(0, box.bottom - own.bottom))
-        return replace(self, x=self.x + right, y=self.y + down) if right or down else self
+        return self.at(self.x + right, self.y + down) if right or down else self
 
 
 @dataclass
@@ -136,15 +145,15 @@ class Drawing:
 
 def segments(starts: Floats, ends: Floats) -> Floats:
     """The points of one `Line` that joins each start to its end."""
-    return np.stack([starts, ends, np.full_like(starts, np.nan)], axis=1).reshape(
-        -1, starts.shape[-1]
-    )
+    points = np.empty((3 * len(starts), starts.shape[-1]))
+    points[::3], points[1::3], points[2::3] = starts, ends, np.nan
+    return points
 
 
 def arrow_in(box: Box, ends: Floats, colour: str, role: str) -> list[Mark]:
     """One whose tip is out of the box has a second head on the way, to show where it is going."""
     arrow, (tail, tip) = Arrow(ends, colour, role=role, clip=box), ends
-    if box.holds(tip) or not box.holds(tail):
+    if box.has(tip) or not box.has(tail):
         return [arrow]
     to_edge = min(abs(a / b) for a, b in zip(box.clamp(tip) - tail, tip - tail, strict=True) if b)
     part = np.array([tail, tail + _SECOND_HEAD * to_edge * (tip - tail)])

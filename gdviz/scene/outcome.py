@@ -1,6 +1,7 @@
 """What takes the place of a run's table at its end: the status, the equation and a remark."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -39,7 +40,7 @@ def outcome_labels(
     if is_worth_reading and equation.box.right <= left + room:
         lines.append(equation)
     elif is_worth_reading and not is_unseen:
-        equation.size = page.pick(_REMARK_SIZE)
+        equation = replace(equation, size=page.pick(_REMARK_SIZE))
         most = 1 if page.is_small else _MOST_LINES
         lines += _below(lines, equation, page, room, most, at=_BEFORE_A_TERM)
     if not has_remark:
@@ -77,11 +78,12 @@ def _is_only_shapes(trace: Trace) -> bool:
 def _below(
     above: list[Label], label: Label, page: Page, room: float, most: int, at: str = " "
 ) -> list[Label]:
-    label.x, label.y = page.inner.left, above[-1].y + _LEADING * above[-1].size
+    label = label.at(page.inner.left, above[-1].y + _LEADING * above[-1].size)
     # A word or two on a line of their own are worth a slightly smaller size.
     lines = label.width / room
     if lines > 1 and lines / int(lines) < _SPILL:
-        label.size *= (0.995 if int(lines) == 1 else 0.95) * int(lines) / lines
+        factor = (0.995 if int(lines) == 1 else 0.95) * int(lines) / lines
+        label = replace(label, size=label.size * factor)
     return page.typesetter.wrap(label, room, most, _LEADING, at)
 
 

@@ -1,6 +1,7 @@
 """How many seconds each part of a descent gets: time follows what is seen to move."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -55,6 +56,7 @@ class Movement(NamedTuple):
         return bool(self.pixels.sum() >= VISIBLE)
 
 
+@lru_cache(maxsize=16)
 def rows_to_measure(first: int, last: int, *, is_noisy: bool = False) -> Indices:
     """Each early row, then only even ones: at speed, it is a swing's width that is seen to move."""
     early = np.arange(first, min(first + _EVERY_ROW, last) + 1)

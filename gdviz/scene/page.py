@@ -87,8 +87,8 @@ class Page:
                     continue  # The plots need the room more.
                 x, y, right = inner.left, y + _SUBTITLE_LINE, inner.right
             # All on a line share the title's baseline.
-            label.x, label.y = x, y + BASELINE * (self.pick(sizes.TITLE) - label.size)
-            line.append(setter.fit(label, right - x, smallest=0 if label.maths else 0.8))
+            placed = label.at(x, y + BASELINE * (self.pick(sizes.TITLE) - label.size))
+            line.append(setter.fit(placed, right - x, smallest=0 if label.maths else 0.8))
         return [*line], y + self.pick(_BELOW_TITLE)
 
     def counter(self, text: str) -> Label:

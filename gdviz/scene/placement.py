@@ -1,7 +1,6 @@
 """Where a name goes: near its thing, inside the plot, and clear of lines and other names."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -22,6 +21,7 @@ _SIDES = {
 _CLEARANCE, _SPACING, _MOST_POINTS, _KEY_MARGIN = 2, 4, 4000, 5
 _OVERLAP_COST, _PUSH_COST = 1000, 0.4
 """Against a cost of 1 for each point covered: of covering text, and of each pixel pushed."""
+NO_INK = np.empty((0, 2))
 
 
 def beside(label: Label, gap: float, sides: Iterable[str] = _SIDES) -> list[Label]:
@@ -29,12 +29,12 @@ def beside(label: Label, gap: float, sides: Iterable[str] = _SIDES) -> list[Labe
     moved = []
     for across, down, align in map(_SIDES.__getitem__, sides):
         x, y = label.x + across * gap, label.y + down * (gap + label.size / 2)
-        moved.append(replace(label, x=x, y=y, align=align))
+        moved.append(label.at(x, y, align))
     return moved
 
 
 def clearest(
-    candidates: Iterable[Label], within: Box, ink: Floats, taken: Sequence[Box] = ()
+    candidates: Iterable[Label], within: Box, ink: Floats = NO_INK, taken: Sequence[Box] = ()
 ) -> list[Label]:
     """The first of those that cover the least `ink`; none if every one would cover other text."""
     best, least = [], float(_OVERLAP_COST)
@@ -44,7 +44,8 @@ def clearest(
         if box.width > within.width + 2 * _CLEARANCE or any(map(box.overlaps, taken)):
             continue
         pushed = abs(label.x - candidate.x) + abs(label.y - candidate.y)
-        cost = min(np.count_nonzero(box.holds(ink)) + _PUSH_COST * pushed, _OVERLAP_COST - 1)
+        covered = np.count_nonzero(box.holds(ink)) if len(ink) else 0
+        cost = min(covered + _PUSH_COST * pushed, _OVERLAP_COST - 1)
         if cost < least:
             best, least = [label], cost
         if not least:
@@ -73,4 +74,4 @@ def round_the_edge(label: Label, plot: Box) -> list[Label]:
     """Places for a key: along the top of the plot, and then along its bottom."""
     room = plot.grown(-_KEY_MARGIN)
     across = room.left, room.centre[0], room.right
-    return [replace(label, x=x, y=y).inside(room) for y in (room.top, room.bottom) for x in across]
+    return [label.at(x, y).inside(room) for y in (room.top, room.bottom) for x in across]

@@ -1,7 +1,10 @@
 """The numbers under one run: the update, then at the end the outcome, and beside them the loss."""
 
+from functools import partial
+
 import numpy as np
 
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import BELOW_MIDDLE, RIGHT, Label, Mark, Rules
 from gdviz.scene.measures import amount, measures
 from gdviz.scene.outcome import outcome_labels
@@ -27,7 +30,7 @@ class Readout:
         self, run: Run, page: Page, height: float | None = None, *, has_remarks: bool = True
     ) -> None:
         """With no `height`, it takes what it needs."""
-        self._run, self._page, self._has_remarks, inner = run, page, has_remarks, page.inner
+        self._run, self._page, inner = run, page, page.inner
         is_wide = inner.width > _WIDE_PAGE
         self._loss_size = _LOSS_SIZE if is_wide else _NARROW_LOSS_SIZE
         self._loss_room: float = _LOSS_ROOM if is_wide else _NARROW_LOSS_ROOM
@@ -39,7 +42,9 @@ class Readout:
         self._table, self._room = kind(run, page, right), right - inner.left
         # That nothing was seen to move is a remark too.
         cases = (False, True) if has_remarks else (False,)
-        last_line = max(self._ending(is_unseen)[-1].y for is_unseen in cases)
+        ending = partial(outcome_labels, run.trace, page, self._room, has_remark=has_remarks)
+        self._endings = {case: ending(is_unseen=case) for case in cases}
+        last_line = max(labels[-1].y for labels in self._endings.values())
         self._to_measures = BELOW_MIDDLE * self._loss_size + _MEASURE_LINE / 2
         self._kept = self._measures_that_fit()
         count = len(self._kept)
@@ -58,9 +63,7 @@ class Readout:
 
     def conclude(self, *, is_unseen: bool) -> None:
         """Word the outcome, once it is known whether the panels show any movement."""
-        labels = self._ending(is_unseen)
-        for label in labels:
-            label.y += self._table.top
+        labels = (each.at(each.x, each.y + self._table.top) for each in self._endings[is_unseen])
         self._outcome = [label for label in labels if label.y < self.box.bottom]
 
     def cached(self, moment: Moment) -> list[Mark]:
@@ -69,14 +72,19 @@ class Readout:
         return self._table.names(moment)
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        page, run = self._page, self._run
+        loss, others = self._loss_and_measures(moment.time)
+        numbers = [] if self._run.is_over(moment) else self._table.numbers(moment)
+        return [*loss, *numbers, *others]
+
+    @keeps_last
+    def _loss_and_measures(self, time: float) -> tuple[list[Label], list[Label]]:
+        page, run, moment = self._page, self._run, Moment(time)
         text, place = amount(run.loss(moment), page.words), (self.box.right, self._loss_line)
         loss = page.typesetter.label(
             text, *place, self._loss_size, page.theme.error, RIGHT, role="loss"
         )
-        numbers = [] if run.is_over(moment) else self._table.numbers(moment)
         losses = [page.typesetter.fit(loss, self._loss_room, smallest=0.5)]
-        return [*(losses if run.trace.reported_loss else ()), *numbers, *self._measures(moment)]
+        return losses if run.trace.reported_loss else [], self._measures(moment)
 
     def _measures_that_fit(self) -> list[int]:
         """By their places. On a small page, one that would be too small to read is left out."""
@@ -90,6 +98,8 @@ class Readout:
 
     def _measures(self, moment: Moment) -> list[Label]:
         """Under the loss."""
+        if not self._kept:
+            return []
         setter, texts = self._page.typesetter, measures(self._run, moment, self._page.words)
         texts = [texts[n] for n in self._kept]
         top, room = self._loss_line + self._to_measures, self._loss_room
@@ -110,12 +120,6 @@ class Readout:
         if not np.isnan(trace.loss[row]):
             lines.append(f"{words.of(trace.problem.loss_name)} {words.typed(trace.loss[row], 6)}")
         return "\n".join([*lines, *measures(self._run, Moment(row), words)])
-
-    def _ending(self, is_unseen: bool) -> list[Label]:
-        trace, has_remark = self._run.trace, self._has_remarks
-        return outcome_labels(
-            trace, self._page, self._room, is_unseen=is_unseen, has_remark=has_remark
-        )
 
     def _loss_name(self) -> Label:
         """Spelled out where there is room. A function's formula is in the header."""

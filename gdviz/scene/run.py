@@ -1,14 +1,14 @@
 """A trace as the panels see it: where it stands at any moment, and which part is worth showing."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Floats, Indices, ranges_to_end
+from gdviz.arrays import Floats, Indices, ranges_to_end, read_only
 from gdviz.scene import sizes
 from gdviz.scene.theme import Theme
 from gdviz.scene.timeline import Moment
@@ -16,7 +16,7 @@ from gdviz.trace import Trace
 from gdviz.trace.record import LONE_OVERSHOOT
 
 _MOST_POINTS, _EARLY_ROWS = 1500, 300
-_MOST_OF_THE_WAY = 0.3
+_MOST_OF_THE_WAY, _ROUNDING, _MOMENTS_KEPT = 0.3, 1e-9, 8
 _SWINGS_JUDGED, _ROWS_TO_JUDGE_BY = 30, 2000
 _ALONG_A_STEP, _PAST_THE_BOTTOM = np.linspace(0, 1, 21), 0.002
 """Where a step is looked at, and the fraction of its fall that it may climb again unnoticed."""
@@ -60,21 +60,26 @@ class Run:
 
     def own(self, moment: Moment) -> Moment:
         """The scene's moment in this run's iterations. Every other method takes its own."""
-        return moment if self.pace == 1 else Moment(int(self.own_rows(np.array(moment.time))))
+        return moment if self.pace == 1 else Moment(int(moment.time * self.pace + _ROUNDING))
 
     def own_rows(self, rows: Indices) -> Indices:
-        return np.floor(rows * self.pace + 1e-9).astype(np.intp)
+        return (rows * self.pace + _ROUNDING).astype(np.intp)
+
+    @cached_property
+    def last(self) -> int:
+        """Its own last row."""
+        return self.trace.iterations
 
     @property
     def end(self) -> int:
         """The scene's row at which it is over."""
-        return math.ceil(self.trace.iterations / self.pace - 1e-9)
+        return math.ceil(self.last / self.pace - _ROUNDING)
 
     @property
     def colour(self) -> str:
         return self.style.colour
 
-    @property
+    @cached_property
     def is_calming(self) -> bool:
         """Whether its batches' jitter shrinks with a decaying rate."""
         return self.trace.has_schedule and self.trace.iterations_per_epoch > 1
@@ -97,36 +102,63 @@ class Run:
 
     def row(self, moment: Moment) -> int:
         """The last recorded row that has been reached. A finished run waits at its last."""
-        return min(int(moment.time), self.trace.iterations)
+        return min(int(moment.time), self.last)
 
     def is_over(self, moment: Moment) -> bool:
-        return moment.time >= self.trace.iterations
+        return moment.time >= self.last
 
     def batch(self, moment: Moment) -> Indices | None:
         """That of the step under way. At the end, the last one."""
-        return self.trace.batch(max(0, min(self.row(moment), self.trace.iterations - 1)))
+        if not self.trace.has_batches:
+            return None
+        return self.trace.batch(max(0, min(self.row(moment), self.last - 1)))
 
     def turn(self, moment: Moment) -> int:
-        return min(int(moment.time % 1 * len(self.turns) + 1e-9), len(self.turns) - 1)
+        turns = len(self.turns)
+        return min(int(moment.time % 1 * turns + _ROUNDING), turns - 1)
+
+    def start_of_turn(self, moment: Moment) -> float:
+        return self.row(moment) + self.turn(moment) / len(self.turns)
+
+    def sliced_parameter(self, named: tuple[str, ...]) -> int:
+        """The one that a parabola is drawn along: that which is named, or the first to move."""
+        return self.trace.problem.index(named[0]) if named else int(self.trace.free.argmax())
 
     def predict(self, values: Floats, x: Floats) -> Floats:
         return self.trace.problem.predict(values, x)
 
     def before_turn(self, row: int, turn: int) -> Floats:
-        values = self.trace.values[row].copy()
-        for moved in self.turns[:turn]:
-            values[moved] = self.trace.values[row + 1, moved]
-        return np.asarray(values)
+        if not turn:
+            return np.asarray(self.trace.values[row])
+        before, after = self.trace.values[row], self.trace.values[row + 1]
+        return np.asarray(np.where(self._turn_of < turn, after, before))
+
+    @cached_property
+    def _turn_of(self) -> Floats:
+        """For each parameter. That of a fixed one never comes."""
+        turn_of = np.full(len(self.trace.parameters), np.inf)
+        for turn, moving in enumerate(self.turns):
+            turn_of[moving] = turn
+        return turn_of
 
     def position(self, moment: Moment) -> Floats:
-        if self.is_over(moment) or not moment.time % 1:
-            return np.array(self.trace.values[self.row(moment)])
+        """Read-only, because every panel asks for the same one."""
+        return self._positions(moment.time)
+
+    @cached_property
+    def _positions(self) -> Callable[[float], Floats]:
+        return lru_cache(maxsize=_MOMENTS_KEPT)(self._position)
+
+    def _position(self, time: float) -> Floats:
+        moment = Moment(time)
         row, turn = self.row(moment), self.turn(moment)
-        values, moving = self.before_turn(row, turn), self.turns[turn]
+        if self.is_over(moment) or not time % 1:
+            return self.before_turn(row, 0)
         # Rounded, so that a move which has all but landed shows its exact end.
-        fraction = round(float(moment.time) % 1 * len(self.turns) - turn, 7)
-        values[moving] -= fraction * self.trace.steps[row, moving]
-        return values
+        fraction = round(float(time) % 1 * len(self.turns) - turn, 7)
+        values = self.before_turn(row, turn)
+        moved = values - fraction * self.trace.steps[row]
+        return read_only(np.where(self._turn_of == turn, moved, values))
 
     def loss(self, moment: Moment) -> float:
         """That of the model as it is drawn, which between rows was never recorded.
@@ -155,10 +187,11 @@ class Run:
         if self.is_over(moment) or not self.trace.free[parameter]:
             return None
         row, turn = self.row(moment), self.turn(moment)
-        own = int(self.trace.free[:parameter].sum()) if self.trace.takes_turns else 0
+        own = int(self._turn_of[parameter])
         if own > turn:
             return None
-        derivative, step = self.trace.derivatives[row, parameter], self.trace.steps[row, parameter]
+        place = row, parameter
+        derivative, step = self.trace.derivatives.item(place), self.trace.steps.item(place)
         tangent, arrow = (1, 1) if own < turn else (moment.tangent, moment.arrow)
         return Update(row + own / len(self.turns), derivative, step, tangent, arrow, own < turn)
 
@@ -228,6 +261,11 @@ class Run:
         return np.vstack(points)
 
     @cached_property
+    def ranges(self) -> Floats:
+        """Of each parameter, among the landmarks."""
+        return np.asarray(np.ptp(self.landmarks, axis=0))
+
+    @cached_property
     def kept_rows(self) -> Indices:
         """Rows to draw the path by: every early one, then pairs, which keep a zigzag's width."""
         last = self.trace.iterations
@@ -253,12 +291,12 @@ class Run:
         if len(self.turns) == 1 or len(rows) == 1:
             return points, times
         # Parameters that take turns make a staircase, with a corner inside each iteration.
-        turn_of = {int(turn[0]): n for n, turn in enumerate(self.turns)}
-        leader = int(turn_of.get(second, np.inf) < turn_of.get(first, np.inf))
+        turns = self._turn_of[[first, second]]
+        leader = int(turns.argmin())
         whole = np.flatnonzero(np.diff(rows) == 1)
         corners = points[whole]
         corners[:, leader] = points[whole + 1, leader]
-        fraction = (turn_of.get((first, second)[leader], 0) + 1) / len(self.turns)
+        fraction = min((turns[leader] + 1) / len(self.turns), 1)
         times = np.insert(times, whole + 1, times[whole] + fraction)
         return np.insert(points, whole + 1, corners, axis=0), times
 
@@ -281,6 +319,18 @@ def compared_runs(traces: Sequence[Trace], labels: Sequence[str], theme: Theme) 
         pace = trace.iterations_per_epoch / most if are_batches_known else 1
         runs.append(Run(trace, label, style, pace))
     return runs
+
+
+def is_one_loss(runs: Sequence[Run]) -> bool:
+    return len({(run.trace.problem.loss_key, run.trace.problem.convention) for run in runs}) == 1
+
+
+def least_loss(runs: Sequence[Run]) -> float | None:
+    """If it is known, and the same for all."""
+    trace, is_one_goal = runs[0].trace, is_one_loss(runs) and len({run.goal for run in runs}) == 1
+    if not is_one_goal or trace.minimum is None:
+        return None
+    return float(trace.problem.loss(trace.minimum))
 
 
 def counts_epochs(runs: Sequence[Run]) -> bool:

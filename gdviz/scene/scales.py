@@ -1,8 +1,8 @@
 """From data to a fraction of an axis, and back."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+from functools import cached_property, lru_cache
+from typing import Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,29 +43,45 @@ class Scale:
         return self.kind in ("log", "log-count")
 
     def fraction(self, values: ArrayLike) -> Floats:
-        if self.is_log:
-            low, high, at = (self._logarithm(each) for each in (self.low, self.high, values))
-            return (at - low) / (high - low)
-        return np.asarray((np.asarray(values, float) - self.low) / self.span)
+        return np.asarray(self.place(values, 0, 1))
+
+    @overload
+    def place(self, values: float, start: float, end: float) -> float: ...
+
+    @overload
+    def place(self, values: ArrayLike, start: float, end: float) -> Floats: ...
+
+    def place(self, values: ArrayLike, start: float, end: float) -> Floats | float:
+        """Where they lie on an axis that runs from `start` to `end`."""
+        low, span = self._low_and_span
+        at = values if isinstance(values, float) else np.asarray(values, float)
+        return start + (end - start) * (((self._logarithm(at) if self.is_log else at) - low) / span)
 
     def value(self, fractions: ArrayLike) -> Floats:
         """The inverse of `fraction`."""
-        along = np.asarray(fractions, float)
-        if self.is_log:
-            low, high = self._logarithm(self.low), self._logarithm(self.high)
-            return np.asarray(np.exp(low + along * (high - low)) - self._shift)
-        return np.asarray(self.low + along * self.span)
+        low, span = self._low_and_span
+        at = low + np.asarray(fractions, float) * span
+        return np.asarray(np.exp(at) - self._shift if self.is_log else at)
 
     def spread(self, count: int) -> Floats:
         """Evenly, from end to end."""
         return _evenly(self.low, self.high, count)
 
+    @cached_property
+    def _low_and_span(self) -> tuple[float, float]:
+        """In logarithms, if it is such a scale."""
+        ends = np.array([self.low, self.high], float)
+        low, high = (self._logarithm(ends) if self.is_log else ends).tolist()
+        # Python refuses to divide by 0, where NumPy gives a point that is not drawn.
+        return low, high - low or np.nan
+
     @property
     def _shift(self) -> int:
         return 1 if self.kind == "log-count" else 0
 
-    def _logarithm(self, values: ArrayLike) -> Floats:
-        return np.asarray(np.log(np.maximum(np.asarray(values, float) + self._shift, 1e-300)))
+    def _logarithm(self, values: Floats | float) -> Floats:
+        logarithms: Floats = np.log(np.maximum(values + self._shift, 1e-300))
+        return logarithms
 
 
 @lru_cache(maxsize=32)

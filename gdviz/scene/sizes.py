@@ -30,5 +30,9 @@ PATH_WIDTH, LINE_WIDTH, CURVE_WIDTH, ARROW_WIDTH, MODEL_WIDTH = 2, 2.2, 2.6, 2.8
 DOT_RADIUS, SHARED_DOT_RADIUS = 6, 4.5
 """The current point of a run that is alone, and of one among several."""
 
+SHORTEST_ARROW = 7
+"""Any shorter would hide behind the dot."""
+NAMED_FROM = 0.5
+"""The fraction of a tangent or a step that is drawn before its number appears."""
 VISIBLE = 3
 """The least movement that a viewer notices."""

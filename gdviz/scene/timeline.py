@@ -1,7 +1,8 @@
 """Which moment of a descent each frame shows."""
 
-from dataclasses import dataclass, replace
+from bisect import bisect_right
 from itertools import accumulate, count
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,8 +27,7 @@ _PREVIEW_OPACITY = 0.2
 _EVERY_ROW_UP_TO, _MOST_LATER_ROWS = 1000, 100
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(NamedTuple):
     time: float
     """In iterations: 2.5 is half way from row 2 to row 3."""
     tangent: float = 1
@@ -69,11 +69,10 @@ class Timeline:
         self._staged = [] if is_even or self._first else staged_seconds(movement)
         self._poster = 0 if is_even and self.iterations > self._first else _POSTER
         self._fade = _FADE if self._staged and self._movement.has_phases else 0
-        self._rows = movement.rows[len(self._staged) :]
+        self._rows = movement.rows[len(self._staged) :].astype(float)
         seconds = even_seconds(movement) if is_even else seconds_after(self._staged, movement)
-        self._clocks = (
-            self._poster + self._fade + sum(self._staged) + np.append(0, seconds).cumsum()
-        )
+        begin = self._poster + self._fade + sum(self._staged)
+        self._clocks = begin + np.append(0, seconds).cumsum()
         natural = float(self._clocks[-1])
         frames, self.fps = frame_count(options, natural + _HOLD)
         held = max(1, round(min(_HOLD * self.fps, frames * max(0.2, _HOLD / (natural + _HOLD)))))
@@ -90,21 +89,13 @@ class Timeline:
             return self._running(seconds)
         seconds -= self._poster + self._fade
         if seconds < 0:
-            return Moment(
-                0,
-                0,
-                0,
-                staged=True,
-                preview=_PREVIEW_OPACITY - (1 - _PREVIEW_OPACITY) * seconds / self._fade,
-            )
-        ends = np.cumsum(self._staged)
-        row = min(int(np.searchsorted(ends, seconds, side="right")), len(ends) - 1)
+            preview = _PREVIEW_OPACITY - (1 - _PREVIEW_OPACITY) * seconds / self._fade
+            return Moment(0, 0, 0, staged=True, preview=preview)
+        ends = list(accumulate(self._staged))
+        row = min(bisect_right(ends, seconds), len(ends) - 1)
         moment = self._staged_at(row, 1 - (ends[row] - seconds) / self._staged[row])
-        return (
-            replace(moment, preview=_PREVIEW_OPACITY)
-            if moment.arrow < 1 and not moment.time
-            else moment
-        )
+        is_drawn_again = moment.arrow < 1 and not moment.time
+        return moment._replace(preview=_PREVIEW_OPACITY) if is_drawn_again else moment
 
     def _staged_at(self, row: int, fraction: float) -> Moment:
         turns, is_jump = self._movement.turns, self._movement.overshoots(row)
@@ -121,7 +112,7 @@ class Timeline:
 
     def _running(self, seconds: float) -> Moment:
         movement, rows, clocks = self._movement, self._rows, self._clocks
-        n = min(int(np.searchsorted(clocks, seconds, side="right")), len(clocks) - 1)
+        n = min(int(clocks.searchsorted(seconds, side="right")), len(clocks) - 1)
         each = self._slowness * (clocks[n] - clocks[n - 1]) / (rows[n] - rows[n - 1])
         time = float(np.interp(seconds, clocks, rows))
         if self._is_even and each > _SHORTEST_STAGE * movement.turns:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate
 from typing import Any
-
-import numpy as np
 
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import LEFT, Label, Mark
@@ -16,16 +16,18 @@ Measure = Callable[[str, bool, bool], float]
 
 _LONGEST_LINE, _LONGEST_TEXT = 400, 800
 """Characters. No page has room for more, and measuring them would take long."""
-_STACKED_LEADING, _SHRUNK = 1.25, 0.9
+_STACKED_LEADING, _SHRUNK, _LABELS_KEPT = 1.25, 0.9, 512
 _BETWEEN_IDEOGRAPHS = re.compile("(?<=[^（「『(])(?=[\u3041-\u30fa\u4e00-\u9fff])")
 """Chinese and Japanese have no spaces. A line may start with any letter, but not with a stop."""
 
 
-@dataclass(frozen=True)
 class Typesetter:
-    measure: Measure
+    def __init__(self, measure: Measure) -> None:
+        self.measure = measure
+        self.label = lru_cache(maxsize=_LABELS_KEPT)(self._label)
+        """One that is asked for again, as most are in the next frame, is the very same object."""
 
-    def label(
+    def _label(
         self,
         text: str,
         x: float,
@@ -78,7 +80,7 @@ class Typesetter:
                 lines[-1] = joined
             else:
                 lines.append(word)
-        placed = (replace(label, y=label.y + n * leading * label.size) for n in range(len(lines)))
+        placed = (label.at(label.x, label.y + n * leading * label.size) for n in range(len(lines)))
         return [self.fit(self.reworded(*each), room, 1) for each in zip(placed, lines, strict=True)]
 
     def _fits(self, label: Label, text: str, room: float) -> bool:
@@ -100,6 +102,8 @@ def word_count(text: str) -> float:
 
 def clear_of(taken: Sequence[Mark], labels: Iterable[Label]) -> list[Label]:
     """Those labels, in order of importance, that touch no text placed before them."""
+    if not (labels := list(labels)):
+        return []
     boxes = [mark.box for mark in taken if isinstance(mark, Label)]
     kept = []
     for label in labels:
@@ -115,11 +119,10 @@ def stacked(labels: Sequence[Label], box: Box) -> list[Label]:
         return []
     line = _STACKED_LEADING * labels[0].size
     ordered = sorted(labels[: int(box.height // line)], key=lambda label: label.y)
-    offsets = line * np.arange(len(ordered))
-    wanted = np.array([label.y for label in ordered]) - offsets
+    wanted = [label.y - n * line for n, label in enumerate(ordered)]
     # Half way between pushing every crowded label down and pushing it up.
-    evened = (np.maximum.accumulate(wanted) + np.minimum.accumulate(wanted[::-1])[::-1]) / 2
-    heights = np.clip(evened, box.top + line / 2, box.bottom + line / 2 - line * len(ordered))
-    return [
-        replace(each, y=y).inside(box) for each, y in zip(ordered, heights + offsets, strict=True)
-    ]
+    pushed = zip(accumulate(wanted, max), [*accumulate(wanted[::-1], min)][::-1], strict=True)
+    highest, lowest = box.top + line / 2, box.bottom + line / 2 - line * len(ordered)
+    heights = (min(max((down + up) / 2, highest), lowest) for down, up in pushed)
+    pairs = enumerate(zip(ordered, heights, strict=True))
+    return [each.at(each.x, y + n * line).inside(box) for n, (each, y) in pairs]

@@ -1,21 +1,23 @@
 """The whole update in figures: derivative × rate = step size, value − step size = new value."""
 
-from functools import lru_cache
+import math
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from gdviz.scene.geometry import Box
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import CENTRE, LEFT, Label, Mark, Shape
 from gdviz.scene.naming import in_a_sentence
 from gdviz.scene.page import Page
-from gdviz.scene.parts.slice_marks import NAMED_FROM
 from gdviz.scene.run import Run
+from gdviz.scene.sizes import NAMED_FROM
 from gdviz.scene.timeline import Moment
 from gdviz.trace.describe import with_meaning
 
 _TEXT_SIZE, _HEADING_SIZE, _LINE_HEIGHT, _TIGHT_LINE_HEIGHT = 14.5, 12.5, 20, 17
-_ALL_ROWS, _SOME_ROWS, _MOST_IN_CAPTION = 4, 3, 8
+_ALL_ROWS, _SOME_ROWS, _MOST_IN_CAPTION, _CELLS_KEPT = 4, 3, 8, 64
 _WIDTHS = {"derivative": 110, "rate": 90, "step": 110, "value": 100, "less": 110, "new": 100}
 _NARROW_WIDTHS = _WIDTHS | {"rate": 70, "value": 78, "less": 72, "new": 88}
 _NARROW_BELOW = 0.84
@@ -49,22 +51,30 @@ class UpdateTable:
         self.top, self.height = 0.0, self._line_height * (max(2, len(self.shown)) + 1)
         self._lay_out_columns(right - self._left)
         self._cached_headings = lru_cache(maxsize=4)(self._headings)
+        self._cell = lru_cache(maxsize=_CELLS_KEPT)(self._sign_and_number)
 
     def names(self, moment: Moment) -> list[Mark]:
         return self._cached_headings(self._active(moment))
 
     def caption(self, row: int) -> list[str]:
-        trace, count = self._trace, len(self._trace.parameters)
+        trace, typed = self._trace, self._words.typed
+        key = "readout.caption.scaled" if trace.settings.is_scaled else "readout.caption"
         return [
             self._words(
-                "readout.caption.scaled" if trace.settings.is_scaled else "readout.caption",
-                parameter=with_meaning(trace, n, self._words)[0],
-                value=self._words.typed(trace.values[row, n], 6),
-                derivative=self._words.typed(trace.derivatives[row, n], 6),
-                step=self._words.typed(trace.steps[row, n], 6),
+                key,
+                parameter=name,
+                value=typed(trace.values.item(row, n), 6),
+                derivative=typed(trace.derivatives.item(row, n), 6),
+                step=typed(trace.steps.item(row, n), 6),
             )
-            for n in (range(count) if count <= _MOST_IN_CAPTION else self.shown)
+            for n, name in self._captioned.items()
         ]
+
+    @cached_property
+    def _captioned(self) -> dict[int, str]:
+        count = len(self._trace.parameters)
+        chosen = range(count) if count <= _MOST_IN_CAPTION else self.shown
+        return {n: with_meaning(self._trace, n, self._words)[0] for n in chosen}
 
     def _active(self, moment: Moment) -> int | None:
         """The parameter to pick out, because it is its turn."""
@@ -72,19 +82,25 @@ class UpdateTable:
         return int(turns[self._run.turn(moment)][0]) if moment.staged and len(turns) > 1 else None
 
     def numbers(self, moment: Moment) -> list[Mark]:
+        tangent, arrow = (float(each >= NAMED_FROM) for each in (moment.tangent, moment.arrow))
+        return self._numbers(Moment(self._run.start_of_turn(moment), tangent, arrow))
+
+    @keeps_last
+    def _numbers(self, moment: Moment) -> list[Mark]:
         trace, theme, row = self._trace, self._theme, self._run.row(moment)
-        derivatives = self._words.column(trace.derivatives[row, self.shown].tolist())
-        steps = self._words.column(trace.steps[row, self.shown].tolist())
-        values = self._words.column(trace.values[row : row + 2, self.shown].T.ravel().tolist())
+        column, shown = self._words.column, self.shown
+        derivatives = column([trace.derivatives.item(row, n) for n in shown])
+        steps = column([trace.steps.item(row, n) for n in shown])
+        values = column([trace.values.item(each, n) for n in shown for each in (row, row + 1)])
         marks: list[Mark] = []
         for place, n in enumerate(self.shown):
             line, (old, new) = place + 1, values[2 * place : 2 * place + 2]
             marks += self._cell("value", line, old, theme.model)
             if (update := self._run.update(moment, n)) is None:
                 marks.append(self._why_not(n, line, moment))
-            if update and update.tangent >= NAMED_FROM:
+            if update and update.tangent:
                 marks += self._cell("derivative", line, derivatives[place], theme.derivative)
-            if update and update.arrow >= NAMED_FROM:
+            if update and update.arrow:
                 marks += self._step(row, n, line, steps[place])
                 marks += self._cell("new", line, new, theme.model, "=")
         return marks
@@ -95,12 +111,12 @@ class UpdateTable:
         rates, is_frozen = trace.rates_at(row), trace.is_frozen(row, parameter)
         is_frozen &= not trace.is_recorded
         is_product = trace.settings.is_plain and not (trace.is_recorded or is_frozen)
-        is_cut_short = trace.meets_zero(row)[parameter]
+        is_cut_short = trace.problem.has_l1 and trace.meets_zero(row)[parameter]
         is_product &= not is_cut_short
         sign = "=" if is_product else "→"
-        labels = self._cell("step", line, step, theme.ink, sign)
-        if rates is not None and not np.isnan(rates[parameter]):
-            rate = words("readout.frozen") if is_frozen else words.number(rates[parameter])
+        labels = list(self._cell("step", line, step, theme.ink, sign))
+        if rates is not None and not math.isnan(value := rates.item(parameter)):
+            rate = words("readout.frozen") if is_frozen else words.number(value)
             if is_cut_short:
                 rate = words(
                     "readout.passes-zero" if trace.values[row + 1, parameter] else "readout.stops"
@@ -132,23 +148,26 @@ class UpdateTable:
             x += factor * width
         self._right = x
 
-    def _label(self, text: str, x: float, line: int, colour: str, align: float = CENTRE) -> Label:
-        y = self.top + self._line_height * (line + 0.5)
-        return self._setter.label(text, x, y, _TEXT_SIZE if line else _HEADING_SIZE, colour, align)
+    def _label(
+        self, text: str, x: float, line: int, colour: str, align: float = CENTRE, role: str = ""
+    ) -> Label:
+        y, size = self.top + self._line_height * (line + 0.5), _TEXT_SIZE if line else _HEADING_SIZE
+        return self._setter.label(text, x, y, size, colour, align, role=role)
 
-    def _centred(self, text: str, key: str, line: int, colour: str) -> Label:
+    def _centred(self, text: str, key: str, line: int, colour: str, role: str = "") -> Label:
         left, width = self._columns[key]
-        label = self._label(text, left + width / 2, line, colour)
+        label = self._label(text, left + width / 2, line, colour, role=role)
         return self._setter.fit(label, width - (_SIGN_ROOM if line else 3), smallest=0.5)
 
-    def _cell(self, key: str, line: int, text: str, colour: str, sign: str = "") -> list[Label]:
-        """A number, and the sign that comes before it."""
-        label = self._centred(text, key, line, colour)
-        label.role = f"{key} column" if line else "column heading"
-        signs = (
-            [self._label(sign, self._columns[key].left, line, self._theme.muted)] if sign else []
+    def _sign_and_number(
+        self, key: str, line: int, text: str, colour: str, sign: str = ""
+    ) -> list[Label]:
+        label = self._centred(
+            text, key, line, colour, f"{key} column" if line else "column heading"
         )
-        return [*signs, label]
+        if not sign:
+            return [label]
+        return [self._label(sign, self._columns[key].left, line, self._theme.muted), label]
 
     def _why_not(self, parameter: int, line: int, moment: Moment) -> Label:
         words, run = self._words, self._run

@@ -29,9 +29,11 @@ def segments(text: str) -> list[tuple[str, bool]]:
 
 def with_dollars(text: str) -> str:
     """As it was typed, for wherever mathematics cannot be set."""
+    if _OPEN not in text:
+        return text
     return "".join(f"${part}$" if is_maths else part for part, is_maths in segments(text))
 
 
 def cut_to(text: str, length: int) -> str:
     """No longer, and with no formula left open."""
-    return _LEFT_OPEN.sub("", text[:length])
+    return _LEFT_OPEN.sub("", text[:length]) if _OPEN in text else text[:length]

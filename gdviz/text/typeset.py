@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 _RAISED = str.maketrans("0123456789-+.e", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺·ᵉ")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -17,19 +18,17 @@ def lowered(number: int) -> str:
     return str(number).translate(_LOWERED)
 
 
+@lru_cache(maxsize=256)
 def typeset(value: float, digits: int = 4, *, scientific: bool = False) -> str:
     """Every significant digit is kept, unless the number is exact with fewer."""
     if not value or not math.isfinite(value):
         return "0" if not value else f"{value}".replace("inf", "∞").replace("-", "−")
     mantissa, power = _split(value, digits)
-    rounded = float(f"{mantissa}e{power}")
-    if math.isclose(rounded, value, rel_tol=1e-14):
-        mantissa = mantissa.rstrip("0").rstrip(".") if "." in mantissa else mantissa
-        digits = sum(map(str.isdigit, mantissa))
     if scientific or power not in _PLAIN_POWERS:
         text = f"{mantissa}×10{raised(power)}"
     else:
-        text = f"{rounded:,.{max(0, digits - 1 - power)}f}"
+        decimals = len(mantissa.partition(".")[2]) - power
+        text = f"{float(f'{mantissa}e{power}'):,.{max(0, decimals)}f}"
     return text.replace("-", "−")
 
 
@@ -44,6 +43,10 @@ def signed(text: str) -> str:
     return text if text.startswith("−") or text == "0" else f"+{text}"
 
 
+@lru_cache(maxsize=64)
 def _split(value: float, digits: int) -> tuple[str, int]:
-    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
+    rounded = f"{value:.{digits - 1}e}"
+    mantissa, _, power = rounded.partition("e")
+    if mantissa[-1] == "0" and math.isclose(float(rounded), value, rel_tol=1e-14):
+        mantissa = mantissa.rstrip("0").rstrip(".")
     return mantissa, int(power)

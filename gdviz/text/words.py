@@ -125,7 +125,8 @@ class Words:
 
     def localised(self, number: str) -> str:
         """With the reader's marks in place of its point and its commas."""
-        return number.translate(self._marks)
+        is_plain = self.decimal_mark == "." and "," not in number
+        return number if is_plain else number.translate(self._marks)
 
     def localised_latex(self, latex: str) -> str:
         if self.decimal_mark == ".":

@@ -256,7 +256,7 @@ class Shrinking(WithCurve):
         )
         reached, here = stops[: int(time) + 1], float(np.interp(time, range(len(stops)), stops))
         last = self.drawn(reached[-1])
-        over = last.tangent(last.cut.derivative)
+        over = list(last.tangent(last.cut.derivative))
         over += [mark for stop, *step in arrows for mark in self.drawn(stop).step(*step)]
         points = self.axes.at(reached, self.cut.heights(reached))
         over.append(Dots(points, theme.model, _FOOTPRINT_RADIUS, role="footprints"))

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 
@@ -12,9 +11,10 @@ from gdviz.lesson.slide import Slide
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import ease
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Dots, Drawing, Label, Line, Mark, segments
 from gdviz.scene.panels.boundary import BoundaryPanel
-from gdviz.scene.panels.registry import fit_panel_for
+from gdviz.scene.panels.registry import fit_panel
 from gdviz.scene.placement import beside, clearest, ink_of
 
 _LIT_WIDTH, _DIMMED, _HALO, _HALO_OPACITY = 5, 0.3, 6, 0.4
@@ -84,15 +84,15 @@ class WithSamples(Illustration):
 
     def plot_samples(self, in_view: Sequence[Floats]) -> None:
         """The model stays in the plot at each of these values, and at any between them."""
-        self.fit = fit_panel_for(self.trace)(self.contexts[0], in_view)
+        self.fit = fit_panel(self.contexts[0], in_view)
         self.static += self.fit.static
-        self._models = lru_cache(maxsize=1)(self._model)
         if self.trace.has_batches and self.visual.batch is None:
             self.static = [mark for mark in self.static if mark.role != "aside"]
 
     def model(self, values: Floats) -> list[Mark]:
-        return list(self._models(*values.tolist()))
+        return list(self._model(*values.tolist()))
 
+    @keeps_last
     def _model(self, *parameters: float) -> list[Mark]:
         values = np.array(parameters)
         marks = self.fit.annotated(self.run, values, self.visual.batch, self.fit.axes)

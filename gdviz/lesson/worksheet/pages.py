@@ -215,15 +215,16 @@ class _Layout:
             height, labels = self._ems(_LEADING), [self._label(line.text, 0, 0)]
             if labels[0].width > room:
                 labels = setter.wrap(labels[0], room - indent, _MOST_LINES, 0, " (?=[−+=] )")
-        for n, label in enumerate(labels):
-            label.x, label.y = indent if n else 0, (n + 0.5) * height
-        return _Band(height * len(labels), [*labels])
+        placed = (each.at(indent if n else 0, (n + 0.5) * height) for n, each in enumerate(labels))
+        return _Band(height * len(labels), [*placed])
 
     def _table(self, table: Table, left: float) -> list[_Band]:
         rows = [[self._cell(cell) for cell in row] for row in (table.headings, *table.rows)]
         padding, room = self._ems(_PADDING), _RIGHT - left
         for n in range(0 if table.holds_answers else len(table.headings)):
-            self._align_decimals([row[n] for row in rows[1:]], [row[n] for row in table.rows])
+            column = self._aligned([row[n] for row in rows[1:]], [row[n] for row in table.rows])
+            for row, label in zip(rows[1:], column, strict=True):
+                row[n] = label
         columns = zip(*rows, strict=True)
         widths = [max(e.width - e.x for e in column) + 2 * padding for column in columns]
         shrink = min(1, room / sum(widths))
@@ -236,12 +237,13 @@ class _Layout:
             height = self._ems(1.75 if table.holds_answers or not n else _LEADING)
             band = _Band(_HANDWRITING if has_blanks and n else height)
             for label, (start, end) in zip(labels, pairwise(edges), strict=True):
-                label.x, label.align = end + shrink * (label.x - padding), RIGHT
+                x, align = end + shrink * (label.x - padding), RIGHT
                 if table.holds_answers:
-                    label.x, label.align = (start + end) / 2, CENTRE
-                label.y, label.size = band.height / 2, label.size * shrink
-                label.colour = label.colour if n else THEME.muted
-            band.marks += [label for label in labels if label.text]
+                    x, align = (start + end) / 2, CENTRE
+                if label.text:
+                    colour, size = label.colour if n else THEME.muted, label.size * shrink
+                    placed = label.at(x, band.height / 2, align)
+                    band.marks.append(replace(placed, size=size, colour=colour))
             band.marks += self._borders(table, n, cells, edges, band.height)
             if n < len(table.rows):
                 # Only a long table is split, and never within an iteration or before its last row.
@@ -255,18 +257,17 @@ class _Layout:
             bands.insert(0, _Band(caption.height, [*marks], keeps_next=True))
         return bands
 
-    def _align_decimals(self, labels: list[Label], cells: list[Cell]) -> None:
-        """Move each to the left by the decimals that it lacks."""
+    def _aligned(self, labels: list[Label], cells: list[Cell]) -> list[Label]:
+        """Each figure is moved to the left by the decimals that it lacks."""
+        pairs = zip(labels, cells, strict=True)
         figures = [
-            e
-            for e, cell in zip(labels, cells, strict=True)
-            if isinstance(cell, Expression) and cell.value is not None
+            e for e, cell in pairs if isinstance(cell, Expression) and cell.value is not None
         ]
         if any("×" in label.text for label in figures):
-            return  # Powers of ten leave nothing to line up.
-        tails = [self.typesetter.width(e.text.lstrip("−0123456789"), self.size) for e in figures]
-        for label, tail in zip(figures, tails, strict=True):
-            label.x = tail - max(tails)
+            return labels  # Powers of ten leave nothing to line up.
+        tails = {e: self.typesetter.width(e.text.lstrip("−0123456789"), self.size) for e in figures}
+        longest = max(tails.values(), default=0)
+        return [e.at(tails[e] - longest, e.y) if e in tails else e for e in labels]
 
     def _cell(self, cell: Cell) -> Label:
         if isinstance(cell, Named):

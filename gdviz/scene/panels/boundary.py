@@ -20,7 +20,6 @@ from gdviz.scene.placement import beside, clearest, ink_of, round_the_edge
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
-from gdviz.trace import Trace
 
 _MOST_ROWS, _LONGEST_LABEL, _SAMPLE_WEIGHT = 600, 14, 3
 _CHANCES = np.array([0.02, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.98])
@@ -36,19 +35,10 @@ Lines = dict[float, list[Floats]]
 """For each chance, the parts of the line along which it is predicted."""
 
 
-def has_boundary(trace: Trace) -> bool:
-    """A network that is fitted to two values by squares is asked to classify all the same."""
-    data, problem = trace.data, trace.problem
-    if data is None or len(data.features) != 2:
-        return False
-    return problem.predicts_probability or bool(problem.wiring and data.has_two_values)
-
-
 class BoundaryPanel(SamplesPanel):
     axes: Axes
 
-    def __init__(self, context: PanelContext, also: Sequence[Floats] = ()) -> None:
-        """Any model is in view, so `also` changes nothing."""
+    def __init__(self, context: PanelContext) -> None:
         super().__init__(context, _MOST_ROWS)
         data, problems = self.data, [run.trace.problem for run in self.runs]
         self.axes = self.make_axes(*feature_view(data))

@@ -6,8 +6,6 @@ import numpy as np
 
 from gdviz.options import PENALTIES, RATES
 from gdviz.options.picture import PanelChoice
-from gdviz.scene.panels.boundary import has_boundary
-from gdviz.scene.panels.reported_loss import has_reported_loss
 from gdviz.trace import Trace
 from gdviz.trace.labels import differing_settings
 
@@ -46,6 +44,18 @@ def are_shown_apart(traces: Sequence[Trace]) -> bool:
         return True
     is_curved = all(map(has_boundary, traces)) and any(map(_bends, traces))
     return "schedule" not in differing and (is_curved or bool(differing & set(PENALTIES)))
+
+
+def has_boundary(trace: Trace) -> bool:
+    """A network that is fitted to two values by squares is asked to classify all the same."""
+    data, problem = trace.data, trace.problem
+    if data is None or len(data.features) != 2:
+        return False
+    return problem.predicts_probability or bool(problem.wiring and data.has_two_values)
+
+
+def has_reported_loss(trace: Trace) -> bool:
+    return bool(trace.reported_validation or (trace.is_only_reported and trace.reported_loss))
 
 
 def _bends(trace: Trace) -> bool:

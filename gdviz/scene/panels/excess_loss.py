@@ -5,21 +5,14 @@ What batches cost, and what a decay wins back, is too small to see beside the wh
 
 import numpy as np
 
-from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Mark
 from gdviz.scene.panels.history import Series
-from gdviz.scene.panels.loss import LossPanel, least_loss, log_scale
+from gdviz.scene.panels.loss import LossPanel, log_scale
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 
 _LOWEST_DIPS, _BELOW_JITTER = 0.02, 2
 """The fraction of a jittering run that may dip out of the plot, and the room that is left below."""
-
-
-def is_about_jitter(context: PanelContext) -> bool:
-    runs = context.framed
-    is_compared = context.is_about_calming or any(run.pace != 1 for run in runs)
-    return bool(is_compared and least_loss(runs) and not context.options.loss_axis)
 
 
 class ExcessLossPanel(LossPanel):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Dots, Line, Mark, Shape, segments
 from gdviz.scene.panels.fit_names import FitNames
 from gdviz.scene.panels.model import ModelPanel
@@ -64,6 +65,7 @@ class FitPanel(ModelPanel):
             for run in self.runs
             if len(self.runs) == 1 and not (layer or run.swings or self._has_guides)
         ]
+        self._with_bars = lru_cache(maxsize=2)(partial(self._dots, self.bars))
         self._guides = guides_for(context)
         self._later_guides = [(e.first, self._guide(e, self.axes)) for e in self._guides if e.first]
         self.static = [*self._titles(), *self._rulers(), *self.backdrop(self.axes)]
@@ -71,7 +73,6 @@ class FitPanel(ModelPanel):
             self.plan_close_up()
         has_ghost = any(ghosts.before(Moment(1)) for ghosts in self._ghosts)
         self._names = FitNames(self, self._guides, has_ghost)
-        self._marks_at = lru_cache(maxsize=1)(self._draw_at)
 
     def cached(self, moment: Moment) -> list[Mark]:
         now = self.runs[0].own(moment)
@@ -79,8 +80,9 @@ class FitPanel(ModelPanel):
         return ghosts + [line for row, line in self._later_guides if now.time >= row]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        return list(self._marks_at(moment.time))
+        return list(self._draw_at(moment.time))
 
+    @keeps_last
     def _draw_at(self, time: float) -> list[Mark]:
         """Nothing here moves while another panel draws its tangent and its arrow."""
         run, moment, marks = self.runs[0], Moment(time), list[Mark]()
@@ -112,17 +114,18 @@ class FitPanel(ModelPanel):
         return [self._curve(run, values, axes)]
 
     def residual_ends(self, run: Run, values: Floats, rows: Indices, axes: Axes) -> Floats:
-        return axes.at(self.x[rows], [self.data.y[rows], run.predict(values, self.data.x[rows])])
+        return np.array([self._samples(rows, axes), self._predictions(run, values, rows, axes)])
 
     def annotated(self, run: Run, values: Floats, batch: Indices | None, axes: Axes) -> list[Mark]:
         rows, box = self.bars if batch is None else batch, axes.box
-        samples, predictions = self.residual_ends(run, values, rows, axes)
+        dots = self._with_bars(axes) if batch is None else self._dots(rows, axes)
+        samples, predictions = dots.points, self._predictions(run, values, rows, axes)
         return [
             *self._hidden_units(run, values, axes),
             *self._misses(run, values, axes),
             self.residuals(samples, predictions, box),
             *([] if batch is None else [self.rings(samples, box)]),
-            Dots(samples, self._ink, self.radius, clip=box),
+            dots,
             self._curve(run, values, axes),
         ]
 
@@ -143,6 +146,14 @@ class FitPanel(ModelPanel):
 
     def _samples(self, rows: Indices, axes: Axes) -> Floats:
         return axes.at(self.x[rows], self.data.y[rows])
+
+    def _dots(self, rows: Indices, axes: Axes) -> Dots:
+        """Drawn again, over the ends of their residuals."""
+        return Dots(self._samples(rows, axes), self._ink, self.radius, clip=axes.box)
+
+    def _predictions(self, run: Run, values: Floats, rows: Indices, axes: Axes) -> Floats:
+        x = self.data.x.take(rows, axis=0)
+        return axes.at(x[:, 0], run.predict(values, x))
 
     def _curve(self, run: Run, values: Floats, axes: Axes) -> Line:
         x = axes.x.spread(2 if run.trace.problem.is_straight else _CURVE_POINTS)
@@ -167,8 +178,8 @@ class FitPanel(ModelPanel):
         tag = self.cell.tag(self.words("tag.step-before"), (x, y), run.colour, role="step before")
         is_clear = (
             abs(y - level) > _SWING_NAMED_FROM
-            and box.grown(-_SWING_NAMED_FROM).holds(np.array([x, y]))
-            and box.holds(tag.box.corners).all()
+            and box.grown(-_SWING_NAMED_FROM).has(np.array([x, y]))
+            and box.encloses(tag.box)
         )
         return [*marks, tag] if is_clear else [*marks]
 
@@ -180,7 +191,7 @@ class FitPanel(ModelPanel):
         curves = run.trace.problem.unit_curves(values, x[:, None])
         curves = curves - curves.mean(axis=1, keepdims=True) + self.data.y.mean()
         style = colour, sizes.GHOST_WIDTH
-        return [Line(axes.at(x, y), *style, role="unit", clip=axes.box) for y in curves]
+        return [Line(each, *style, role="unit", clip=axes.box) for each in axes.at(x, curves)]
 
     def _y_scale_with_units(self, also: Sequence[Floats]) -> Scale:
         y = self.y_scale(also)

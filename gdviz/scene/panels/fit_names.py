@@ -1,7 +1,6 @@
 """The names on the plot of the samples: the best fit, the first guess, and a scaled intercept."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import numpy as np
 
@@ -18,7 +17,7 @@ from gdviz.text import Phrase, phrase
 _ROUND_A_DOT = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
 _PLACES, _CURVE_POINTS, _FOR_BANNERS = 14, 40, 24
 _FIRST_GUESS_STRENGTH, _CLEARLY_NEARER, _SAMPLE_WEIGHT = 0.7, 14, 8
-_PIVOT_RADIUS, _PIVOT_TAG = 3, np.array([13, 13])
+_PIVOT_RADIUS, _PIVOT_GAP = 3, 13
 
 
 class FitNames:
@@ -120,14 +119,15 @@ class FitNames:
         if self._mean_x is None:
             return []
         values = self._run.position(moment)
-        cell, box, point = self._panel.cell, self._axes.box, self._axes.at(self._mean_x, values[1])
+        cell, box = self._panel.cell, self._axes.box
+        point = self._axes.point(self._mean_x, values[1])
         colour, (way, align) = cell.theme.model, (1, LEFT) if values[0] >= 0 else (-1, RIGHT)
-        x, y = point + _PIVOT_TAG * [way, 1]
+        x, y = point[0] + way * _PIVOT_GAP, point[1] + _PIVOT_GAP
         lines = (
-            replace(cell.tag(text, (x, y + n * sizes.TAG_LINE), colour, align, "pivot"), halo=None)
+            cell.tag(text, (x, y + n * sizes.TAG_LINE), colour, align, "pivot", has_halo=False)
             for n, text in enumerate([cell.words.number(values[1]), cell.words("tag.pivot")])
         )
-        tags = [tag for tag in clear_of(taken, lines) if box.holds(tag.box.corners).all()]
+        tags = [tag for tag in clear_of(taken, lines) if box.encloses(tag.box)]
         ring = Dots(point, cell.theme.background, _PIVOT_RADIUS, colour, role="pivot", clip=box)
         return [ring, *tags] if len(tags) == 2 and not self._panel.covered else [ring]
 

@@ -117,19 +117,13 @@ class HistoryPanel(Panel):
                 head[1] = self.axes.at(0, series.between(now))[1]
             if np.isnan(head).any():
                 continue  # A recorded loop has not reported it yet.
-            line = replace(trail.line(now.time, head), role=series.role)
+            is_held_out = series.role == "held out"
+            dash = _HELD_OUT_DASH if is_held_out and len(self.runs) > 1 else None
+            line = trail.line(now.time, head, series.role, dash)
             dot = Dots(head, line.colour, _DOT_RADIUS, rim, role="dot", clip=box)
-            if series.role == "held out":
-                line.dash = _HELD_OUT_DASH if len(self.runs) > 1 else None
-                dot = Dots(
-                    head,
-                    rim,
-                    _DIAMOND_RADIUS,
-                    line.colour,
-                    is_diamond=True,
-                    role="held-out dot",
-                    clip=box,
-                )
+            if is_held_out:
+                style = rim, _DIAMOND_RADIUS, line.colour
+                dot = Dots(head, *style, is_diamond=True, role="held-out dot", clip=box)
             marks += [line, dot]
             if (name := self._names[run, series.role]) and self._is_beside:
                 tag = self.cell.tag(name, (head[0] + _NAME_GAP, head[1]), line.colour, LEFT)

@@ -5,8 +5,8 @@ import numpy as np
 from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Mark
 from gdviz.scene.panels.history import Series
-from gdviz.scene.panels.loss import LossPanel, is_far_below, is_one_loss
-from gdviz.scene.run import Run
+from gdviz.scene.panels.loss import LossPanel, is_far_below
+from gdviz.scene.run import Run, is_one_loss
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of

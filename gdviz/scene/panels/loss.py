@@ -1,8 +1,5 @@
 """The loss against the iteration."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 import numpy as np
 
 from gdviz.arrays import Floats
@@ -10,7 +7,7 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Dots, Label, Mark
 from gdviz.scene.panels.history import SLIVER, HistoryPanel, Series
 from gdviz.scene.placement import beside, clearest, ink_of, round_the_edge
-from gdviz.scene.run import Run
+from gdviz.scene.run import Run, is_one_loss, least_loss
 from gdviz.scene.scales import Scale
 
 _LEAST_LOG_RATIO, _MOST_DECADES = 10, 16
@@ -113,24 +110,10 @@ class LossPanel(HistoryPanel):
             # A line would set a rise against the fall before it, where there is none.
             return [dot], clearest(round_the_edge(tag, box), box, ink_of(*lines, within=box))
         upright = np.array([[point[0], box.top], [point[0], box.bottom]])
-        tags = (replace(tag, y=y) for y in np.linspace(box.top, box.bottom, _PLACES))
+        tags = (tag.at(tag.x, y) for y in np.linspace(box.top, box.bottom, _PLACES))
         places = (each for tag in tags for each in beside(tag, 5, ["left", "right"]))
         names = clearest(places, box, ink_of(*lines, upright, within=box))
         return [self.guide(upright, "best iteration", box), dot], names
-
-
-def is_one_loss(runs: Sequence[Run]) -> bool:
-    return len({(run.trace.problem.loss_key, run.trace.problem.convention) for run in runs}) == 1
-
-
-def least_loss(runs: Sequence[Run]) -> float | None:
-    """If it is known, and the same for all."""
-    trace, is_one_goal = runs[0].trace, is_one_loss(runs) and len({run.goal for run in runs}) == 1
-    return (
-        float(trace.problem.loss(trace.minimum))
-        if is_one_goal and trace.minimum is not None
-        else None
-    )
 
 
 def is_far_below(low: float, high: float) -> bool:

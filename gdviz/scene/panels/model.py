@@ -13,6 +13,7 @@ from gdviz.scene.marks import Line, Mark, segments
 from gdviz.scene.pacing import rows_to_measure
 from gdviz.scene.panels.samples import SamplesPanel
 from gdviz.scene.parts.inset import Inset, PlannedInset
+from gdviz.scene.placement import NO_INK
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
@@ -98,7 +99,7 @@ class ModelPanel(SamplesPanel):
             rows = rows_to_measure(0, run.rows_in_view - 1)
             gaps = np.abs(self._heights(run, rows).mean(axis=1) - y.middle)
             arrivals += rows[gaps < y.span][:1].tolist()
-        inset = Inset.placed(self.cell, axes, (axes.x, y), np.empty((0, 2)), _INSET_FRACTIONS)
+        inset = Inset.placed(self.cell, axes, (axes.x, y), NO_INK, _INSET_FRACTIONS)
         if arrivals and inset:
             self._close_up = PlannedInset(min(arrivals), inset, self.backdrop(inset.axes))
 
@@ -135,10 +136,10 @@ class ModelPanel(SamplesPanel):
 
     def _pointer(self, run: Run, values: Floats, axes: Axes) -> list[Mark]:
         """To a model that is out of view."""
-        heights = axes.y.fraction(run.predict(values, self.probes))
-        if not (heights.min() > 1 or heights.max() < 0):
+        heights = run.predict(values, self.probes)
+        is_above = bool(heights.min() > axes.y.high)
+        if not (is_above or heights.max() < axes.y.low):
             return []
-        is_above = bool(heights.min() > 1)
         text = self.words("tag.above-chart" if is_above else "tag.below-chart")
         if run.swings and run not in self.context.annotated:
             # Frames show every other row, and one arrow would make it look like a single fall.

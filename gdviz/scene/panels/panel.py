@@ -44,7 +44,7 @@ class Panel(ABC):
 
     def places(self, run: Run, rows: Indices) -> Floats:
         """For each row, the design pixels of some points that move. Time follows their movement."""
-        values, ranges = run.trace.values[rows], np.ptp(run.landmarks, axis=0)
+        values, ranges = run.trace.values[rows], run.ranges
         across = self.cell.box.width * values / np.where(ranges, ranges, 1)
         return np.stack([across, np.zeros_like(across)], axis=-1)
 

@@ -5,6 +5,7 @@ import numpy as np
 from gdviz.arrays import Floats, Indices
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Mark
 from gdviz.scene.naming import in_a_sentence
 from gdviz.scene.panels.panel import Panel
@@ -16,16 +17,11 @@ from gdviz.scene.placement import ink_of
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
-from gdviz.trace import Trace
 
 _SLIVER = 0.05
 """Of the plot's height."""
 _INSET_ABOVE, _INSET_BESIDE, _WIDE = (0.78, 0.59), (0.44, 1), 1.7
 """Fractions of the plot's width and height, and the shape from which the second is used."""
-
-
-def sliced_parameter(trace: Trace, named: tuple[str, ...]) -> int:
-    return trace.problem.index(named[0]) if named else int(trace.free.argmax())
 
 
 class ParabolaPanel(Panel):
@@ -34,7 +30,7 @@ class ParabolaPanel(Panel):
 
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
-        self.parameter = parameter = sliced_parameter(self.trace, context.parameters)
+        self.parameter = parameter = self.runs[0].sliced_parameter(context.parameters)
         if self.trace.has_batches:
             self.loss_name = self.words("parabola.batch-loss", loss=self.loss_name)
         view = context.view or overview(context.framed, parameter, self.cell.body.height)
@@ -55,7 +51,7 @@ class ParabolaPanel(Panel):
         return self._stories[0].ghosts.before(moment) if has_ghosts else []
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        marks = self._what_is_held(moment)
+        marks = list(self._what_is_held(moment.time))
         if not self.context.annotated:
             stories = (each.marks(each.run.own(moment), named=False) for each in self._stories)
             return marks + [mark for story in stories for mark in story]
@@ -66,15 +62,21 @@ class ParabolaPanel(Panel):
             _, inset, story = self._close_up
             box = inset.beside(box)
             marks += inset.holding(story.ghosts.before(moment) + story.marks(moment))
-        drawn, colour = story.drawn(moment), self.theme.ink
-        lines = remarks(story.run, drawn, moment, self.words)
-        if not drawn.is_in_view:
-            lines, colour = [self.words("tag.off-chart")], story.run.colour
+        lines, colour = self._remarks_at(story, Moment(moment.time, staged=moment.staged))
+        if not lines:
+            return marks
         for at_top in (False,) if is_close else (True, False):
             banner = clear_of(marks, self.cell.banner(lines, box, colour, at_top=at_top))
             if len(banner) == len(lines):
                 return [*marks, *banner]
         return marks
+
+    @keeps_last
+    def _remarks_at(self, story: SliceStory, moment: Moment) -> tuple[list[str], str]:
+        """With their colour."""
+        if not (drawn := story.drawn(moment)).is_in_view:
+            return [self.words("tag.off-chart")], story.run.colour
+        return remarks(story.run, drawn, moment, self.words), self.theme.ink
 
     def places(self, run: Run, rows: Indices) -> Floats:
         views = [(0, self.axes)]
@@ -101,7 +103,8 @@ class ParabolaPanel(Panel):
             return None
         return PlannedInset(first, inset, SliceStory(run, parameter, inset.axes, self.cell, first))
 
-    def _what_is_held(self, moment: Moment) -> list[Mark]:
+    @keeps_last
+    def _what_is_held(self, time: float) -> list[Mark]:
         trace, words = self.trace, self.words
         others = [n for n in range(len(trace.parameters)) if n != self.parameter]
         if not others:
@@ -112,7 +115,7 @@ class ParabolaPanel(Panel):
         if len(self.runs) > 1:
             other = trace.problem.label(others[0], words)
             return self.cell.note(words("parabola.held.current", other=other))
-        moment = self.runs[0].own(moment)
+        moment = self.runs[0].own(Moment(time))
         shown = self._stories[0].moment_of_curve(moment)
         if shown != moment:
             return self.cell.note(

@@ -1,30 +1,22 @@
-"""The panels by name, and which runs can share each."""
+"""The panels by name, and which runs can share each. A module is imported when it is drawn."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import NamedTuple
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
+from gdviz.arrays import Floats
 from gdviz.errors import GdvizError
 from gdviz.options.picture import PANELS
 from gdviz.scene.context import PanelContext
-from gdviz.scene.panels.accuracy import AccuracyPanel
-from gdviz.scene.panels.boundary import BoundaryPanel, has_boundary
-from gdviz.scene.panels.contour import ContourPanel
-from gdviz.scene.panels.directions import DirectionsPanel
-from gdviz.scene.panels.excess_loss import ExcessLossPanel, is_about_jitter
-from gdviz.scene.panels.fit import FitPanel
-from gdviz.scene.panels.learning_curves import LearningCurvesPanel
-from gdviz.scene.panels.loss import LossPanel
-from gdviz.scene.panels.network import NetworkPanel
+from gdviz.scene.panels.defaults import has_boundary, has_reported_loss
 from gdviz.scene.panels.panel import Panel
-from gdviz.scene.panels.parabola import ParabolaPanel
-from gdviz.scene.panels.predictions import PredictionsPanel
-from gdviz.scene.panels.rate import RatePanel
-from gdviz.scene.panels.reported_loss import ReportedLossPanel, has_reported_loss
-from gdviz.scene.panels.surface import SurfacePanel
-from gdviz.scene.panels.visited import VisitedPanel
-from gdviz.scene.panels.weights import WeightsPanel
-from gdviz.scene.run import Run
-from gdviz.trace import Trace
+from gdviz.scene.run import Run, least_loss
+
+if TYPE_CHECKING:
+    from gdviz.scene.panels.boundary import BoundaryPanel
+    from gdviz.scene.panels.fit import FitPanel
+    from gdviz.scene.panels.predictions import PredictionsPanel
 
 
 class PanelSpec(NamedTuple):
@@ -62,35 +54,47 @@ def _same_heights(run: Run) -> Hashable:
     return _same_contours(run), run.trace.problem.convention
 
 
-def fit_panel_for(trace: Trace) -> type[FitPanel | BoundaryPanel | PredictionsPanel]:
-    if trace.data is None:
+def _panel(name: str, context: PanelContext) -> Panel:
+    module, _, kind = name.partition(":")
+    make: Callable[[PanelContext], Panel] = getattr(import_module(f"{__package__}.{module}"), kind)
+    return make(context)
+
+
+def fit_panel(
+    context: PanelContext, also: Sequence[Floats] = ()
+) -> "FitPanel | BoundaryPanel | PredictionsPanel":
+    """The model is kept in view at the values in `also`, as well as along the run."""
+    if (data := context.trace.data) is None:
         raise GdvizError("The fit panel needs data, and this trace has none.")
-    if len(trace.data.features) == 1:
-        return FitPanel
-    return BoundaryPanel if has_boundary(trace) else PredictionsPanel
+    if len(data.features) == 1:
+        from gdviz.scene.panels.fit import FitPanel
 
+        return FitPanel(context, also)
+    if all(has_boundary(run.trace) for run in context.framed):
+        from gdviz.scene.panels.boundary import BoundaryPanel
 
-def _fit_panel(context: PanelContext) -> Panel:
-    kinds = {fit_panel_for(run.trace) for run in context.framed}
-    return (kinds.pop() if len(kinds) == 1 else PredictionsPanel)(context)
+        return BoundaryPanel(context)
+    from gdviz.scene.panels.predictions import PredictionsPanel
+
+    return PredictionsPanel(context, also)
 
 
 def _parabola_panel(context: PanelContext) -> Panel:
     trace = context.trace
     if trace.is_only_reported and len(trace.parameters) == 1:
-        return VisitedPanel(context)
+        return _panel("visited:VisitedPanel", context)
     if trace.is_only_reported or not (trace.problem.can_evaluate or trace.problem.grid):
         raise GdvizError(
             "The parabola panel needs the loss along one parameter and its derivative, which this "
             "trace does not hold. Try --panels contour,loss."
         )
-    return ParabolaPanel(context)
+    return _panel("parabola:ParabolaPanel", context)
 
 
 def _contour_panel(context: PanelContext) -> Panel:
     problem = context.trace.problem
     is_projected = problem.directions or (problem.plane and not context.parameters)
-    return DirectionsPanel(context) if is_projected else ContourPanel(context)
+    return _panel("directions:DirectionsPanel" if is_projected else "contour:ContourPanel", context)
 
 
 def _surface_panel(context: PanelContext) -> Panel:
@@ -101,27 +105,31 @@ def _surface_panel(context: PanelContext) -> Panel:
             "The surface panel needs the loss over all the parameters, which a trace holds only "
             "for a function, or a loss_function, of two. Try --panels contour,loss."
         )
-    return SurfacePanel(context)
+    return _panel("surface:SurfacePanel", context)
 
 
 def _loss_panel(context: PanelContext) -> Panel:
-    if any(r.trace.is_only_reported or has_reported_loss(r.trace) for r in context.framed):
-        return ReportedLossPanel(context)
+    runs = context.framed
+    if any(run.trace.is_only_reported or has_reported_loss(run.trace) for run in runs):
+        return _panel("reported_loss:ReportedLossPanel", context)
     if context.trace.learning_curves:
-        return LearningCurvesPanel(context)
-    return ExcessLossPanel(context) if is_about_jitter(context) else LossPanel(context)
+        return _panel("learning_curves:LearningCurvesPanel", context)
+    is_about_jitter = context.is_about_calming or any(run.pace != 1 for run in runs)
+    if is_about_jitter and least_loss(runs) and not context.options.loss_axis:
+        return _panel("excess_loss:ExcessLossPanel", context)
+    return _panel("loss:LossPanel", context)
 
 
 PANEL_SPECS = {
-    "fit": PanelSpec(_fit_panel, _all_together),
+    "fit": PanelSpec(fit_panel, _all_together),
     "parabola": PanelSpec(_parabola_panel, _same_heights),
     "contour": PanelSpec(_contour_panel, _same_map),
     "loss": PanelSpec(_loss_panel, _all_together),
-    "weights": PanelSpec(WeightsPanel, _same_heights),
+    "weights": PanelSpec(partial(_panel, "weights:WeightsPanel"), _same_heights),
     "surface": PanelSpec(_surface_panel, _same_heights),
-    "network": PanelSpec(NetworkPanel, _each_alone),
-    "accuracy": PanelSpec(AccuracyPanel, _all_together),
-    "rate": PanelSpec(RatePanel, _all_together),
+    "network": PanelSpec(partial(_panel, "network:NetworkPanel"), _each_alone),
+    "accuracy": PanelSpec(partial(_panel, "accuracy:AccuracyPanel"), _all_together),
+    "rate": PanelSpec(partial(_panel, "rate:RatePanel"), _all_together),
 }
 
 

@@ -6,13 +6,13 @@ from gdviz.arrays import Floats, Indices
 from gdviz.errors import GdvizError
 from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Dots, Label, Line, Mark
+from gdviz.scene.panels.defaults import has_reported_loss
 from gdviz.scene.panels.history import Series
 from gdviz.scene.panels.loss import LossPanel, is_far_below, log_scale
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
 from gdviz.scene.typesetting import clear_of
-from gdviz.trace import Trace
 from gdviz.trace.reported import Reported
 
 _RAW, _MOST_RAW, _MOST_MARKED, _REPORT_RADIUS = 0.35, 1200, 40, 2.2
@@ -20,10 +20,6 @@ _AT_ONCE, _ALL_DECADES = 3, 250
 """Rows; and as many powers of ten as leave an axis room for its margins."""
 _HIDDEN_BELOW = 3
 """A log scale is for a loss whose median is this many times lower than "far below" its start."""
-
-
-def has_reported_loss(trace: Trace) -> bool:
-    return bool(trace.reported_validation or (trace.is_only_reported and trace.reported_loss))
 
 
 class ReportedLossPanel(LossPanel):

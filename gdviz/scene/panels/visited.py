@@ -56,8 +56,8 @@ class VisitedPanel(Panel):
             trail, time = self._trails[run], run.own(moment).time
             if trail.count_until(time):
                 # It hops from one report to the next, as no loss between them is known.
-                thread = trail.line(time, None)
-                thread.colour, thread.width = self.theme.faint(run.colour, _THREAD), 1
+                colour = self.theme.faint(run.colour, _THREAD)
+                thread = Line(trail.until(time), colour, 1, role="path", clip=self.axes.box)
                 head = self.places(run, np.array([int(time)]))[0, 0]
                 marks += [thread, trail.footprints(time), self.dot(run, head, self.axes.box)]
         return marks

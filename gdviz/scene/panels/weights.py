@@ -12,10 +12,10 @@ from gdviz.scene.geometry import Box
 from gdviz.scene.marks import LEFT, RIGHT, Arrow, Label, Line, Mark, Rules, Shape, segments
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.parts.map_penalty import unpenalised_ring
-from gdviz.scene.parts.slice_marks import SHORTEST_ARROW
 from gdviz.scene.placement import beside
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
+from gdviz.scene.sizes import SHORTEST_ARROW
 from gdviz.scene.ticks import Ticks
 from gdviz.scene.timeline import Moment
 

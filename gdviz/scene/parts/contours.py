@@ -1,11 +1,9 @@
 """The lines of equal loss at a few round levels, the shaded bands between, and their numbers."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from contourpy import contour_generator
 from numpy.typing import NDArray
 
 from gdviz.arrays import Floats
@@ -68,7 +66,7 @@ class Contours:
             )
             places = _along(points, codes, room)
             is_whole = room.holds(places[:, None] + label.box.corners).all(axis=1)
-            whole = (replace(label, x=x, y=y) for x, y in places[is_whole].tolist())
+            whole = (label.at(x, y) for x, y in places[is_whole].tolist())
             boxes = [*taken, *(each.box.grown(_AROUND_A_NUMBER) for each in labels)]
             found = clearest(whole, room, ink, boxes)
             labels += [each for each in found if not each.box.holds(ink).any()]
@@ -145,6 +143,8 @@ def _ellipse(centre: Floats, depth: float, flatness: float) -> Floats:
 
 
 def _traced(plane: Plane, axes: Axes) -> list[Level]:
+    from contourpy import contour_generator
+
     count = plane.resolution(220)
     # A little past the plot, so that no band is outlined along it.
     x, y = (s.middle + s.span * np.linspace(-0.51, 0.51, count) for s in (axes.x, axes.y))

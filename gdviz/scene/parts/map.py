@@ -1,12 +1,14 @@
 """The contours on one pair of axes, with the minima and each run's path across them."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Dots, Line, Mark
 from gdviz.scene.parts.contours import Contours
 from gdviz.scene.parts.map_arrows import MapArrows
@@ -39,7 +41,10 @@ class Map:
         self.bands = self.contours.bands + penalty_marks(plane, axes)
         self.crosses = [cross(each, self._theme.ink) for each in self.minima]
         self.trails = {run: self._trail(run) for run in plane.context.runs}
-        self.starts = np.unique([trail.points[0] for trail in self.trails.values()], axis=0)
+        self.starts = np.array(sorted({tuple(trail.points[0]) for trail in self.trails.values()}))
+        # The longest path goes underneath.
+        self._in_order = sorted(self.trails.items(), key=lambda pair: -pair[1].length)
+        self._cuts = lru_cache(maxsize=2)(self._cut)
         self.arrows = [
             MapArrows(run, plane.pair, axes, plane.context.cell) for run in plane.context.annotated
         ]
@@ -47,15 +52,23 @@ class Map:
     def at(self, values: Floats) -> Floats:
         return self.axes.at(values[..., self._pair[0]], values[..., self._pair[1]])
 
+    def point(self, values: Floats) -> Floats:
+        return self.axes.point(values[self._pair[0]], values[self._pair[1]])
+
     def places(self, run: Run, rows: Indices) -> Floats:
         return self.axes.box.clamp(self.at(run.trace.values[rows]))
 
     def marks(self, moment: Moment) -> list[Mark]:
-        box, paths, dots = self.axes.box, list[Mark](), list[Mark]()
-        # The longest path goes underneath.
-        for run, trail in sorted(self.trails.items(), key=lambda pair: -pair[1].length):
+        paths, dots = self._paths_and_dots(moment.time)
+        return [*paths, *(mark for each in self.arrows for mark in each.marks(moment)), *dots]
+
+    @keeps_last
+    def _paths_and_dots(self, time: float) -> tuple[list[Mark], list[Mark]]:
+        box, moment, dots = self.axes.box, Moment(time), list[Mark]()
+        paths: list[Mark] = [*self.cuts(moment)]
+        for run, trail in self._in_order:
             now = run.own(moment)
-            head, has_left = self.at(run.position(now)), now.time > trail.end
+            head, has_left = self.point(run.position(now)), now.time > trail.end
             line = trail.line(
                 now.time, None if has_left and run.trace.status == "diverged" else head
             )
@@ -65,12 +78,11 @@ class Map:
             radius = _FINE_DOT_RADIUS if self._is_fine else run.style.dot_radius
             style = run.colour, radius, self._theme.background
             if (row := run.other_extreme(now)) is not None:
-                other = self.at(run.trace.values[row])
+                other = self.point(run.trace.values[row])
                 hollow = self._theme.background, run.style.dot_radius - 1.5, run.colour
                 dots.append(Dots(other, *hollow, role="other extreme", clip=box))
             dots.append(Dots(head, *style, role="dot", clip=box))
-        arrows = [mark for each in self.arrows for mark in each.marks(moment)]
-        return [*self.cuts(moment), *paths, *arrows, *dots]
+        return paths, dots
 
     def _with_recent_part(self, run: Run, trail: Trail, line: Line, time: float) -> list[Mark]:
         """Where a rate decays, the old path pales, so that the jitter is seen to shrink."""
@@ -93,12 +105,14 @@ class Map:
 
     def cuts(self, moment: Moment) -> list[Line]:
         """The line along which another panel's curve is the loss."""
-        box, cuts = self.axes.box, []
+        cuts = []
         for run in self._context.annotated if self._context.cuts else ():
-            x, y = self.at(run.position(moment))
-            ways = [[box.left, y], [box.right, y]], [[x, box.top], [x, box.bottom]]
-            for parameter, ends in zip(self._pair, ways, strict=True):
-                if parameter in self._context.cuts:
-                    style = self._theme.error, sizes.LINE_WIDTH
-                    cuts.append(Line(np.array(ends), *style, role="cut", clip=box))
+            (x, y), (left, top, right, bottom) = self.point(run.position(moment)), self.axes.box
+            ways = (left, y, right, y), (x, top, x, bottom)
+            pairs = zip(self._pair, ways, strict=True)
+            cuts += [self._cuts(ends) for n, ends in pairs if n in self._context.cuts]
         return cuts
+
+    def _cut(self, ends: tuple[float, ...]) -> Line:
+        style = self._theme.error, sizes.LINE_WIDTH
+        return Line(np.array(ends).reshape(2, 2), *style, role="cut", clip=self.axes.box)

@@ -1,13 +1,15 @@
 """A run's arrows on the contours: its step and, for an optimizer, the way straight downhill."""
 
+import math
+
 import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.cell import Cell
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Arrow, Label, Mark, arrow_in
-from gdviz.scene.parts.slice_marks import NAMED_FROM
 from gdviz.scene.placement import beside
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
@@ -31,7 +33,7 @@ class MapArrows:
             self._factor = round_down(min(_GOOD_STEP_LENGTH / longest, 1000), 1)
         # After this row the arrows would only flicker.
         visible = np.flatnonzero(lengths * self._factor > _SHORTEST_MAGNIFIED_STEP)
-        self._last_row = visible.max(initial=0)
+        self._last_row = int(visible.max(initial=0))
 
     @property
     def key(self) -> list[tuple[str, str]]:
@@ -46,20 +48,22 @@ class MapArrows:
     def marks(self, moment: Moment) -> list[Mark]:
         if self._run.is_over(moment) or self._run.row(moment) > self._last_row:
             return []
-        return self._gradient_and_step(moment) if self._has_gradient else self._step(moment)
+        time = self._run.start_of_turn(moment)
+        if self._has_gradient:
+            return self._gradient_and_step(Moment(time, moment.tangent, moment.arrow))
+        return self._step(Moment(time, arrow=moment.arrow))
 
     def distance(self, moment: Moment, shown_elsewhere: list[int]) -> list[Label]:
         """Places for the number of a step that one parameter takes alone."""
         moving = self._run.turns[self._run.turn(moment)].tolist()
-        is_alone = len(moving) == 1 and moving[0] in set(self._pair) - set(shown_elsewhere)
-        if not (moment.staged and is_alone and moment.arrow >= NAMED_FROM):
+        if len(moving) > 1 or moving[0] not in set(self._pair) - set(shown_elsewhere):
             return []
         words, step = self._cell.words, self._run.trace.steps[self._run.row(moment), moving[0]]
         text = words("tag.move", distance=signed(words.number(-step)))
         tail, tip = self._axes.box.clamp(self._ends(moment))
         points, colour = tail + np.outer(_ALONG_THE_ARROW, tip - tail), self._cell.theme.step
         sides = ["above", "below"] if moving[0] == self._pair[0] else ["right", "left"]
-        tags = (self._cell.tag(text, point, colour, role="move") for point in points)
+        tags = (self._cell.tag(text, at, colour, role="move", has_halo=False) for at in points)
         return [each for tag in tags for each in beside(tag, 10, sides)]
 
     def _in_pixels(self, changes: Floats) -> Floats:
@@ -67,20 +71,22 @@ class MapArrows:
 
     def _ends(self, moment: Moment) -> Floats:
         row, turn = self._run.row(moment), self._run.turn(moment)
-        values = np.array([self._run.before_turn(row, each) for each in (turn, turn + 1)])
-        return self._axes.at(*values[:, self._pair].T)
+        (x, y), ends = self._pair, (self._run.before_turn(row, each) for each in (turn, turn + 1))
+        return np.array([self._axes.point(values[x], values[y]) for values in ends])
 
+    @keeps_last
     def _step(self, moment: Moment) -> list[Mark]:
         tail, tip = self._ends(moment)
-        if not (moment.arrow and np.hypot(*(tip - tail)) > _SHORTEST_PLAIN_STEP):
+        if not (moment.arrow and math.dist(tail, tip) > _SHORTEST_PLAIN_STEP):
             return []
         step = np.array([tail, tail + moment.arrow * (tip - tail)])
         return arrow_in(self._axes.box, step, self._cell.theme.step, "step")
 
+    @keeps_last
     def _gradient_and_step(self, moment: Moment) -> list[Mark]:
         trace, theme, box = self._run.trace, self._cell.theme, self._axes.box
         row = self._run.row(moment)
-        tail = self._axes.at(*trace.values[row, self._pair])
+        tail = self._axes.point(*trace.values[row, self._pair])
         step = self._in_pixels(-moment.arrow * self._factor * trace.steps[row])
         # The gradient has no length in these units, so its arrow shows only a direction.
         downhill = self._in_pixels(np.where(trace.free, -trace.derivatives[row], 0))

@@ -1,7 +1,6 @@
 """The words and numbers on the contours, each placed clear of the paths and of those before it."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -9,7 +8,8 @@ from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import LEFT, RIGHT, Label
+from gdviz.scene.keeping import keeps_last
+from gdviz.scene.marks import CENTRE, LEFT, RIGHT, Label
 from gdviz.scene.naming import name_of
 from gdviz.scene.parts.map import Map
 from gdviz.scene.placement import beside, clearest, ink_of
@@ -48,19 +48,28 @@ class MapNames:
     def at(self, moment: Moment) -> list[Label]:
         labels = [label for time, label in self._paths if moment.time >= time]
         labels += self._to_go if self._context.runs[0].is_over(moment) else self._key
-        for arrows in self._map.arrows:
-            if places := arrows.distance(moment, list(self._context.cuts)):
-                labels += clearest(map(_bare, places), self._box, np.empty((0, 2)), self._taken)
+        if self._map.arrows and moment.staged and moment.arrow >= sizes.NAMED_FROM:
+            labels += self._distance(self._context.runs[0].start_of_turn(moment))
         return labels
 
+    @keeps_last
+    def _distance(self, time: float) -> list[Label]:
+        places = self._map.arrows[0].distance(Moment(time), list(self._context.cuts))
+        return clearest(places, self._box, taken=self._taken)
+
+    def _tag(
+        self, text: str, point: Sequence[float] | Floats, colour: str, align: float = CENTRE
+    ) -> Label:
+        return self._cell.tag(text, point, colour, align, has_halo=False)
+
     def _place(self, candidates: Iterable[Label]) -> list[Label]:
-        found = clearest(map(_bare, candidates), self._box, self._ink, self._taken)
+        found = clearest(candidates, self._box, self._ink, self._taken)
         self._taken += [label.box for label in found]
         return found
 
     def _name(self, key: str, point: Floats) -> list[Label]:
-        tag = self._cell.tag(self._cell.words(key), point, self._cell.theme.ink)
-        is_in_view = self._map.axes.box.holds(point)
+        tag = self._tag(self._cell.words(key), point, self._cell.theme.ink)
+        is_in_view = self._map.axes.box.has(point)
         return self._place(e for gap in _GAPS for e in beside(tag, gap)) if is_in_view else []
 
     def _way_to_go(self) -> Floats | None:
@@ -97,9 +106,7 @@ class MapNames:
             (x, y, align) for y in tops for x, align in ((box.left, LEFT), (box.right, RIGHT))
         ]
         for text, colour in (entry for arrows in self._map.arrows for entry in arrows.key):
-            labels += self._place(
-                self._cell.tag(text, (x, y), colour, way) for x, y, way in corners
-            )
+            labels += self._place(self._tag(text, (x, y), colour, way) for x, y, way in corners)
             corners = [(e.x, e.y + sizes.TAG_LINE + 1, e.align) for e in labels[-1:]]
         return labels
 
@@ -114,14 +121,9 @@ class MapNames:
         # Of the points in each small square, one is enough to try.
         apart = np.unique(points // _ANCHOR_SPACING, axis=0, return_index=True)[1]
         anchors = points[apart[np.argsort(-gaps[apart], kind="stable")][:_MOST_ANCHORS]]
-        tags = (self._cell.tag(name_of(run, self._cell.words), at, run.colour) for at in anchors)
+        tags = (self._tag(name_of(run, self._cell.words), at, run.colour) for at in anchors)
         found = self._place(each for tag in tags for each in beside(tag, _PATH_GAP))
         return [
             (float(rows[np.hypot(*(points - e.box.centre).T).argmin()] / run.pace), e)
             for e in found
         ]
-
-
-def _bare(label: Label) -> Label:
-    """A halo in the page's colour would show as a blot on the contours' fill."""
-    return replace(label, halo=None)

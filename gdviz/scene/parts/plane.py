@@ -1,6 +1,5 @@
 """The loss over two parameters, which the contour and surface panels both look at."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -22,9 +21,9 @@ _LEAST_SPAN = 0.35
 """Of a parameter that hardly moves, as a fraction of the other's, each in its typical size."""
 
 
-@dataclass(frozen=True)
 class Plane:
-    context: PanelContext
+    def __init__(self, context: PanelContext) -> None:
+        self.context = context
 
     @cached_property
     def pair(self) -> list[int]:

@@ -6,7 +6,7 @@ from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.cell import Cell
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import CENTRE, Label, Line, Mark
+from gdviz.scene.marks import Label, Line, Mark
 from gdviz.scene.parts.diagram import Diagram
 from gdviz.scene.parts.shading import Squares, feature_view, grid_over
 from gdviz.scene.run import Run
@@ -56,8 +56,7 @@ class Responses:
     @staticmethod
     def _name(cell: Cell, box: Box, text: str, room: float) -> Label:
         place = box.centre[0], box.bottom + _NAME_DROP
-        label = cell.tag(text, place, cell.theme.ink, CENTRE, role="node name")
-        label.size = sizes.TICK
+        label = cell.tag(text, place, cell.theme.ink, role="node name", size=sizes.TICK)
         return cell.typesetter.fit(label, room).inside(cell.box)
 
 

@@ -1,6 +1,5 @@
 """The loss along one parameter, with the others held where they are."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,12 +14,12 @@ _ROWS_FOR_THE_BEND = 4000
 _NEARBY, _CLOSER_LOOKS, _TRIES = 6, 3, 121
 
 
-@dataclass(frozen=True)
 class Slice:
-    problem: Problem
-    values: Floats
-    parameter: int
-    batch: Indices | None = None
+    def __init__(
+        self, problem: Problem, values: Floats, parameter: int, batch: Indices | None = None
+    ) -> None:
+        self.problem, self.values, self.parameter, self.batch = problem, values, parameter, batch
+        self.position: float = values.item(parameter)
 
     @classmethod
     def at(cls, run: Run, parameter: int, moment: Moment) -> "Slice":
@@ -29,15 +28,14 @@ class Slice:
     def moved_to(self, position: float) -> "Slice":
         values = self.values.copy()
         values[self.parameter] = position
+        return self.through(values)
+
+    def through(self, values: Floats) -> "Slice":
         return Slice(self.problem, values, self.parameter, self.batch)
 
     @property
     def unpenalised(self) -> "Slice":
-        return replace(self, problem=self.problem.unpenalised)
-
-    @property
-    def position(self) -> float:
-        return float(self.values[self.parameter])
+        return Slice(self.problem.unpenalised, self.values, self.parameter, self.batch)
 
     @cached_property
     def height(self) -> float:
@@ -50,8 +48,8 @@ class Slice:
     @property
     def rests_at_corner(self) -> bool:
         """Whether an L1 penalty holds it at 0, where the curve has no tangent."""
-        has_corner = self.problem.corner_slopes()[self.parameter] > 0
-        return bool(has_corner and self.position == 0 and self.derivative == 0)
+        has_corner = self.position == 0 and self.problem.corner_slopes()[self.parameter] > 0
+        return bool(has_corner and self.derivative == 0)
 
     def heights(self, positions: Floats | list[float]) -> Floats:
         points = self.values[None].repeat(len(positions), axis=0)
@@ -65,13 +63,10 @@ class Slice:
             return self.heights(positions)
         nudge = 1e-6 * np.ptp(positions) or 1.0
         around = self.position + np.array([-nudge, 0, nudge])
-        *heights, left, here, right = replace(self, problem=thin).heights(
-            np.append(positions, around)
-        )
+        heights = Slice(thin, self.values, self.parameter).heights(np.append(positions, around))
+        left, here, right = heights[-3:]
         tilt = self.derivative - (right - left) / (2 * nudge)
-        return np.asarray(
-            np.array(heights) + self.height - here + tilt * (positions - self.position)
-        )
+        return np.asarray(heights[:-3] + self.height - here + tilt * (positions - self.position))
 
     def bottom(self) -> float | None:
         """Where the curve is lowest, if it is a parabola, which may have an L1 corner."""
@@ -79,7 +74,9 @@ class Slice:
         if (hessian := smooth.hessian) is None or self.batch is not None or not hessian[n, n]:
             return None
         bottom = self.position - smooth.gradient(self.values)[n] / hessian[n, n]
-        return float(shrunk(bottom, self.problem.corner_slopes()[n] / hessian[n, n]))
+        if self.problem.has_l1:
+            bottom = shrunk(bottom, self.problem.corner_slopes()[n] / hessian[n, n])
+        return float(bottom)
 
     def curvature(self) -> float | None:
         """Its second derivative, if it is a parabola, as a batch's and a network's may be too."""

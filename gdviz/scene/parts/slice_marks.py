@@ -1,7 +1,7 @@
 """How a slice of the loss is drawn: its curve, the dot, the tangent and the step."""
 
+import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,63 +10,58 @@ from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.cell import Cell
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Arrow, Dots, Label, Line, Mark, arrow_in
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.placement import beside, clearest, ink_of
 from gdviz.scene.scales import Scale
+from gdviz.scene.sizes import NAMED_FROM, SHORTEST_ARROW
 from gdviz.text.typeset import signed
 
-NAMED_FROM = 0.5
-"""The fraction of a tangent or a step that is drawn before its number appears."""
-SHORTEST_ARROW = 7
-"""Any shorter would hide behind the dot."""
 _TANGENT_REACH = 0.26
 """To each side of the dot, as a fraction of the plot."""
 _CURVE_POINTS = 61
 _LANDING_RADIUS, _LONG_STEP = 3, 70
 _ROUND_THE_DOT = sizes.DOT_RADIUS * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]])
-_STOPS_ON_THE_WAY = 10
+_ON_THE_WAY = np.linspace(0, 1, 10)[:, None, None]
 
 
-@dataclass(frozen=True)
 class SliceMarks:
-    cut: Slice
-    axes: Axes
-    cell: Cell
-    _placed: dict[tuple[float, float | None], list[Label]] = field(default_factory=dict)
-
-    @cached_property
-    def point(self) -> Floats:
+    def __init__(self, cut: Slice, axes: Axes, cell: Cell) -> None:
+        self.cut, self.axes, self.cell = cut, axes, cell
+        self.point = axes.point(cut.position, cut.height)
         """Where the dot is on the page."""
-        return self.axes.at(self.cut.position, self.cut.height)
+        self.is_in_view = axes.box.grown(1).has(self.point)
 
-    @cached_property
-    def is_in_view(self) -> bool:
-        return bool(self.axes.box.grown(1).holds(self.point))
-
+    @keeps_last
     def curve(self, colour: str, between: tuple[float, float] | None = None) -> Line:
         points = self._points(*between) if between else self._whole_curve
         return Line(points, colour, sizes.CURVE_WIDTH, role="curve", clip=self.axes.box)
 
+    @keeps_last
     def ghost(self, colour: str) -> Line:
         return Line(self._whole_curve, colour, sizes.GHOST_WIDTH, role="ghost", clip=self.axes.box)
 
+    @keeps_last
     def dot(self, colour: str, radius: float = sizes.DOT_RADIUS) -> Dots:
         rim = self.cell.theme.background
         return Dots(self.point, colour, radius, rim, role="dot", clip=self.axes.box)
 
     def gradient_on_page(self, derivative: float) -> float:
-        across, up = self.axes.pixels_per_unit
+        across, up = self.axes.pixels_per_unit.tolist()
         return float(derivative * up / across)
 
-    def tangent(self, derivative: float, fraction: float = 1) -> list[Mark]:
-        is_finite = np.isfinite(self.gradient_on_page(derivative))
+    @keeps_last
+    def tangent(self, derivative: float, fraction: float = 1, opacity: float = 1) -> list[Mark]:
+        is_finite = math.isfinite(self.gradient_on_page(derivative))
         if not (fraction and self.is_in_view and is_finite) or self.cut.rests_at_corner:
             return []
-        ends = self.point + np.outer([-fraction, fraction], self._downhill(derivative))
-        colour, box = self.cell.theme.derivative, self.axes.box
-        return [Line(ends, colour, sizes.CURVE_WIDTH, role="tangent", clip=box)]
+        half = fraction * self._downhill(derivative)
+        ends = np.array([self.point - half, self.point + half])
+        style = self.cell.theme.derivative, sizes.CURVE_WIDTH
+        return [Line(ends, *style, role="tangent", clip=self.axes.box, opacity=opacity)]
 
+    @keeps_last
     def step(self, move: float, fraction: float = 1, *, lands: bool = True) -> list[Mark]:
         """An arrow along the parameter and, if it `lands` on this curve, a drop to that place."""
         theme, box, tip = self.cell.theme, self.axes.box, self._tip(move)
@@ -77,7 +72,7 @@ class SliceMarks:
         if not (lands and fraction == 1):
             return arrow
         end = self.cut.position + move
-        landing = self.axes.at(end, self.cut.heights([end])[0])
+        landing = self.axes.point(end, self.cut.moved_to(end).height)
         return [
             Line(np.array([tip, landing]), theme.step, sizes.GUIDE_WIDTH, (2, 3), clip=box),
             Dots(landing, theme.background, _LANDING_RADIUS, theme.model, role="landing", clip=box),
@@ -98,23 +93,19 @@ class SliceMarks:
         """
         if tangent < NAMED_FROM:
             return []
-        if (derivative, move) not in self._placed:
-            self._placed[derivative, move] = self._place_numbers(derivative, move, end or self)
-        labels = self._placed[derivative, move]
+        labels = self._place_numbers(derivative, move, tuple((end or self).point.tolist()))
         return [label for label in labels if label.role != "move" or arrow >= NAMED_FROM]
 
+    @keeps_last
     def _place_numbers(
-        self, derivative: float, move: float | None, end: "SliceMarks"
+        self, derivative: float, move: float | None, end: tuple[float, ...]
     ) -> list[Label]:
         if not (lines := self.tangent(derivative) + self.step(move or 0)):
             return []
         box = self.axes.box.grown(-2)
         strokes = (mark.points for mark in lines if isinstance(mark, Line | Arrow))
-        way = (
-            np.linspace(self.point, box.clamp(end.point), _STOPS_ON_THE_WAY)[:, None]
-            + _ROUND_THE_DOT
-        )
-        ink = np.vstack([ink_of(self._whole_curve, *strokes, within=box), *way])
+        way = self.point + _ON_THE_WAY * (box.clamp(np.array(end)) - self.point) + _ROUND_THE_DOT
+        ink = np.concatenate([ink_of(self._whole_curve, *strokes, within=box), way.reshape(-1, 2)])
         slopes = self._derivative_places(derivative)
         if move is None:
             return clearest(slopes, box, ink)
@@ -124,9 +115,7 @@ class SliceMarks:
             return clearest(slopes, box, ink, [label.box for label in placed]) + placed
         # A step with no arrow has its number under the derivative's.
         placed = clearest(slopes, box._replace(bottom=box.bottom - sizes.TAG_LINE), ink)
-        under = [
-            replace(moves[0], x=e.x, y=e.y + sizes.TAG_LINE + 1, align=e.align) for e in placed
-        ]
+        under = [moves[0].at(e.x, e.y + sizes.TAG_LINE + 1, e.align) for e in placed]
         return placed + clearest(under + moves, box, ink, [label.box for label in placed])
 
     @cached_property
@@ -144,13 +133,13 @@ class SliceMarks:
     def _downhill(self, derivative: float) -> Floats:
         """From the dot to the tangent's lower end."""
         rise, box = self.gradient_on_page(derivative), self.axes.box
-        way = np.array([1, -rise]) / np.hypot(1, rise) * (1 if rise < 0 else -1)
-        extent = min(box.width, 1.5 * box.height), box.height
-        return np.asarray(way * _TANGENT_REACH / np.hypot(*way / extent))
+        across, down = (1, -rise) if rise < 0 else (-1, rise)
+        reach = math.hypot(across / min(box.width, 1.5 * box.height), down / box.height)
+        return np.array([across / reach * _TANGENT_REACH, down / reach * _TANGENT_REACH])
 
     def _tip(self, move: float) -> Floats:
-        across = min(max(move * self.axes.pixels_per_unit[0], -1e5), 1e5)
-        return np.asarray(self.point + np.array([across, 0]))
+        x, y = self.point.tolist()
+        return np.array([x + min(max(move * self.axes.pixels_per_unit.item(0), -1e5), 1e5), y])
 
     def _derivative_places(self, derivative: float) -> Iterator[Label]:
         """Under the tangent, where the curve has bent away, or else inside the bowl."""

@@ -1,7 +1,5 @@
 """What a slice of the loss cannot show by itself: why it shifts, and if flat means finished."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gdviz.arrays import Floats
@@ -21,7 +19,7 @@ _FAR, _UNFINISHED, _AT_THE_BOTTOM = 0.25, 0.02, 0.03
 
 def remarks(run: Run, drawn: SliceMarks, moment: Moment, words: Words) -> list[str]:
     trace, cut = run.trace, drawn.cut
-    others = [n for n in np.flatnonzero(trace.free).tolist() if n != cut.parameter]
+    others = [n for n, is_free in enumerate(trace.free.tolist()) if is_free and n != cut.parameter]
     if trace.has_batches or trace.status == "diverged":
         return []
     if cut.rests_at_corner:
@@ -30,7 +28,7 @@ def remarks(run: Run, drawn: SliceMarks, moment: Moment, words: Words) -> list[s
     if moment.staged and others and moment.time:
         return _why_it_shifts(run, drawn, others, moment, words)
     # Without the code, the derivative is known only where an iteration worked it out.
-    if not abs(drawn.gradient_on_page(cut.derivative)) <= _LOOKS_FLAT or moment.staged:
+    if moment.staged or not abs(drawn.gradient_on_page(cut.derivative)) <= _LOOKS_FLAT:
         return []
     if run.is_over(moment) and trace.status == "converged":
         is_minimum = trace.minimum is not None and not trace.findings.cause
@@ -42,9 +40,11 @@ def _why_it_shifts(
     run: Run, drawn: SliceMarks, others: list[int], moment: Moment, words: Words
 ) -> list[str]:
     row, turn, cut = run.row(moment), run.turn(moment), drawn.cut
-    if cut.parameter not in (moving := run.turns[turn]):
-        return [words("parabola.turn", other=in_a_sentence(run.trace, int(moving[0]), words))]
-    before, after = (replace(cut, values=run.before_turn(row, n)) for n in (turn, turn + 1))
+    if cut.parameter not in (moving := run.turns[turn].tolist()):
+        return [words("parabola.turn", other=in_a_sentence(run.trace, moving[0], words))]
+    if len(moving) == 1:
+        return []
+    before, after = (cut.through(run.before_turn(row, n)) for n in (turn, turn + 1))
     shift = after.height - before.moved_to(after.position).height
     if not abs(shift) * drawn.axes.pixels_per_unit[1] > _WORTH_EXPLAINING:
         return []
@@ -57,7 +57,7 @@ def _what_is_left(
 ) -> list[str]:
     trace, cut, problem = run.trace, drawn.cut, run.trace.problem
     goal = trace.values[-1] if trace.minimum is None else trace.minimum
-    way, sizes = np.ptp(run.landmarks, axis=0), problem.typical_sizes()
+    way, sizes = run.ranges, problem.typical_sizes()
     left: Floats = np.abs(goal - cut.values)
     if is_over and trace.minimum is None:
         return [words("parabola.unsettled")]

@@ -1,6 +1,5 @@
 """One run's way down a slice of the loss, on one pair of axes."""
 
-from dataclasses import replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -8,7 +7,8 @@ import numpy as np
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.cell import Cell
-from gdviz.scene.marks import Label, Mark
+from gdviz.scene.keeping import keeps_last
+from gdviz.scene.marks import Label, Line, Mark
 from gdviz.scene.parts.ghosts import Ghosts
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.parts.slice_marks import SliceMarks
@@ -62,21 +62,34 @@ class SliceStory:
 
     def marks(self, moment: Moment, *, with_step: bool = True, named: bool = True) -> list[Mark]:
         run, now = self.run, self.drawn(moment)
-        under, over, numbers = list[Mark](), list[Mark](), list[Label]()
-        if self._trail:
-            head = now.point if now.is_in_view else None
-            colour = self._cell.theme.faint(run.colour, _THREAD)
-            thread = self._trail.line(moment.time, head)
-            under.append(replace(thread, colour=colour, width=sizes.GUIDE_WIDTH))
-            over.append(self._trail.footprints(moment.time))
+        (under, over), numbers = self._thread_and_footprints(moment.time), list[Label]()
         if with_step and (run.is_over(moment) or not run.trace.free[self._parameter]):
-            over += now.tangent(now.cut.derivative)
+            over = over + now.tangent(now.cut.derivative)
         elif with_step:
             behind, step, numbers = self._step(moment, now, named)
             under, over = under + behind, over + step
         shown = now if now.is_in_view else self.drawn(self.moment_of_curve(moment))
         curve, dot = shown.curve(run.style.slice_colour), now.dot(run.colour, run.style.dot_radius)
         return [*under, curve, *over, *numbers, dot]
+
+    @keeps_last
+    def _thread_and_footprints(self, time: float) -> tuple[list[Mark], list[Mark]]:
+        if not self._trail:
+            return [], []
+        now, colour = self.drawn(Moment(time)), self._cell.theme.faint(self.run.colour, _THREAD)
+        points = self._trail.until(time, now.point if now.is_in_view else None)
+        thread = Line(points, colour, sizes.GUIDE_WIDTH, role="path", clip=self.axes.box)
+        return [thread], [self._trail.footprints(time)]
+
+    @keeps_last
+    def _shift_between(self, then: SliceMarks, now: SliceMarks) -> float:
+        """How far the curve has risen or sunk under the dot, in design pixels."""
+        if then is now:
+            return 0
+        earlier = then.cut.moved_to(now.cut.position)
+        if earlier.values.tolist() == now.cut.values.tolist():
+            return 0
+        return float(abs(earlier.height - now.cut.height) * self.axes.pixels_per_unit[1])
 
     def _step(
         self, moment: Moment, now: SliceMarks, named: bool
@@ -90,14 +103,9 @@ class SliceStory:
         if update is None or (update.is_done and moment.staged):
             return [], [], []
         then, move = self._drawn_at(update.time), -update.step
-        tangent = then.tangent(update.derivative, update.tangent)
-        shift = (
-            abs(then.cut.moved_to(now.cut.position).height - now.cut.height)
-            if then is not now
-            else 0
-        )
-        for line in tangent:
-            line.opacity = max(_GHOST, 1 - shift * self.axes.pixels_per_unit[1] / _SHIFT_TO_PALE)
+        shift = self._shift_between(then, now)
+        opacity = max(_GHOST, 1 - shift / _SHIFT_TO_PALE)
+        tangent = then.tangent(update.derivative, update.tangent, opacity)
         marks = tangent + then.step(move, update.arrow, lands=len(run.turns[0]) == 1)
         if not named:
             return [], marks, []
