@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
 from itertools import count
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -119,23 +118,22 @@ def _expected_bytes(scenes: Sequence[Scene], keys: Sequence[Hashable], preset: P
 def _stored(
     scenes: Sequence[Scene], played: Playback, preset: Preset, progress: Progress | None
 ) -> Stored:
-    keys, is_shared = played.keys, len(scenes) > 1 and parallel.can_fork()
-    total, done = len(keys) * (1 if is_shared else len(scenes)), count(1)
+    # Layouts that are drawn side by side keep step, so those of this process speak for all.
+    keys, reporting = played.keys, scenes[: parallel.own_share(len(scenes))]
+    done = count(1)
 
     def drawings(scene: Scene) -> Iterator[Drawing]:
         for key in keys:
             yield scene.at(key)
-            # Layouts that are drawn side by side keep step, so the first speaks for both.
-            if progress and (scene is scenes[0] or not is_shared):
-                progress(next(done), total)
+            if progress and scene in reporting:
+                progress(next(done), len(reporting) * len(keys))
 
     def layout(scene: Scene) -> Layout:
         encoder = Encoder(scene.page, simplified)
         frames = packed(frame_lines(drawings(scene), encoder, preset.coarseness))
         return Layout(frames, encoder.sheet, encoder.letters, encoder.formulas)
 
-    tasks = [partial(layout, scene) for scene in scenes]
-    layouts = parallel.both(*tasks) if is_shared else [task() for task in tasks]
+    layouts = parallel.mapped(layout, scenes)
     data = {
         "timeline": played.timeline,
         "captions": [scenes[0].caption(key) for key in keys],
