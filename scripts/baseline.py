@@ -1,17 +1,22 @@
-"""The benchmark's yardstick: the default animation as a careful matplotlib user would write it.
+"""The benchmark's yardsticks: the default animation, drawn with matplotlib alone.
 
-python scripts/baseline.py OUT.gif|OUT.mp4 [FRAMES]
+python scripts/baseline.py plain|expert OUT.gif|OUT.mp4 FRAMES
+
+The plain way is FuncAnimation. The expert draws the background once, blits what moves, and pipes
+the frames to ffmpeg.
 """
 
+import subprocess
 import sys
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
 import imageio_ffmpeg  # type: ignore[import-untyped]
 import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.animation import FuncAnimation
 
+FPS = 25
 WEIGHTS, HEIGHTS = np.array([0.5, 2.3, 2.9]), np.array([1.4, 1.9, 3.2])
 SLOPE_RATE, INTERCEPT_RATE = 0.01, 0.1
 
@@ -34,9 +39,10 @@ def history(count: int) -> Any:
     return table[:-1]
 
 
-def main(output: str, frames: str = "200") -> None:
+def picture(frames: int) -> tuple[Any, Callable[[int], list[Any]]]:
+    """A figure, and a function that moves it to an iteration and gives the artists that moved."""
     plt.switch_backend("agg")
-    table = history(int(frames))
+    table = history(frames)
     figure, (left, middle, right) = plt.subplots(ncols=3, figsize=(9.6, 5.4), dpi=100)
     figure.subplots_adjust(left=0.06, right=0.98, wspace=0.3)
     heading = figure.suptitle("")
@@ -53,7 +59,7 @@ def main(output: str, frames: str = "200") -> None:
     right.contourf(*mesh, np.log(ssr(*mesh)), levels=14, cmap="Blues")
     trail = right.plot([], "r.-")[0]
 
-    def show(number: int) -> Any:
+    def show(number: int) -> list[Any]:
         slope, intercept, derivative = table[number]
         loss, nudges = ssr(slope, intercept), np.array([-0.3, 0.3])
         fitted.set_data(across, intercept + slope * across)
@@ -70,12 +76,43 @@ def main(output: str, frames: str = "200") -> None:
         heading.set_text(
             f"iteration {number}" + "".join(f"  {k} {v:.4f}" for k, v in numbers.items())
         )
+        return [fitted, *bars, parabola, tangent, arrow, marker, trail, heading]
 
-    is_video = output.endswith(".mp4")
-    if is_video:
+    return figure, show
+
+
+def plain(output: str, frames: int) -> None:
+    from matplotlib.animation import FuncAnimation
+
+    if is_video := output.endswith(".mp4"):
         plt.rcParams["animation.ffmpeg_path"] = imageio_ffmpeg.get_ffmpeg_exe()
-    FuncAnimation(figure, show, len(table)).save(output, "ffmpeg" if is_video else "pillow", fps=25)
+    animation = FuncAnimation(*picture(frames), frames)
+    animation.save(output, "ffmpeg" if is_video else "pillow", fps=FPS)
+
+
+def expert(output: str, frames: int) -> None:
+    figure, show = picture(frames)
+    canvas = figure.canvas
+    plt.setp(show(0), animated=True)
+    canvas.draw()
+    empty = canvas.copy_from_bbox(figure.bbox)
+    raw = "-f rawvideo -pixel_format rgba -video_size {}x{}".format(*canvas.get_width_height())
+    best_palette = "split[all][again];[all]palettegen[colours];[again][colours]paletteuse"
+    gif = f"-filter_complex {best_palette}=dither=none:diff_mode=rectangle"
+    coding = "-preset veryfast -pix_fmt yuv420p" if output.endswith(".mp4") else gif
+    arguments = f"-loglevel error {raw} -framerate {FPS} -i pipe: {coding} -y".split()
+    ffmpeg: Any = subprocess.Popen(
+        [imageio_ffmpeg.get_ffmpeg_exe(), *arguments, output], stdin=subprocess.PIPE
+    )
+    for number in range(frames):
+        canvas.restore_region(empty)
+        for artist in show(number):
+            figure.draw_artist(artist)
+        ffmpeg.stdin.write(canvas.buffer_rgba())
+    ffmpeg.communicate()
+    sys.exit(ffmpeg.returncode)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    way, output, frames = sys.argv[1:]
+    {"plain": plain, "expert": expert}[way](output, int(frames))

@@ -21,7 +21,9 @@ from gdviz.scene.page import Page
 from gdviz.text.inline_maths import FORMULA
 
 Primitive = list[Any]
-Simplify = Callable[[Floats, float], Floats]
+Strokes = tuple[Floats, list[int]]
+"""Points, and the numbers of those at which the pen comes down again."""
+Simplify = Callable[[Floats, float], Strokes]
 """Takes points out of a line, to within a tolerance. A row of NaN lifts the pen."""
 
 _UNIT, _TOLERANCE = 0.1, 0.25
@@ -71,7 +73,7 @@ class Encoder:
             case Dots():
                 reach = primitives.DIAMOND_REACH if mark.is_diamond else 1
                 discs = [(c, _short(reach * radius)) for c, radius in primitives.discs_of(mark)]
-                centres, _ = _steps(primitives.centres_of(mark), _UNIT)
+                centres, _ = _steps(primitives.centres_of(mark), [], _UNIT)
                 yield ["dots", opacity, discs, mark.is_diamond, _UNIT, centres]
             case Arrow():
                 for part in primitives.shaft_and_head(mark):
@@ -98,27 +100,29 @@ class Encoder:
 
     def _path(self, points: Floats, coarseness: float = 1) -> tuple[float, list[int], list[int]]:
         if len(points) <= _FEW_POINTS or not self._simplify:
-            return _UNIT, *_steps(points, _UNIT)
+            return _UNIT, *_steps(points, [], _UNIT)
         unit = _short(_UNIT * coarseness)
-        return unit, *_steps(self._simplify(points, _TOLERANCE * coarseness), unit)
+        return unit, *_steps(*self._simplify(points, _TOLERANCE * coarseness), unit)
 
 
-def _steps(points: Floats, unit: float) -> tuple[list[int], list[int]]:
+def _steps(points: Floats, starts: list[int], unit: float) -> tuple[list[int], list[int]]:
     """Across and down by turns; and the numbers of the points at which the pen comes down."""
-    starts: list[int] = []
     if not np.vdot(points, points) <= _FARTHEST**2:
         is_drawn = np.isfinite(points).all(axis=1)
-        starts = is_drawn.cumsum()[~is_drawn].tolist()
+        starts = starts + is_drawn.cumsum()[~is_drawn].tolist()
         points = points[is_drawn].clip(-_FARTHEST, _FARTHEST)
-    places = np.rint(points / unit).astype(int).ravel()
-    return [*places[:2].tolist(), *(places[2:] - places[:-2]).tolist()], starts
+    places = np.rint(points.ravel() / unit).astype(int)
+    places[2:] = places[2:] - places[:-2]
+    return places.tolist(), starts
 
 
 def _outlines(shape: Shape) -> Floats:
     """With a row of NaN in place of the point that closes each."""
     if shape.codes is None:
         return shape.points
-    return np.where((shape.codes == _CLOSE)[:, None], np.nan, shape.points)
+    points = shape.points.astype(float)
+    points[(shape.codes == _CLOSE).nonzero()] = np.nan
+    return points
 
 
 @lru_cache(maxsize=256)
@@ -134,5 +138,6 @@ def _box(box: Box | None) -> list[float] | None:
     return box and [*map(_short, box)]
 
 
+@lru_cache(maxsize=1024)
 def _short(length: float) -> float:
     return round(100 * float(length)) / 100

@@ -1,6 +1,7 @@
 """What a web page needs from matplotlib beforehand: fonts, formulas, and simpler lines."""
 
 import base64
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from matplotlib.path import Path
 
 from gdviz.arrays import Floats
+from gdviz.backends.browser import Strokes
 from gdviz.backends.faces import Face, face_for, family_named
 from gdviz.backends.glyphs import pieces
 from gdviz.backends.letters import Piece, joined, printable
@@ -24,27 +26,27 @@ def lettering(
     letters: Mapping[bool, Iterable[str]], formulas: Iterable[str], font: str | None
 ) -> dict[str, Any]:
     """`letters` are by whether they are bold. A formula is LaTeX, or fenced as within a line."""
-    families, fonts = (family_named(font),), []
+    families = (family_named(font),)
+    by_face: dict[tuple[bool, Face], str] = defaultdict(str)
     for bold, own in letters.items():
-        by_face: dict[Face, str] = {}
         for letter in sorted(set(printable("".join(own)))):
-            face = face_for(letter, bold, families)
-            by_face[face] = by_face.get(face, "") + letter
-        subsets = (web_font(*each) for each in by_face.items())
-        fonts += [{"bold": bold, "data": base64.b64encode(each).decode()} for each in subsets]
+            by_face[bold, face_for(letter, bold, families)] += letter
+    fonts = [
+        {"bold": bold, "data": base64.b64encode(web_font(face, own)).decode()}
+        for (bold, face), own in by_face.items()
+    ]
     lines = {e: joined(pieces(e, False, not FORMULA.fullmatch(e), font)) for e in sorted(formulas)}
     shaped = {text: {"ems": e.width, "path": _svg_path(e)} for text, e in lines.items()}
     return {"fonts": fonts, "formulas": shaped, "outlineUnits": _OUTLINE_UNITS}
 
 
-def simplified(points: Floats, tolerance: float) -> Floats:
+def simplified(points: Floats, tolerance: float) -> Strokes:
     """Less the points that keep within so many pixels of a straight line. NaN lifts the pen."""
     path = Path(points)
     path.simplify_threshold, path.should_simplify = tolerance, True
     path = path.cleaned(remove_nans=True, simplify=True)
-    kept = np.asarray(path.vertices)[:-1]
-    later_starts = np.flatnonzero(np.asarray(path.codes)[1:-1] == Path.MOVETO) + 1
-    return np.insert(kept, later_starts, np.nan, axis=0) if len(later_starts) else kept
+    later_starts = (np.asarray(path.codes)[1:-1] == Path.MOVETO).nonzero()[0] + 1
+    return np.asarray(path.vertices)[:-1], later_starts.tolist()
 
 
 def _svg_path(line: Piece) -> str:

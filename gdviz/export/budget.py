@@ -3,7 +3,7 @@
 import math
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +19,9 @@ _PIXEL_FRACTIONS = (0.9, 0.8, 0.7, 0.6, 0.5, 5 / 12, 1 / 3)
 # Below these an animation is no longer worth having.
 _LEAST_FPS = 4
 _LEAST_SIDE = 240
+# How the bytes fall, as measured on a line, a classifier and mini-batches.
+_KEPT_BY_A_LEVEL = {"colours": 0.96, "quantizer": 0.72}
+_POWER_OF_FRAMES, _POWER_OF_PIXELS = 0.33, 1.5
 
 
 @dataclass(frozen=True)
@@ -26,13 +29,6 @@ class Preset:
     compression_level: int = 0
     frame_fraction: float = 1.0
     pixel_fraction: float = 1.0
-
-    @property
-    def expected(self) -> float:
-        """The logarithm of the size, roughly and up to a constant. It only guides the search."""
-        return math.log(
-            0.87**self.compression_level * self.frame_fraction**0.7 * self.pixel_fraction**1.3
-        )
 
 
 @dataclass(frozen=True)
@@ -44,6 +40,16 @@ class Trial:
     size: tuple[int, int]
     quality: Quality
     notes: list[str]
+
+    def expected(self, other: Preset) -> float:
+        """The bytes of another preset, roughly. It only guides the search."""
+        own = self.preset
+        levels = _KEPT_BY_A_LEVEL[self.quality.kind] ** (
+            other.compression_level - own.compression_level
+        )
+        frames = (other.frame_fraction / own.frame_fraction) ** _POWER_OF_FRAMES
+        pixels = (other.pixel_fraction / own.pixel_fraction) ** _POWER_OF_PIXELS
+        return float(self.bytes * levels * frames * pixels)
 
 
 def write_within(
@@ -61,7 +67,7 @@ def write_within(
 
         def attempt(preset: Preset) -> Trial:
             stream = make_stream(preset.frame_fraction, preset.pixel_fraction)
-            file = Path(folder, f"{preset.expected}{path.suffix}")
+            file = Path(folder, f"{astuple(preset)}{path.suffix}")
             (writer,) = encode(stream, [Target(path, file, preset.compression_level)], progress)
             size = file.stat().st_size
             return Trial(
@@ -97,26 +103,19 @@ def _presets(asked: Trial) -> list[Preset]:
 
 
 def _search(budget: int, asked: Trial, attempt: Callable[[Preset], Trial]) -> Trial:
-    """A preset that fits just below one that does not; failing that, the lowest preset."""
-    untried = _presets(asked)[1:]
-    over, latest = asked, asked
-    fitting = None
+    """A preset that fits just below one that would not; failing that, the lowest preset."""
+    untried, latest, fitting = _presets(asked)[1:], asked, None
     while untried:
-        index = _likeliest(budget, untried, latest)
+        likely = [n for n, preset in enumerate(untried) if latest.expected(preset) <= budget]
+        if fitting and not likely:
+            break
+        index = likely[0] if likely else len(untried) - 1
         latest = attempt(untried[index])
         if latest.bytes <= budget:
             fitting, untried = latest, untried[:index]
         else:
-            over, untried = latest, untried[index + 1 :]
-    return fitting or over
-
-
-def _likeliest(budget: int, presets: list[Preset], known: Trial) -> int:
-    """The first preset that should fit, going by a trial already made; else the last."""
-    for index, preset in enumerate(presets):
-        if known.bytes * math.exp(preset.expected - known.preset.expected) <= budget:
-            return index
-    return len(presets) - 1
+            untried = untried[index + 1 :]
+    return fitting or latest
 
 
 def _sacrifices(path: Path, asked: Trial, best: Trial) -> str:

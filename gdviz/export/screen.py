@@ -24,20 +24,20 @@ UNCHANGED = 0
 class Fidelity(NamedTuple):
     decibels: float
     """The peak signal-to-noise ratio that the palette is chosen for."""
+    close_enough: int
+    """A pixel of an edge keeps its colour unless another is nearer by so much in each channel."""
     room: int = MOST_COLOURS
     """The most colours that it may have besides the stream's flat ones."""
 
 
 _BY_COMPRESSION_LEVEL = (
-    Fidelity(45),
-    Fidelity(43, 64),
-    Fidelity(41, 40),
-    Fidelity(39, 28),
-    Fidelity(36, 16),
+    Fidelity(45, 20),
+    Fidelity(44, 23, 96),
+    Fidelity(43, 26, 64),
+    Fidelity(41.5, 29, 48),
+    Fidelity(40, 32, 32),
 )
-_SLACK_DECIBELS = 2
-_CLOSE_ENOUGH = 3 * 16**2
-"""A pixel of an edge keeps its colour unless another is nearer by this squared distance."""
+_SLACK_DECIBELS = 2.5
 _SHORT_GAP = 6
 """Pixels. To write these again takes fewer bytes than to skip them."""
 _NONE = np.empty(0, np.intp)
@@ -81,7 +81,7 @@ class Screen:
             skipped = within // differs.shape[1] * (self._width - differs.shape[1])
             found.append(within + skipped + (top * self._width + left))
         if found:
-            self._repaint(np.concatenate(found), _CLOSE_ENOUGH)
+            self._repaint(np.concatenate(found), 3 * self._fidelity.close_enough**2)
         if self._error > self._tolerated:
             if not self.palette.is_full:
                 self.palette.extend(Histogram.of([frame.pixels]), self._fidelity.decibels)

@@ -22,8 +22,8 @@ _TIME_TO_READ, _SLOWEST_GLIDE = 0.36, 0.08
 """The longest that a small jump, or a small part of a glide, waits to be shown."""
 _WIDEST_GAP = 0.2
 """In iterations, from one frame of a staged move to the next."""
-_SMALL_MOVE, _SMALL_COUNT = 11, 1.5
-"""In design pixels, added up over the panels; and as a ratio of the counter's two readings."""
+_SMALL_MOVE = 11
+"""In design pixels, added up over the panels: three or four in each."""
 
 # As fractions of a staged move.
 _TANGENT_ENDS, _ARROW_BEGINS, _ARROW_ENDS, _MOVE_BEGINS = 0.22, 0.32, 0.52, 0.62
@@ -106,9 +106,7 @@ class Timeline:
                 if is_gliding and moment.staged and moment.arrow == 1:
                     next_jump = times[min(n + 1, len(times) - 1)] - times[shown]
                     may_wait = _SLOWEST_GLIDE if next_jump < _WIDEST_GAP else 0
-            is_small = way[n] - way[shown] < _SMALL_MOVE
-            is_small &= times[n] < _SMALL_COUNT * (times[shown] + 1)
-            if is_small and n - shown < may_wait * self.fps:
+            if way[n] - way[shown] < _SMALL_MOVE and n - shown < may_wait * self.fps:
                 moments[n] = moments[shown]
             elif moment != moments[shown]:
                 shown = n

@@ -106,11 +106,14 @@ def _playback(scene: Scene, preset: Preset, loops: bool) -> Playback:
 
 def _expected_bytes(scenes: Sequence[Scene], keys: Sequence[Hashable], preset: Preset) -> float:
     """From what a frame adds to the one before it, here and there."""
-    scene, added = scenes[0], []
-    for start in range(0, len(keys), _SAMPLED_EVERY):
+    scene = scenes[0]
+
+    def added_after(start: int) -> int:
         drawings = map(scene.at, keys[start : start + 2])
         *lines, _ = frame_lines(drawings, Encoder(scene.page, simplified), preset.coarseness)
-        added.append(len(packed(lines)) - len(packed(lines[:1])))
+        return len(packed(lines)) - len(packed(lines[:1]))
+
+    added = parallel.mapped(added_after, range(0, len(keys), _SAMPLED_EVERY))
     for_a_frame = _FOR_A_CAPTION + _MARGIN * len(scenes) * fmean(added)
     return _BESIDES_FRAMES + len(keys) * for_a_frame
 
