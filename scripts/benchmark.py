@@ -29,7 +29,7 @@ JOBS = {
     "animate --lr 1e-6 --iterations 1000000 -o out.gif": 2.5,
     **{f"animate -o out.{kind}": ORDINARY for kind in ("pptx", "pdf")},
     **{f"explain -o out.{kind}": ORDINARY for kind in ("gif", "mp4", "pptx", "pdf", "md")},
-    "explain --worksheet -o out.pdf": ORDINARY,
+    "explain --worksheet answers -o out.pdf": ORDINARY,
     "animate --max-size 300kB -o out.gif": ORDINARY,
     "animate --max-size 150kB -o out.mp4": ORDINARY,
     **{

@@ -86,7 +86,8 @@ class Timeline:
         moments = (self._at(natural * n / (frames - held)) for n in range(frames - held))
         # Rounding down to a whole or an even row must never take a frame back in time.
         self.moments = list(accumulate(moments, _later))
-        if not is_even:
+        # A run whose iterations are too many to tell apart from the first stays smooth.
+        if not is_even and len(seconds) and seconds[0] >= _SHORTEST_ROW:
             self._hold_small_moves()
         self.moments += [Moment(self.iterations)] * held
 

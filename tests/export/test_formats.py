@@ -4,7 +4,8 @@ import errno
 import re
 import subprocess
 import sys
-from itertools import islice
+from fractions import Fraction
+from itertools import islice, pairwise
 from pathlib import Path
 
 import imageio_ffmpeg
@@ -14,8 +15,9 @@ from PIL import Image, ImageSequence
 
 import gdviz
 from gdviz.backends.frames import frame_stream
-from gdviz.export import write_frames
+from gdviz.export import Frame, FrameStream, write_frames
 from gdviz.export.gif import GifWriter
+from gdviz.export.yuv import YuvScreen
 
 SMALL = {"size": "480x270", "frames": 12}
 
@@ -69,7 +71,7 @@ def test_the_duration_is_as_asked_at_any_rate(heights, fps):
 
 def test_the_default_gif_is_small_and_holds_its_last_frame(heights):
     gdviz.animate(heights).save("a.gif")
-    assert Path("a.gif").stat().st_size < 1_000_000
+    assert Path("a.gif").stat().st_size <= 450_000
     with Image.open("a.gif") as image:
         image.seek(image.n_frames - 1)
         assert image.info["duration"] >= 1500
@@ -99,6 +101,93 @@ def test_mp4_starts_fast_keeps_time_and_says_when_it_pads(heights):
     content, (facts, frames) = Path("a.mp4").read_bytes(), video("a.mp4")
     assert content.index(b"moov") < content.index(b"mdat")
     assert (facts["size"], len(frames), "322x182" in notes[0]) == ((322, 182), 50, True)
+
+
+def packet_times(path):
+    """When each stored frame starts, and when the last ends, in seconds."""
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-i", path, "-c", "copy", "-f", "framecrc", "-"]
+    listing = subprocess.run(command, capture_output=True, text=True).stdout
+    unit = float(Fraction(re.search(r"#tb 0: (\S+)", listing)[1]))
+    rows = [line.split(",") for line in listing.splitlines() if not line.startswith("#")]
+    return unit * np.array([*(int(row[2]) for row in rows), int(rows[-1][2]) + int(rows[-1][3])])
+
+
+def greys(ticks, fps):
+    """A stream in which each frame is a lighter grey."""
+    pictures = [np.full((64, 64, 4), (2 * n,) * 3 + (255,), np.uint8) for n in range(len(ticks))]
+    frames = [Frame(each, [np.s_[0:64, 0:64]]) for each in pictures]
+    return FrameStream((64, 64), fps, True, ticks, frames.__iter__, pictures.__iter__, ("#000000",))
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+@pytest.mark.parametrize(
+    ("ticks", "fps"),
+    [([26, 1, 25, 100, 2, 37], 25), ([3, 1, 9], 1.5), ([70, 31], 29.97), ([30] * 110, 25)],
+)
+def test_a_long_hold_is_stored_in_half_seconds_and_keeps_its_time(name, ticks, fps):
+    write_frames(greys(ticks, fps), [Path(name)])
+    times, starts = packet_times(name), np.cumsum([0, *ticks]) / fps
+    assert all(np.abs(times - start).min() < 0.002 for start in starts)
+    assert times[-1] == pytest.approx(starts[-1], abs=0.002)
+    assert np.diff(times).max() < max(0.5, 1 / fps) + 0.002
+    for start, end in pairwise(starts[:80]):
+        stored = ((times > start - 0.002) & (times < end - 0.002)).sum()
+        is_long = end - start > 1.001 and fps > 4
+        assert (
+            stored <= 2.2 * (end - start) + 2 if is_long else stored == round((end - start) * fps)
+        )
+
+
+def test_a_number_of_frames_is_stored_exactly_however_long_the_holds(heights):
+    gdviz.animate(heights, size="240x135", frames=330).save("a.mp4")
+    np.testing.assert_allclose(packet_times("a.mp4"), np.arange(331) / 25)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_video_is_tagged_as_srgb(name):
+    write_frames(greys([1, 1], 25), [Path(name)])
+    said = subprocess.run([imageio_ffmpeg.get_ffmpeg_exe(), "-i", name], capture_output=True)
+    assert b"yuv420p(tv, bt709/bt709/iec61966-2-1" in said.stderr
+
+
+def test_yuv_has_the_values_of_bt709s_colour_bars():
+    bars = {
+        (255, 255, 255): (235, 128, 128),
+        (255, 0, 0): (63, 102, 240),
+        (0, 255, 0): (173, 42, 26),
+        (0, 0, 255): (32, 240, 118),
+    }
+    screen = YuvScreen(4, 4)
+    for colour, (y, u, v) in bars.items():
+        screen.show(Frame(np.full((4, 4, 4), (*colour, 255), np.uint8), [np.s_[0:4, 0:4]]))
+        assert screen.planes.ravel().tolist() == [y] * 16 + [u] * 4 + [v] * 4
+
+
+@pytest.mark.parametrize("size", [(320, 180), (321, 181)])
+def test_converting_only_what_changed_equals_converting_it_all(heights, size):
+    screen, everywhere = YuvScreen(*size), [np.s_[0 : size[1], 0 : size[0]]]
+    for frame in film(heights, size=size, frames=30).frames():
+        if frame.changed:
+            screen.show(frame)
+        (fresh := YuvScreen(*size)).show(frame._replace(changed=everywhere))
+        assert np.array_equal(screen.planes, fresh.planes)
+
+
+def test_a_gif_gathers_no_trail_from_frame_to_frame(heights):
+    made = frame_stream(gdviz.animate(heights).scene, loop=True, merge=True)
+    write_frames(made, [Path("a.gif")])
+    with Image.open("a.gif") as gif:
+        for n, (found, wanted) in enumerate(
+            zip(ImageSequence.Iterator(gif), made.frames(), strict=True)
+        ):
+            if n % 8 == 7:
+                shown, is_blank = np.asarray(found.convert("RGB")), wanted.pixels.min(axis=2) == 255
+                assert decibels(shown, wanted.pixels) > 42 and (shown[is_blank] == 255).all()
+
+
+@pytest.mark.parametrize("size", ["147456x64", "64x16384"])
+def test_each_side_has_a_limit(cli, size):
+    assert "pixels a side is past the limit of 16,383" in cli(f"animate --size {size}", 2).output
 
 
 def test_stills_show_the_iteration_asked_for(heights):

@@ -1,8 +1,42 @@
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 
 import gdviz
 from gdviz.backends.canvas import Canvas
+from gdviz.backends.stills import still_bytes
+from gdviz.scene.marks import Dots, Drawing, Line
+
+from kinds import KINDS, picture_of
+
+
+def drawn_whole(drawing, page):
+    """By the PNG writer, which keeps nothing and skips nothing."""
+    return np.asarray(Image.open(io.BytesIO(still_bytes([drawing], page, "png"))))
+
+
+@pytest.mark.parametrize("kind", KINDS[::3])
+def test_only_the_regions_that_are_reported_change_and_they_are_right(kind):
+    scene = picture_of(kind, frames=24, size="500x301").scene
+    canvas, seen = Canvas(scene.page), np.zeros((301, 500, 4), np.uint8)
+    for frame in range(scene.length):
+        for region in canvas.update(drawing := scene.drawing(frame)):
+            seen[region] = canvas.pixels[region]
+        if frame % 4 == 3:
+            assert np.array_equal(seen, drawn_whole(drawing, scene.page))
+
+
+def test_marks_that_swap_repeat_or_leave_the_page_are_drawn_again(heights):
+    page = gdviz.animate(heights, size="240x135").scene.page
+    red, blue = (Dots(np.array([[50.0, 50]]), e, 9, opacity=0.5) for e in ("#ff0000", "#0000ff"))
+    wild = Line(np.array([[0, 0], [1e9, 1e9], [np.nan, 1], [np.inf, 0]]), "#000000")
+    absent = Line(np.full((2, 2), np.nan), "#000000")
+    canvas = Canvas(page)
+    for marks in ([red, blue], [blue, red], [blue, red, red], [red, wild], [absent], [], [red]):
+        for drawing in (Drawing([], [], marks), Drawing(marks[:1], marks[1:], [blue])):
+            assert np.array_equal(canvas.paint(drawing), drawn_whole(drawing, page))
 
 
 @pytest.mark.parametrize("make", [gdviz.animate, gdviz.explain])

@@ -181,3 +181,9 @@ def test_an_even_pace_with_enough_frames_shows_every_iteration(options):
     trace = gdviz.descend(iterations=131, **options)
     moments = gdviz.animate(trace, pace="even", frames=200).scene.timeline.moments
     assert {int(each.time) for each in moments} == set(range(132))
+
+
+def test_iterations_that_hardly_move_the_picture_stay_up_long_enough_to_read():
+    late = [moment.time for moment in moments_of(gdviz.descend()) if moment.time >= 3]
+    *seconds, _ = (len(list(alike)) / 25 for _, alike in groupby(late))
+    assert len(seconds) >= 15 and min(seconds) >= 0.25 and max(seconds) <= 0.5
