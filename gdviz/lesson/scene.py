@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from gdviz.scene.clicks import Beat
 from gdviz.scene.context import PanelContext
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.geometry import Box
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Drawing, Label, Mark, Rules, Shape
 from gdviz.scene.page import Page
 from gdviz.scene.parts.relief import band_levels
@@ -64,8 +65,9 @@ class LessonScene(Scene):
         words: Words,
     ) -> None:
         self._trace, self._slides, self._options, self._words = trace, slides, options, words
-        self._starts = np.cumsum([0, *map(self._seconds, slides)])
-        total = float(self._starts[-1]) + _REST_OF_DESCENT + _CONCLUSION
+        self._starts = list(accumulate(map(self._seconds, slides), initial=0.0))
+        self._spans = [ILLUSTRATIONS[each.visual.kind].spans(each) for each in slides]
+        total = self._starts[-1] + _REST_OF_DESCENT + _CONCLUSION
         self._length, self._fps = frame_count(options, total)
         rest = max(1, round(self.length * _REST_OF_DESCENT / total))
         self._slide_frames = self.length - rest - int(self.length * _CONCLUSION / total)
@@ -124,8 +126,7 @@ class LessonScene(Scene):
         )
         rows, stops = [slide.visual.row for slide in self._slides], []
         for number, (slide, row) in enumerate(zip(self._slides, rows, strict=True)):
-            kind = slide.visual.kind
-            key = SlideState(number, ILLUSTRATIONS[kind].settled(slide, _FINISHED_AT.get(kind, 1)))
+            key = self._settled(number, _FINISHED_AT.get(slide.visual.kind, 1))
             is_first = rows.index(row) == number and row < self._first_row
             frame = bisect_right(range(self._slide_frames), key, key=self._state)
             stops.append(Stop(frame, key, row if is_first else None))
@@ -213,13 +214,13 @@ class LessonScene(Scene):
     def _state(self, frame: int) -> SlideState:
         """The slide, and how far it has got. It fills the time that its caption takes to read."""
         seconds = frame / self._slide_frames * self._starts[-1]
-        number = int(np.searchsorted(self._starts, seconds, side="right")) - 1
+        number = bisect_right(self._starts, seconds) - 1
         begin, end = self._starts[number] + _LEAD_IN, self._starts[number + 1] - _PAUSE
-        slide, progress = (
-            self._slides[number],
-            float(np.clip((seconds - begin) / (end - begin), 0, 1)),
-        )
-        return SlideState(number, ILLUSTRATIONS[slide.visual.kind].settled(slide, progress))
+        return self._settled(number, min(max((seconds - begin) / (end - begin), 0.0), 1.0))
+
+    def _settled(self, number: int, progress: float) -> SlideState:
+        slide, spans = self._slides[number], self._spans[number]
+        return SlideState(number, ILLUSTRATIONS[slide.visual.kind].settled(slide, spans, progress))
 
     def _slide_drawing(self, number: int, progress: float, *, whole: bool = False) -> Drawing:
         slide, (text, illustration, formulas) = self._slides[number], self._layouts(number)
@@ -228,6 +229,7 @@ class LessonScene(Scene):
         with np.errstate(all="ignore"):
             return Drawing(text, [*band, *shown]) + illustration.at(progress)
 
+    @keeps_last
     def _band(self, formula: Label) -> Shape:
         """Behind the formula of the residual that is lit."""
         box, theme = formula.box.grown(0.22 * formula.size), self.page.theme

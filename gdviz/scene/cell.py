@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -36,7 +37,7 @@ class Cell:
     is_bare: bool = False
     """If so it has no heading or note, because it stands under its run's name."""
 
-    @property
+    @cached_property
     def body(self) -> Box:
         """All that is under the heading and the note."""
         return self.box._replace(top=self.box.top + (0 if self.is_bare else _BELOW_NOTE))

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache, partial
-from itertools import groupby
 
 import numpy as np
 
@@ -27,7 +26,7 @@ from gdviz.scene.theme import theme_for
 from gdviz.scene.timeline import Moment, Timeline, rows_to_step_through
 from gdviz.scene.typesetting import Measure, Typesetter
 from gdviz.scene.update_table import tabled_parameters
-from gdviz.text import PICTURE_WORDS, Words
+from gdviz.text import PICTURE_WORDS, Words, format_number
 from gdviz.text.inline_maths import with_dollars
 from gdviz.trace import Trace, describe
 
@@ -207,9 +206,19 @@ class DescentScene(Scene):
     def beats(self, at: Sequence[Span] | None) -> list[Beat]:
         if at is not None:
             return beats_at(at, self._iterations, self._stride)
-        # A move that is too small to see is not worth a click.
-        alike = groupby(usual_beats(self._movement), lambda beat: _look(self.at(beat.moment)))
-        return [next(beats) for _, beats in alike]
+        return [e for e in usual_beats(self._movement) if e.phase != "move" or self._is_seen(e)]
+
+    def _is_seen(self, move: Beat) -> bool:
+        """Whether it changes a number as far as that is written, or moves a dot by a pixel."""
+        run = self.runs[0]
+
+        def look(moment: Moment) -> list[Hashable]:
+            values = run.trace.problem.to_data_units(run.position(moment))
+            numbers = (*run.position(moment), *values, run.loss(moment))
+            dots = (e for e in self.at(moment).dynamic if isinstance(e, Dots) and e.role == "dot")
+            return [*map(format_number, numbers), *(dot.points.round().tobytes() for dot in dots)]
+
+        return look(move.moment._replace(time=run.start_of_turn(move.moment))) != look(move.moment)
 
     def click(self, beat: Beat) -> Click:
         from gdviz.scene.narration import Narrator
@@ -249,13 +258,6 @@ class DescentScene(Scene):
 @lru_cache(maxsize=32)
 def _preview(mark: Mark, opacity: float) -> Mark:
     return replace(mark, opacity=opacity, role="preview")
-
-
-def _look(drawing: Drawing) -> set[Hashable]:
-    """Its words, and where its dots are to the nearest pixel."""
-    dots = (mark for mark in drawing.dynamic if isinstance(mark, Dots) and mark.role == "dot")
-    texts = (mark.text for mark in drawing.dynamic if isinstance(mark, Label))
-    return {*texts, *(np.round(dot.points).tobytes() for dot in dots)}
 
 
 def _signature(mark: Mark) -> Hashable:

@@ -1,6 +1,7 @@
 """Rectangles in design pixels, counted from the top left as on a 960x540 slide."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -37,7 +38,7 @@ class Box(NamedTuple):
     @property
     def corners(self) -> Floats:
         left, top, right, bottom = self
-        return np.array([[left, top], [right, top], [right, bottom], [left, bottom]], float)
+        return np.array([left, top, right, top, right, bottom, left, bottom], float).reshape(4, 2)
 
     def grown(self, by: float) -> "Box":
         return Box(self.left - by, self.top - by, self.right + by, self.bottom + by)
@@ -59,8 +60,13 @@ class Box(NamedTuple):
         return np.minimum(np.maximum(points, self[:2]), self[2:])
 
     def overlaps(self, other: "Box") -> bool:
-        across = self.left < other.right and other.left < self.right
-        return across and self.top < other.bottom and other.top < self.bottom
+        return self.overlaps_any([other])
+
+    def overlaps_any(self, others: Iterable["Box"]) -> bool:
+        left, top, right, bottom = self
+        return any(
+            y0 < bottom and top < y1 and x0 < right and left < x1 for x0, y0, x1, y1 in others
+        )
 
     def grid(self, count: int, columns: int, gap: float) -> list["Box"]:
         """Equal cells in reading order. A short last row shares the whole width."""

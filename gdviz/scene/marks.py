@@ -118,10 +118,11 @@ class Label(Mark):
 
     def inside(self, box: Box) -> "Label":
         """Moved as little as will bring it into the box."""
-        own = self.box
+        if box.encloses(own := self.box):
+            return self
         right = max(box.left - own.left, min(0, box.right - own.right))
         down = max(box.top - own.top, min(0, box.bottom - own.bottom))
-        return self.at(self.x + right, self.y + down) if right or down else self
+        return self.at(self.x + right, self.y + down)
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from gdviz.options import PictureOptions
@@ -46,16 +47,16 @@ class Page:
         scale = min(scale, width / least[0], height / least[1])
         return cls(options.size, scale, theme_for(options), typesetter, words, options.font)
 
-    @property
+    @cached_property
     def box(self) -> Box:
         return Box(0, 0, self.pixels[0] / self.scale, self.pixels[1] / self.scale)
 
-    @property
+    @cached_property
     def inner(self) -> Box:
         bottom = self.box.bottom - TOP_MARGIN - self.reserved
         return Box(MARGIN, TOP_MARGIN, self.box.right - MARGIN, bottom)
 
-    @property
+    @cached_property
     def is_small(self) -> bool:
         return self.box.height < _SMALL_BELOW
 

@@ -41,7 +41,7 @@ def clearest(
     for candidate in candidates:
         label = candidate.inside(within)
         box = label.box.grown(_CLEARANCE)
-        if box.width > within.width + 2 * _CLEARANCE or any(map(box.overlaps, taken)):
+        if box.width > within.width + 2 * _CLEARANCE or box.overlaps_any(taken):
             continue
         pushed = abs(label.x - candidate.x) + abs(label.y - candidate.y)
         covered = np.count_nonzero(box.holds(ink)) if len(ink) else 0

@@ -127,6 +127,10 @@ class Run:
     def predict(self, values: Floats, x: Floats) -> Floats:
         return self.trace.problem.predict(values, x)
 
+    def predictions(self, rows: Indices, x: Floats) -> Floats:
+        """A row of them for each of these rows of the trace."""
+        return np.array([self.predict(values, x) for values in self.trace.values[rows]])
+
     def before_turn(self, row: int, turn: int) -> Floats:
         if not turn:
             return np.asarray(self.trace.values[row])
@@ -203,7 +207,7 @@ class Run:
     @property
     def movement(self) -> Floats:
         """How far each parameter ranges while in view, in units of its own typical size."""
-        ranges: Floats = np.ptp(self.trace.values[: self.rows_in_view], axis=0)
+        ranges: Floats = np.ptp(self.values_in_view, axis=0)
         return ranges / self.trace.problem.typical_sizes()
 
     @cached_property

@@ -107,7 +107,7 @@ def clear_of(taken: Sequence[Mark], labels: Iterable[Label]) -> list[Label]:
     boxes = [mark.box for mark in taken if isinstance(mark, Label)]
     kept = []
     for label in labels:
-        if not any(map((box := label.box).grown(1).overlaps, boxes)):
+        if not (box := label.box).grown(1).overlaps_any(boxes):
             kept.append(label)
             boxes.append(box)
     return kept

@@ -92,7 +92,9 @@ class Contours(Illustration):
     def __init__(self, slide: Slide, context: PanelContext) -> None:
         super().__init__(slide, context)
         self._map = map_of(self.contexts[1])
-        self._left, self._right = (SurfacePanel(round_the_minimum(each)) for each in self.contexts)
+        left, right = map(round_the_minimum, self.contexts)
+        self._left = SurfacePanel(left)
+        self._right = SurfacePanel(right, self._left.relief)
         self._rings = [self._left.relief.ring(loss) for loss in self._map.map.contours.losses]
         self.static = _bare(self._left) + self._left.relief.marks(
             self._left.camera, with_mesh=False

@@ -1,6 +1,7 @@
 """Illustrations with the loss against one parameter beside the samples."""
 
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from gdviz.lesson.latex import DIGITS
 from gdviz.lesson.slide import Slide
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Dots, Label, Line, Mark
 from gdviz.scene.parts.map_penalty import unpenalised_ring
 from gdviz.scene.parts.slice import Slice
@@ -100,15 +102,19 @@ class Sweep(WithCurve):
     def marks(self, progress: float) -> list[Mark]:
         theme, (first, last), (fraction,) = self.theme, self.ends, self.fractions(progress)
         here = self.drawn(position := first + fraction * (last - first))
-        tried = np.linspace(first, last, _TRIES)[: int(fraction * (_TRIES - 1) + 1e-9) + 1]
-        points = self.axes.at(tried, self.cut.heights(tried))
         return [
             *self.model(here.cut.values),
             *self.loss_note(here),
             here.curve(theme.faint(theme.error, 0.6), (min(first, position), max(first, position))),
-            Dots(points, theme.error, _TRY_RADIUS, role="tries", clip=self.axes.box),
+            self._tries(int(fraction * (_TRIES - 1) + 1e-9) + 1),
             here.dot(theme.model),
         ]
+
+    @keeps_last
+    def _tries(self, count: int) -> Dots:
+        tried = np.linspace(*self.ends, _TRIES)[:count]
+        points = self.axes.at(tried, self.cut.heights(tried))
+        return Dots(points, self.theme.error, _TRY_RADIUS, role="tries", clip=self.axes.box)
 
 
 class Tangent(WithCurve):
@@ -238,45 +244,46 @@ class Shrinking(WithCurve):
     """One step after another along the same curve."""
 
     seconds = 8.0
+    arrow_and_move: Spans = (0.2, 0.5), (0.65, 1)
+    """As fractions of a step's time."""
 
     @classmethod
     def spans(cls, slide: Slide) -> Spans:
-        """An arrow, then a move that lands as its formula comes. The first formula is the rate."""
-        beats = np.arange(1, len(slide.visual.stops))[:, None] + [0.2, 0.5, 0.65, 1]
-        return [(begin, end) for begin, end in beats.reshape(-1, 2) / len(slide.formulas)]
+        """Each move lands as its formula comes. The first formula is the rate."""
+        steps, count = range(1, len(slide.visual.stops)), len(slide.formulas)
+        return [((n + a) / count, (n + b) / count) for n in steps for a, b in cls.arrow_and_move]
 
     def time(self, moves: list[float]) -> float:
         return sum(moves)
 
     def marks(self, progress: float) -> list[Mark]:
-        stops, theme, fractions = np.array(self.visual.stops), self.theme, self.fractions(progress)
-        time, arrows = (
-            self.time(fractions[1::2]),
-            zip(stops, np.diff(stops), fractions[::2], strict=False),
-        )
-        reached, here = stops[: int(time) + 1], float(np.interp(time, range(len(stops)), stops))
-        last = self.drawn(reached[-1])
+        stops, fractions = self.visual.stops, self.fractions(progress)
+        time = self.time(fractions[1::2])
+        last, (earlier, footprints) = self.drawn(stops[int(time)]), self._left_behind(int(time) + 1)
         over = list(last.tangent(last.cut.derivative))
-        over += [mark for stop, *step in arrows for mark in self.drawn(stop).step(*step)]
+        for (stop, following), grown in zip(pairwise(stops), fractions[::2], strict=True):
+            over += self.drawn(stop).step(following - stop, grown)
+        now = self.drawn(float(np.interp(time, range(len(stops)), stops)))
+        return [*earlier, *self.model(now.cut.values), *self.on_curve(now, *over, footprints)]
+
+    @keeps_last
+    def _left_behind(self, count: int) -> tuple[list[Line], Dots]:
+        """The model and the dot at the first stops."""
+        theme, reached = self.theme, np.array(self.visual.stops[:count])
         points = self.axes.at(reached, self.cut.heights(reached))
-        over.append(Dots(points, theme.model, _FOOTPRINT_RADIUS, role="footprints"))
         earlier = [
             Line(mark.points, theme.faint(theme.model, _GHOST), sizes.GHOST_WIDTH, clip=mark.clip)
             for stop in reached
             for mark in self.fit.model(self.run, self.cut.moved_to(stop).values, self.fit.axes)
             if isinstance(mark, Line)
         ]
-        now = self.drawn(here)
-        return [*earlier, *self.model(now.cut.values), *self.on_curve(now, *over)]
+        return earlier, Dots(points, theme.model, _FOOTPRINT_RADIUS, role="footprints")
 
 
 class Overshoot(Shrinking):
     """The dot jumps. Rolling through the bottom, it would seem to find the answer and coast on."""
 
-    @classmethod
-    def spans(cls, slide: Slide) -> Spans:
-        beats = np.arange(1, len(slide.visual.stops))[:, None] + [0.2, 0.7, 0.99, 1]
-        return [(begin, end) for begin, end in beats.reshape(-1, 2) / len(slide.formulas)]
+    arrow_and_move = (0.2, 0.7), (0.99, 1)
 
     def visited(self) -> tuple[float, ...]:
         return self.visual.stops

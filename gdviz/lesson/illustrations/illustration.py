@@ -13,7 +13,7 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import ease
 from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Dots, Drawing, Label, Line, Mark, segments
-from gdviz.scene.panels.boundary import BoundaryPanel
+from gdviz.scene.panels.defaults import has_boundary
 from gdviz.scene.panels.registry import fit_panel
 from gdviz.scene.placement import beside, clearest, ink_of
 
@@ -46,7 +46,7 @@ class Illustration(ABC):
 
     def __init__(self, slide: Slide, context: PanelContext) -> None:
         """The context's cell is the room for the whole illustration."""
-        self.slide, self.visual = slide, slide.visual
+        self.slide, self.visual, self._spans = slide, slide.visual, self.spans(slide)
         self.run, self.trace, cell = context.runs[0], context.trace, context.cell
         self.theme, self.words = cell.theme, cell.words
         columns = self.plots if cell.box.width > 0.9 * cell.box.height else 1
@@ -59,15 +59,15 @@ class Illustration(ABC):
         return cls.moves
 
     @classmethod
-    def settled(cls, slide: Slide, progress: float) -> float:
+    def settled(cls, slide: Slide, spans: Spans, progress: float) -> float:
         """The first progress that looks like this one, so that equal frames are drawn once."""
         beat = (formulas_up(slide, progress) - 1) / len(slide.formulas) if slide.formulas else 0
-        moved = (min(progress, end) for begin, end in cls.spans(slide) if begin < progress)
+        moved = [min(progress, end) for begin, end in spans if begin < progress]
         return 1 if progress == 1 else max([beat, *moved])
 
     def fractions(self, progress: float) -> list[float]:
         """How far each of its moves has got, starting and stopping gently."""
-        return [ease((progress - begin) / (end - begin)) for begin, end in self.spans(self.slide)]
+        return [ease((progress - begin) / (end - begin)) for begin, end in self._spans]
 
     @abstractmethod
     def marks(self, progress: float) -> list[Mark]: ...
@@ -107,21 +107,31 @@ class WithSamples(Illustration):
             text = words("slide.z-equation", target=words("term.score"), line=line)
         return marks + self.fit.cell.note(text, colour=self.theme.model, role="equation")
 
+    def dimmed(self, marks: list[Mark], strength: float) -> list[Mark]:
+        """With fainter residuals."""
+        colour = self.theme.faint(self.theme.error, strength)
+        return [
+            replace(e, colour=colour) if isinstance(e, Line) and e.role == "residuals" else e
+            for e in marks
+        ]
+
     def lit_model(self, values: Floats, progress: float) -> list[Mark]:
         """With a number on each residual whose formula is up, and the newest picked out."""
+        is_in_hand = sample_in_hand(self.slide, progress) is not None
+        return list(self._lit(values.tolist(), formulas_up(self.slide, progress), is_in_hand))
+
+    @keeps_last
+    def _lit(self, parameters: list[float], formulas: int, is_in_hand: bool) -> list[Mark]:
+        values = np.array(parameters)
         marks, theme, box = self.model(values), self.theme, self.fit.axes.box
-        formulas = self.slide.formulas[: formulas_up(self.slide, progress)]
-        rows = np.array([each.sample for each in formulas if each.sample is not None], int)
-        if not len(rows):
+        samples = (each.sample for each in self.slide.formulas[:formulas])
+        if not len(rows := np.array([each for each in samples if each is not None], int)):
             return marks
         ends = self.fit.residual_ends(self.run, values, rows, self.fit.axes)
-        is_in_hand = sample_in_hand(self.slide, progress) is not None
         lit = ends[:, -1:] if is_in_hand else ends
-        for n, mark in enumerate(marks):
-            if mark.role == "residuals" and isinstance(mark, Line):
-                marks[n] = replace(mark, colour=theme.faint(theme.error, _DIMMED))
+        marks = self.dimmed(marks, _DIMMED)
         width = _LIT_WIDTH if is_in_hand else sizes.CURVE_WIDTH
-        if isinstance(self.fit, BoundaryPanel):
+        if has_boundary(self.trace):
             marks.append(Dots(lit[0], theme.error, self.fit.radius + _HALO, opacity=_HALO_OPACITY))
         else:
             marks.append(Line(segments(*lit), theme.error, width, role="lit residual", clip=box))

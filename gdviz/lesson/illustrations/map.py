@@ -29,27 +29,24 @@ class Tour(WithSamples):
         self._map = map_of(self.contexts[1])
         self._goal = self.trace.values[-1] if self.trace.minimum is None else self.trace.minimum
         self._axes_of_ring = self._ring_axes()
-        self._ring = self._on_ring(np.linspace(0, 1, _RING_POINTS))
-        self.plot_samples([self.visual.begin, *self._ring[::6]])
+        ring = self._on_ring(np.linspace(0, 1, _RING_POINTS))
+        self._ring_on_page = self._map.axes.at(*ring.T)
+        self.plot_samples([self.visual.begin, *ring[::6]])
         self.static += [mark for mark in retitled(self._map, "map.heading") if mark.role != "level"]
         self._taken = [mark.box for mark in self.static if isinstance(mark, Label)]
 
     def marks(self, progress: float) -> list[Mark]:
         theme, axes, begin = self.theme, self._map.axes, self.visual.begin
         set_out, turned, arrived = self.fractions(progress)
-        values = self._on_ring(np.array([turned]))[0]
+        values = self._on_ring(np.array(turned))
         values += (1 - set_out) * (begin - values)
         values += arrived * (self._goal - values)
-        point, loss = axes.at(*values), self.words.amount(float(self.trace.problem.loss(values)))
+        point, loss = axes.point(*values), self.words.amount(float(self.trace.problem.loss(values)))
         text = self.words("slide.loss-note", loss=self.fit.loss_name, value=loss)
         tag = self._map.cell.tag(text, point, theme.error, role="loss")
-        tags = clearest(
-            beside(tag, 12, ["below", "above", "left", "right"]),
-            axes.box,
-            np.empty((0, 2)),
-            self._taken,
-        )
-        so_far = axes.at(*self._ring[: int(turned * _RING_POINTS)].T)
+        places = beside(tag, 12, ["below", "above", "left", "right"])
+        tags = clearest(places, axes.box, taken=self._taken)
+        so_far = self._ring_on_page[: int(turned * _RING_POINTS)]
         return [
             *self.model(values),
             Line(so_far, theme.error, sizes.CURVE_WIDTH, role="ring", clip=axes.box),
@@ -73,7 +70,7 @@ class Tour(WithSamples):
         return np.asarray(size * np.array([[cosine, sine], [-sine, cosine]]) @ halves)
 
     def _on_ring(self, turns: Floats) -> Floats:
-        round_a_circle = np.column_stack([np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)])
+        round_a_circle = np.array([np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)]).T
         return np.asarray(self._goal + round_a_circle @ self._axes_of_ring)
 
 

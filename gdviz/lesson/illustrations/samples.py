@@ -1,5 +1,7 @@
 """Illustrations of the samples alone: the first guess, the residuals and their squares."""
 
+from functools import cached_property
+
 import numpy as np
 
 from gdviz.lesson.illustrations.illustration import Spans, WithSamples
@@ -34,7 +36,7 @@ class Guess(Residuals):
         self.static = [mark for mark in self.static if mark.role != "aside"]
 
     @classmethod
-    def settled(cls, slide: Slide, progress: float) -> float:
+    def settled(cls, slide: Slide, spans: Spans, progress: float) -> float:
         """The first frame is the poster, so it is complete."""
         return 1
 
@@ -52,12 +54,15 @@ class Squares(Residuals):
         each = _SQUARING / len(slide.visual.samples)
         return [(n * each, (n + 0.6) * each) for n in range(len(slide.visual.samples))]
 
+    @cached_property
+    def _behind(self) -> list[Mark]:
+        marks = self.model(self.visual.begin)
+        has_all = len(self.visual.samples) == len(self.fit.data)
+        return marks if has_all else self.dimmed(marks, _OTHER_RESIDUALS)
+
     def marks(self, progress: float) -> list[Mark]:
         axes, colour, rows = self.fit.axes, self.theme.error, np.array(self.visual.samples)
-        box, marks, squares = axes.box, self.model(self.visual.begin), list[Mark]()
-        for mark in marks if len(rows) < len(self.fit.data) else ():
-            if mark.role == "residuals" and isinstance(mark, Line):
-                mark.colour = self.theme.faint(colour, _OTHER_RESIDUALS)
+        box, marks, squares = axes.box, self._behind, list[Mark]()
         ends = self.fit.residual_ends(self.run, self.visual.begin, rows, axes)
         data, taken, areas = self.fit.data, list[Box](), list[Label]()
         residuals = data.y[rows] - self.run.predict(self.visual.begin, data.x[rows])
@@ -77,7 +82,7 @@ class Squares(Residuals):
         fitting = (
             tag
             for tag, square in zip(areas, taken, strict=False)
-            if tag.width < square.width and box.grown(sizes.MARGIN).holds(tag.box.corners).all()
+            if tag.width < square.width and box.grown(sizes.MARGIN).encloses(tag.box)
         )
         return [*marks[:1], *squares, *marks[1:], *clear_of([], fitting)]
 

@@ -1,17 +1,15 @@
 """Two features and two labels: the samples, on a plane shaded by the model's probability."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Sequence
 
 import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
-from gdviz.data import Dataset
 from gdviz.problems.fit import UNDECIDED
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Dots, Label, Line, Mark
 from gdviz.scene.panels.samples import SamplesPanel
 from gdviz.scene.parts.guides import Guide, guides_for
@@ -51,20 +49,23 @@ class BoundaryPanel(SamplesPanel):
         if not problems[0].predicts_probability:
             self._zero, self._one = float(data.y.min()), float(data.y.max())
         self._drawn = data.only(self.shown)
+        self._x = np.vstack([each.x for each in (self._drawn, self.held_out) if each])
+        self._y = np.concatenate([each.y for each in (self._drawn, self.held_out) if each])
+        self._points = self.axes.at(*self._x.T)
+        """Of those that are drawn, with the held-out ones last."""
+        self._levels = {chance: self._level(chance) for chance in _CHANCES.tolist()}
         self.static = [
             *self._titles(),
             *self.cell.rulers(self.axes, self.context.data_axes(*data.features)),
         ]
-        self._samples, self._spines = (
-            self._labelled(None, self.theme.ink),
-            self.cell.spines(self.axes),
-        )
+        self._samples = self._labelled(np.ones(len(self._y), bool), self.theme.ink)
+        self._spines = self.cell.spines(self.axes)
         self._key = self._key_on_plot()
         # A straight boundary is much the same for any of them; only its sureness differs.
         guides = [e for e in guides_for(context) if e.role != "best fit" and self._is_curved]
         self._guides = [(each.first, self._guide(each)) for each in guides[:1]]
 
-    def dynamic(self, moment: Moment) -> list[Mark]:
+    def marks(self, moment: Moment) -> list[Mark]:
         marks: list[Mark] = []
         for run in self.runs:
             now = run.own(moment)
@@ -88,8 +89,11 @@ class BoundaryPanel(SamplesPanel):
         if batch is not None:
             marks.append(self.rings(axes.at(*self.data.x[batch].T), axes.box))
         marks += [self._spines, *self._samples]
-        marks += [*self._labelled(partial(self._is_wrong, run, values), self.theme.error), *tags]
-        is_level = not np.ptp(run.trace.problem.scores(values, self._drawn.x))
+        scores = run.trace.problem.scores(values, self._x)
+        above = scores - self._levels[0.5]
+        is_wrong = np.where(self._y == self._one, above < -UNDECIDED, above > UNDECIDED)
+        marks += [*self._mistakes(is_wrong.tobytes()), *tags]
+        is_level = (scores[: len(self._drawn)] == scores[0]).all()
         if is_level and run.trace.problem.predicts_probability:
             percent = f"{100 * run.predict(values, self.data.x[:1])[0]:.0f}"
             words = [self.words("boundary.none", percent=percent)]
@@ -109,7 +113,7 @@ class BoundaryPanel(SamplesPanel):
     def places(self, run: Run, rows: Indices) -> Floats:
         """A change of shade from one end of the range to the other counts as crossing the plot."""
         grid = grid_over((self.axes.x, self.axes.y), _PROBES)
-        predicted = np.array([run.predict(values, grid) for values in run.trace.values[rows]])
+        predicted = run.predictions(rows, grid)
         chances = np.clip((predicted - self._zero) / (self._one - self._zero), 0, 1)
         return np.stack([self.axes.box.width * chances, np.zeros_like(chances)], axis=-1)
 
@@ -119,9 +123,9 @@ class BoundaryPanel(SamplesPanel):
             return float(np.log(chance / (1 - chance)))
         return self._zero + chance * (self._one - self._zero)
 
-    def _is_wrong(self, run: Run, values: Floats, data: Dataset) -> Mask:
-        above = run.trace.problem.scores(values, data.x) - self._level(0.5)
-        return np.where(data.y == self._one, above < -UNDECIDED, above > UNDECIDED)
+    @keeps_last
+    def _mistakes(self, is_wrong: bytes) -> list[Mark]:
+        return self._labelled(np.frombuffer(is_wrong, bool), self.theme.error)
 
     def _plane(
         self, run: Run, values: Floats, chances: Sequence[float]
@@ -131,8 +135,8 @@ class BoundaryPanel(SamplesPanel):
         marks: list[Mark] = []
         if len(self.runs) == 1:
             fills = (self.theme.faint(run.colour, _DEEPEST_SHADE * each) for each in _MIDDLES)
-            marks += shading.bands(map(self._level, _CHANCES), fills, "shade")
-        lines = {chance: shading.lines(self._level(chance)) for chance in chances}
+            marks += shading.bands(self._levels.values(), fills, "shade")
+        lines = {chance: shading.lines(self._levels[chance]) for chance in chances}
         for chance, parts in lines.items():
             style, role = (run.colour, run.style.model_width), "model"
             if chance != 0.5:
@@ -144,16 +148,16 @@ class BoundaryPanel(SamplesPanel):
     def _guide(self, guide: Guide) -> list[Mark]:
         """Another model's boundary, and its name."""
         box, heights = self.axes.box, self.trace.problem.scores(guide.values, self._grid)
-        if not (parts := self._plot.shading(heights).lines(self._level(0.5))):
+        if not (parts := self._plot.shading(heights).lines(self._levels[0.5])):
             return []
         style = self.theme.ink, guide.width, guide.dash
         lines: list[Mark] = [Line(points, *style, role=guide.role, clip=box) for points in parts]
         along = ink_of(*parts, within=box)
         tags = (
-            self.cell.tag(self.words.of(guide.name), at, self.theme.ink)
+            self.cell.tag(self.words.of(guide.name), at, self.theme.ink, has_halo=False)
             for at in along[:: len(along) // _PLACES + 1]
         )
-        places = (replace(each, halo=None) for tag in tags for each in beside(tag, 5))
+        places = (each for tag in tags for each in beside(tag, 5))
         samples = self.axes.at(*self._drawn.x.T).repeat(_SAMPLE_WEIGHT, axis=0)
         return [*lines, *clearest(places, box, np.vstack([along, samples]))]
 
@@ -163,8 +167,9 @@ class BoundaryPanel(SamplesPanel):
             for points in parts:
                 start, end = sorted(points[[0, -1]], key=lambda point: point[1])
                 text = self.words("boundary.chance", percent=f"{100 * chance:.0f}")
-                tag = self.cell.tag(text, start + along * (end - start), self.theme.model)
-                tags.append(replace(tag, role="chance").inside(self.axes.box.grown(-4)))
+                place = start + along * (end - start)
+                tag = self.cell.tag(text, place, self.theme.model, role="chance")
+                tags.append(tag.inside(self.axes.box.grown(-4)))
         return clear_of([], tags)
 
     def _keys(self) -> list[str]:
@@ -202,20 +207,20 @@ class BoundaryPanel(SamplesPanel):
             *(words("boundary.sure", shade=e) for e in shades), *shades, keys[1]
         )
 
-    def _labelled(self, which: Callable[[Dataset], Mask] | None, colour: str) -> list[Mark]:
+    def _labelled(self, chosen: Mask, colour: str) -> list[Mark]:
         """Discs for one label, and rings of about the same size for the other."""
+        is_held_out = np.arange(len(chosen)) >= len(self._drawn)
 
-        def by_label(data: Dataset) -> list[Floats]:
-            points, chosen = self.axes.at(*data.x.T), which(data) if which else True
-            return [points[chosen & (data.y == label)] for label in (self._one, self._zero)]
+        def by_label(among: Mask) -> list[Floats]:
+            return [self._points[chosen & among & (self._y == y)] for y in (self._one, self._zero)]
 
-        (ones, zeros), radius, box = by_label(self._drawn), self.radius + 0.9, self.axes.box
+        (ones, zeros), radius, box = by_label(~is_held_out), self.radius + 0.9, self.axes.box
         marks: list[Mark] = [
             Dots(ones, colour, radius, role="ones"),
             Dots(zeros, self.theme.background, radius - 1.2, colour, role="zeros"),
         ]
         if self.held_out:
-            ones, zeros = by_label(self.held_out)
+            ones, zeros = by_label(is_held_out)
             marks += [
                 self.diamonds(ones, colour, box, is_filled=True),
                 self.diamonds(zeros, colour, box),

@@ -10,7 +10,6 @@ from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
-from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Dots, Line, Mark, Shape, segments
 from gdviz.scene.panels.fit_names import FitNames
 from gdviz.scene.panels.model import ModelPanel
@@ -45,6 +44,7 @@ class FitPanel(ModelPanel):
         x, layer = self._x_scale(), problem.wiring
         is_a_sum_of_few = layer and layer.sizes[-1] <= _MOST_UNITS and problem.has_squared_residuals
         self._has_units = bool(context.annotated and is_a_sum_of_few)
+        self._mean_y = self.data.y.mean()
         # A curve may shoot off beyond the samples, so it is kept in view only among them.
         seen = x if problem.is_straight else Scale.around(self.x, 0)
         self.probes = seen.spread(_CLOSER_PROBES if self.held_out else _PROBES)[:, None]
@@ -79,17 +79,12 @@ class FitPanel(ModelPanel):
         ghosts = [line for ghosts in self._ghosts for line in ghosts.before(now)]
         return ghosts + [line for row, line in self._later_guides if now.time >= row]
 
-    def dynamic(self, moment: Moment) -> list[Mark]:
-        return list(self._draw_at(moment.time))
-
-    @keeps_last
-    def _draw_at(self, time: float) -> list[Mark]:
-        """Nothing here moves while another panel draws its tangent and its arrow."""
-        run, moment, marks = self.runs[0], Moment(time), list[Mark]()
+    def marks(self, moment: Moment) -> list[Mark]:
+        run, marks = self.runs[0], list[Mark]()
         now = run.own(moment)
         if len(self.runs) == 1 and (row := run.other_extreme(now)) is not None:
             marks += self._swing(row, run.position(now))
-        marks += super().dynamic(moment)
+        marks += super().marks(moment)
         marks += self._names.at(now, marks)
         if self._has_guides and not self.covered:
             # The model passes through their names, and must not be cut by them.
@@ -189,7 +184,7 @@ class FitPanel(ModelPanel):
             return []
         x, colour = axes.x.spread(_CURVE_POINTS), self.theme.faint(run.colour, _UNIT)
         curves = run.trace.problem.unit_curves(values, x[:, None])
-        curves = curves - curves.mean(axis=1, keepdims=True) + self.data.y.mean()
+        curves = curves - curves.mean(axis=1, keepdims=True) + self._mean_y
         style = colour, sizes.GHOST_WIDTH
         return [Line(each, *style, role="unit", clip=axes.box) for each in axes.at(x, curves)]
 

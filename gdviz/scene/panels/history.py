@@ -1,5 +1,6 @@
 """What the panels that plot something against the iteration, or the epoch, have in common."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,6 +11,7 @@ import numpy as np
 from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import LEFT, Dots, Label, Line, Mark
 from gdviz.scene.naming import name_of
 from gdviz.scene.panels.panel import Panel
@@ -83,6 +85,8 @@ class HistoryPanel(Panel):
             share = min(room / self.cell.axes(x, y).box.width, _MOST_FOR_NAMES)
             x = replace(x, high=float(x.value(1 / (1 - share))), last_tick=x.high)
         self.axes = axes = self.make_axes(x, y)
+        # What is below a logarithmic axis, such as a perfect fit, is drawn along the floor.
+        self._floor = axes.y.low if axes.y.is_log and not self.is_busy else -np.inf
         width = _BUSY_WIDTH if self.is_busy else sizes.LINE_WIDTH
         self.trails = [
             (run, each, self._trail(run, each, width))
@@ -94,7 +98,7 @@ class HistoryPanel(Panel):
             words("axis.log", name=name) if scale.is_log else name
             for name, scale in zip(names, (axes.x, axes.y), strict=True)
         )
-        previews = (self._preview(run, series) for run, series, _ in self.trails)
+        previews = (self._preview(series, trail) for _, series, trail in self.trails)
         return [*self.cell.rulers(axes, (x_name, y_name)), *previews]
 
     def both_series(self, run: Run, training: Floats, held_out: Floats) -> list[Series]:
@@ -106,16 +110,16 @@ class HistoryPanel(Panel):
         ]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
+        return list(self._curves(moment.time))
+
+    @keeps_last
+    def _curves(self, time: float) -> list[Mark]:
         box, rim = self.axes.box, self.theme.background
         marks, tags = list[Mark](), list[Label]()
         for run, series, trail in self.trails:
-            now = run.own(moment)
-            row = run.row(now)
-            here, there = self.at(run, series, np.array([row, min(row + 1, run.trace.iterations)]))
-            head = here + now.time % 1 * (there - here)
-            if series.between and now.time % 1:
-                head[1] = self.axes.at(0, series.between(now))[1]
-            if np.isnan(head).any():
+            now = run.own(Moment(time))
+            head = self._head(run, series, now)
+            if any(map(math.isnan, head.tolist())):
                 continue  # A recorded loop has not reported it yet.
             is_held_out = series.role == "held out"
             dash = _HELD_OUT_DASH if is_held_out and len(self.runs) > 1 else None
@@ -144,9 +148,23 @@ class HistoryPanel(Panel):
 
     def at(self, run: Run, series: Series, rows: Indices) -> Floats:
         rows = series.latest(rows)
-        # What is below a logarithmic axis, such as a perfect fit, is drawn along the floor.
-        floor = self.axes.y.low if self.axes.y.is_log and not self.is_busy else -np.inf
-        return self.axes.at(rows * self._time_a_row(run), np.maximum(series.heights[rows], floor))
+        heights = np.maximum(series.heights[rows], self._floor)
+        return self.axes.at(rows * self._time_a_row(run), heights)
+
+    def _head(self, run: Run, series: Series, moment: Moment) -> Floats:
+        row, fraction = run.row(moment), moment.time % 1
+        head = self._point(run, series, row)
+        if fraction:
+            head += fraction * (self._point(run, series, min(row + 1, run.last)) - head)
+        if fraction and series.between:
+            head[1] = self.axes.point(0, series.between(moment))[1]
+        return head
+
+    def _point(self, run: Run, series: Series, row: int) -> Floats:
+        if series.known is not None:
+            row = int(series.latest(np.array(row)))
+        height = max(series.heights.item(row), self._floor)
+        return self.axes.point(row * self._time_a_row(run), height)
 
     def _name_of(self, run: Run, series: Series) -> str:
         if len(self.runs) == 1:
@@ -165,12 +183,11 @@ class HistoryPanel(Panel):
         points = self.at(run, series, rows)
         return Trail(points, rows.astype(float), series.colour, self.axes.box, width)
 
-    def _preview(self, run: Run, series: Series) -> Line:
+    def _preview(self, series: Series, trail: Trail) -> Line:
         """The whole curve, faintly, so that even the first frame says something."""
-        faint = series._replace(colour=self.theme.faint(series.colour, _PREVIEW))
-        return replace(
-            self._trail(run, faint, sizes.GUIDE_WIDTH).line(np.inf, None), role="preview"
-        )
+        colour, box = self.theme.faint(series.colour, _PREVIEW), self.axes.box
+        width = trail.thinning * sizes.GUIDE_WIDTH
+        return Line(trail.until(np.inf), colour, width, role="preview", clip=box)
 
     def _name_on(self, line: Line, name: str) -> Label:
         """It rides with the dot, but stops short of the crowd along the floor."""

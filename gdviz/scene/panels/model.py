@@ -56,7 +56,7 @@ class ModelPanel(SamplesPanel):
     def annotated(self, run: Run, values: Floats, batch: Indices | None, axes: Axes) -> list[Mark]:
         """The model at any values, with its residuals."""
 
-    def dynamic(self, moment: Moment) -> list[Mark]:
+    def marks(self, moment: Moment) -> list[Mark]:
         marks = self._on(self.axes, moment)
         if self._close_up and moment.time >= self._close_up.first:
             _, inset, backdrop = self._close_up
@@ -118,7 +118,7 @@ class ModelPanel(SamplesPanel):
         return Line(segments(samples, predictions), colour, width, role="residuals", clip=clip)
 
     def _heights(self, run: Run, rows: Indices) -> Floats:
-        return np.array([run.predict(values, self.probes) for values in run.trace.values[rows]])
+        return run.predictions(rows, self.probes)
 
     def _on(self, axes: Axes, moment: Moment) -> list[Mark]:
         marks: list[Mark] = []

@@ -1,7 +1,6 @@
 """The network as a diagram: its weights, and the derivatives flowing back along them."""
 
-from dataclasses import replace
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,11 +8,12 @@ from gdviz.arrays import Floats, Indices
 from gdviz.errors import GdvizError
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Arrow, Label, Line, Mark, segments
 from gdviz.scene.naming import name_of
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.parts.diagram import Connection, Diagram
-from gdviz.scene.parts.diagram_numbers import numbers
+from gdviz.scene.parts.diagram_numbers import DiagramNumbers
 from gdviz.scene.parts.responses import Responses
 from gdviz.scene.placement import clearest
 from gdviz.scene.run import Run
@@ -39,14 +39,22 @@ class NetworkPanel(Panel):
         # Where there is a boundary to watch, the time is better spent on its bending.
         self.has_arrows = not diagram.has_squares
         self._is_crowded = len(diagram.connections) > _FEW_LINKS
-        self._parameters = [each.parameter for each in diagram.connections]
+        self._parameters = np.array([each.parameter for each in diagram.connections])
+        self._numbers = None
+        if diagram.is_labelled:
+            self._numbers = DiagramNumbers(diagram, self.cell, self.trace.parameters)
         self._ends = np.array([each.ends for each in diagram.connections])
+        self._links = lru_cache(maxsize=_FEW_LINKS)(self._line_for)
         self._node_names = self._responses.names if self._responses else []
         self._link_names = [] if diagram.is_labelled else self._names()
         self._heaviest = float(np.abs(self._run.landmarks).max()) or 1.0
         in_view = self.trace.derivatives[: self._run.rows_in_view]
         self._steepest = float(np.abs(in_view).max(initial=0)) or 1.0
-        self._with_arrows = self._links_with_arrows(np.abs(in_view).sum(axis=0))
+        links = self._links_with_arrows(np.abs(in_view).sum(axis=0))
+        self._arrows = np.array([self._tail_and_back(each) for each in links])
+        self._arrow_layers, self._arrow_parameters = np.array(
+            [(each.layer, each.parameter) for each in links]
+        ).T
         wordings = self._notes() if context.annotated else [name_of(self._run, words)]
         title, aside = words("network.heading"), words("network.flow")
         self.static = [
@@ -57,16 +65,22 @@ class NetworkPanel(Panel):
 
     def dynamic(self, moment: Moment) -> list[Mark]:
         run, now = self._run, self._run.own(moment)
-        values = run.position(now)
-        derivatives = None if run.is_over(now) else run.trace.derivatives[run.row(now)]
-        marks = self._weights(values)
-        if derivatives is not None:
-            marks += self._flow(derivatives, now)
-        marks += self._responses.at(values) if self._responses else self._nodes
-        if self._diagram.is_labelled:
-            tags = numbers(self._diagram, self.cell, self.trace.parameters, values, derivatives)
-            marks += clear_of(self._nodes, (tag.inside(self.cell.body) for tag in tags))
-        return marks if derivatives is None else [*marks, *self._link_names]
+        links, nodes = self._links_and_nodes(now.time)
+        if run.is_over(now):
+            return links + nodes
+        flow = self._flow(run.row(now), 1 if now.arrow > 0 else now.tangent)
+        return [*links, *flow, *nodes, *self._link_names]
+
+    @keeps_last
+    def _links_and_nodes(self, time: float) -> tuple[list[Mark], list[Mark]]:
+        run, moment = self._run, Moment(time)
+        values = run.position(moment)
+        nodes = self._responses.at(values) if self._responses else list(self._nodes)
+        if self._numbers:
+            derivatives = None if run.is_over(moment) else run.trace.derivatives[run.row(moment)]
+            tags = self._numbers.at(values, derivatives)
+            nodes += clear_of(self._nodes, (tag.inside(self.cell.body) for tag in tags))
+        return self._weights(values), nodes
 
     def places(self, run: Run, rows: Indices) -> Floats:
         """Only the links' widths change, which draws no eye."""
@@ -84,29 +98,29 @@ class NetworkPanel(Panel):
 
     def _weights(self, values: Floats) -> list[Mark]:
         """One that an L1 penalty has taken to 0 has no line."""
-        weights, colour = values[self._parameters], self._run.colour
+        weights = values[self._parameters]
         heaviness = np.minimum(1, np.abs(weights) / self._heaviest).tolist()
         is_below_zero = (weights < 0).tolist()
         drawn = np.flatnonzero((weights != 0) | (not self.trace.problem.has_l1))
         groups: dict[tuple[int, float, bool], list[int]] = {}
         for n in drawn.tolist():
             # A crowd is drawn in a few grades, each as one line.
-            key = (
-                (0, round(heaviness[n] * _GRADES) / _GRADES)
-                if self._is_crowded
-                else (n, heaviness[n])
-            )
+            key = (n, heaviness[n])
+            if self._is_crowded:
+                key = 0, round(heaviness[n] * _GRADES) / _GRADES
             groups.setdefault((*key, is_below_zero[n]), []).append(n)
         marks: list[Mark] = []
         for (_, heavy, is_negative), links in sorted(groups.items()):
-            points, width = self._ends[links[0]], _THINNEST_LINK + _LINK_RANGE * heavy
-            if self._is_crowded:
-                points, width = segments(*self._ends[links].swapaxes(0, 1)), _CROWDED * width
-                colour = self.theme.faint(self._run.colour, _FAINTEST + (1 - _FAINTEST) * heavy)
-            marks.append(
-                Line(points, colour, width, _NEGATIVE_DASH if is_negative else None, role="weight")
-            )
+            marks.append(self._links(tuple(links), heavy, is_negative))
         return marks
+
+    def _line_for(self, links: tuple[int, ...], heaviness: float, is_negative: bool) -> Line:
+        points, colour = self._ends[links[0]], self._run.colour
+        width = _THINNEST_LINK + _LINK_RANGE * heaviness
+        if self._is_crowded:
+            points, width = segments(*self._ends[list(links)].swapaxes(0, 1)), _CROWDED * width
+            colour = self.theme.faint(colour, _FAINTEST + (1 - _FAINTEST) * heaviness)
+        return Line(points, colour, width, _NEGATIVE_DASH if is_negative else None, role="weight")
 
     def _names(self) -> list[Label]:
         """On the links whose updates the table writes out."""
@@ -118,23 +132,25 @@ class NetworkPanel(Panel):
                 source + np.outer(_ALONG_A_LINK, target - source),
             )
             candidates = (
-                replace(self.cell.tag(name, at, self.theme.ink, role="link name"), size=sizes.TICK)
+                self.cell.tag(name, at, self.theme.ink, role="link name", size=sizes.TICK)
                 for at in places
             )
             taken = [*self._diagram.boxes, *(each.box for each in (*tags, *self._node_names))]
-            tags += clearest(candidates, self.cell.body, np.empty((0, 2)), taken)
+            tags += clearest(candidates, self.cell.body, taken=taken)
         return tags
 
-    def _flow(self, derivatives: Floats, moment: Moment) -> list[Mark]:
+    @keeps_last
+    def _flow(self, row: int, grown: float) -> list[Mark]:
         """Arrows that run from the output towards the input, longer for a larger derivative."""
-        links, layers = self._with_arrows, len(self._diagram.columns) - 1
-        reach = layers * (1 if moment.arrow > 0 else moment.tangent)
-        # The output layer's arrows grow first.
-        fractions = (reach - np.array([layers - 1 - each.layer for each in links])).clip(0, 1)
-        steepness = np.sqrt(np.abs(derivatives[[e.parameter for e in links]]) / self._steepest)
-        lengths = fractions * (_LEAST_FLOW + _FLOW_RANGE * np.fmin(1, steepness))
-        tails, backs = self._tails_and_backs
-        arrows = np.stack([tails, tails + lengths[:, None] * backs], axis=1)
+        derivatives = self.trace.derivatives[row, self._arrow_parameters]
+        steepness = np.sqrt(np.abs(derivatives) / self._steepest)
+        lengths = _LEAST_FLOW + _FLOW_RANGE * np.fmin(1, steepness)
+        if grown < 1:
+            # The output layer's arrows grow first.
+            layers = len(self._diagram.columns) - 1
+            lengths *= (layers * grown - (layers - 1 - self._arrow_layers)).clip(0, 1)
+        arrows = self._arrows.copy()
+        arrows[:, 1] = arrows[:, 0] + lengths[:, None] * arrows[:, 1]
         return [
             Arrow(each, self.theme.derivative, sizes.PATH_WIDTH, role="flow") for each in arrows
         ]
@@ -153,10 +169,6 @@ class NetworkPanel(Panel):
             else (diagram.radius + _ARROW_GAP, _ARROW_BESIDE)
         )
         return target + back * gaps[0] / length + beside * gaps[1], back
-
-    @cached_property
-    def _tails_and_backs(self) -> Floats:
-        return np.stack([self._tail_and_back(each) for each in self._with_arrows], axis=1)
 
     def _links_with_arrows(self, steepness: Floats) -> list[Connection]:
         """Among many, those into the output, and the steepest over the run into each other unit."""

@@ -48,8 +48,8 @@ class PredictionsPanel(ModelPanel):
             self.plan_close_up()
         self._tag = self._name_the_line()
 
-    def dynamic(self, moment: Moment) -> list[Mark]:
-        marks = super().dynamic(moment)
+    def marks(self, moment: Moment) -> list[Mark]:
+        marks = super().marks(moment)
         return [*marks, *clear_of(marks, self._tag)]
 
     def backdrop(self, axes: Axes) -> list[Mark]:

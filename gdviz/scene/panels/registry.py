@@ -1,8 +1,6 @@
 """The panels by name, and which runs can share each. A module is imported when it is drawn."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from gdviz.arrays import Floats
@@ -54,12 +52,6 @@ def _same_heights(run: Run) -> Hashable:
     return _same_contours(run), run.trace.problem.convention
 
 
-def _panel(name: str, context: PanelContext) -> Panel:
-    module, _, kind = name.partition(":")
-    make: Callable[[PanelContext], Panel] = getattr(import_module(f"{__package__}.{module}"), kind)
-    return make(context)
-
-
 def fit_panel(
     context: PanelContext, also: Sequence[Floats] = ()
 ) -> "FitPanel | BoundaryPanel | PredictionsPanel":
@@ -82,19 +74,28 @@ def fit_panel(
 def _parabola_panel(context: PanelContext) -> Panel:
     trace = context.trace
     if trace.is_only_reported and len(trace.parameters) == 1:
-        return _panel("visited:VisitedPanel", context)
+        from gdviz.scene.panels.visited import VisitedPanel
+
+        return VisitedPanel(context)
     if trace.is_only_reported or not (trace.problem.can_evaluate or trace.problem.grid):
         raise GdvizError(
             "The parabola panel needs the loss along one parameter and its derivative, which this "
             "trace does not hold. Try --panels contour,loss."
         )
-    return _panel("parabola:ParabolaPanel", context)
+    from gdviz.scene.panels.parabola import ParabolaPanel
+
+    return ParabolaPanel(context)
 
 
 def _contour_panel(context: PanelContext) -> Panel:
     problem = context.trace.problem
-    is_projected = problem.directions or (problem.plane and not context.parameters)
-    return _panel("directions:DirectionsPanel" if is_projected else "contour:ContourPanel", context)
+    if problem.directions or (problem.plane and not context.parameters):
+        from gdviz.scene.panels.directions import DirectionsPanel
+
+        return DirectionsPanel(context)
+    from gdviz.scene.panels.contour import ContourPanel
+
+    return ContourPanel(context)
 
 
 def _surface_panel(context: PanelContext) -> Panel:
@@ -105,19 +106,53 @@ def _surface_panel(context: PanelContext) -> Panel:
             "The surface panel needs the loss over all the parameters, which a trace holds only "
             "for a function, or a loss_function, of two. Try --panels contour,loss."
         )
-    return _panel("surface:SurfacePanel", context)
+    from gdviz.scene.panels.surface import SurfacePanel
+
+    return SurfacePanel(context)
 
 
 def _loss_panel(context: PanelContext) -> Panel:
     runs = context.framed
     if any(run.trace.is_only_reported or has_reported_loss(run.trace) for run in runs):
-        return _panel("reported_loss:ReportedLossPanel", context)
+        from gdviz.scene.panels.reported_loss import ReportedLossPanel
+
+        return ReportedLossPanel(context)
     if context.trace.learning_curves:
-        return _panel("learning_curves:LearningCurvesPanel", context)
+        from gdviz.scene.panels.learning_curves import LearningCurvesPanel
+
+        return LearningCurvesPanel(context)
     is_about_jitter = context.is_about_calming or any(run.pace != 1 for run in runs)
     if is_about_jitter and least_loss(runs) and not context.options.loss_axis:
-        return _panel("excess_loss:ExcessLossPanel", context)
-    return _panel("loss:LossPanel", context)
+        from gdviz.scene.panels.excess_loss import ExcessLossPanel
+
+        return ExcessLossPanel(context)
+    from gdviz.scene.panels.loss import LossPanel
+
+    return LossPanel(context)
+
+
+def _weights_panel(context: PanelContext) -> Panel:
+    from gdviz.scene.panels.weights import WeightsPanel
+
+    return WeightsPanel(context)
+
+
+def _network_panel(context: PanelContext) -> Panel:
+    from gdviz.scene.panels.network import NetworkPanel
+
+    return NetworkPanel(context)
+
+
+def _accuracy_panel(context: PanelContext) -> Panel:
+    from gdviz.scene.panels.accuracy import AccuracyPanel
+
+    return AccuracyPanel(context)
+
+
+def _rate_panel(context: PanelContext) -> Panel:
+    from gdviz.scene.panels.rate import RatePanel
+
+    return RatePanel(context)
 
 
 PANEL_SPECS = {
@@ -125,11 +160,11 @@ PANEL_SPECS = {
     "parabola": PanelSpec(_parabola_panel, _same_heights),
     "contour": PanelSpec(_contour_panel, _same_map),
     "loss": PanelSpec(_loss_panel, _all_together),
-    "weights": PanelSpec(partial(_panel, "weights:WeightsPanel"), _same_heights),
+    "weights": PanelSpec(_weights_panel, _same_heights),
     "surface": PanelSpec(_surface_panel, _same_heights),
-    "network": PanelSpec(partial(_panel, "network:NetworkPanel"), _each_alone),
-    "accuracy": PanelSpec(partial(_panel, "accuracy:AccuracyPanel"), _all_together),
-    "rate": PanelSpec(partial(_panel, "rate:RatePanel"), _all_together),
+    "network": PanelSpec(_network_panel, _each_alone),
+    "accuracy": PanelSpec(_accuracy_panel, _all_together),
+    "rate": PanelSpec(_rate_panel, _all_together),
 }
 
 

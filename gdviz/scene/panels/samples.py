@@ -1,5 +1,6 @@
 """What the panels that show the data have in common: which rows they draw, and how."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -8,7 +9,8 @@ from gdviz.arrays import Floats, Indices, sample_rows
 from gdviz.data import Dataset
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
-from gdviz.scene.marks import Dots, Label
+from gdviz.scene.keeping import keeps_last
+from gdviz.scene.marks import Dots, Label, Mark
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.placement import clearest, round_the_edge
 from gdviz.scene.run import Run
@@ -32,6 +34,17 @@ class SamplesPanel(Panel):
         self.radius = float(
             np.interp(np.log10(len(self.shown) + len(self.held_out or ())), knots, radii)
         )
+
+    @abstractmethod
+    def marks(self, moment: Moment) -> list[Mark]: ...
+
+    def dynamic(self, moment: Moment) -> list[Mark]:
+        return list(self._at_time(moment.time))
+
+    @keeps_last
+    def _at_time(self, time: float) -> list[Mark]:
+        """Nothing here moves while another panel draws its tangent and its arrow."""
+        return self.marks(Moment(time))
 
     @property
     def rows_left_out(self) -> str:

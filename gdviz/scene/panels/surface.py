@@ -8,6 +8,7 @@ from gdviz.arrays import Floats, Indices
 from gdviz.scene import sizes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import CENTRE, RIGHT, Dots, Label, Line, Mark, Shape, segments
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.parts.camera import FLOOR, Camera
@@ -42,11 +43,12 @@ _RIM_WIDTH, _SHADOW, _SHADOW_RADIUS = 4.2, 0.4, 3
 
 
 class SurfacePanel(Panel):
-    def __init__(self, context: PanelContext) -> None:
+    def __init__(self, context: PanelContext, relief: Relief | None = None) -> None:
+        """`relief` is that of another with the same view, which need not be traced again."""
         super().__init__(context)
         self._plane = plane = Plane(context)
         self.view: View = context.view or plane.scales(0.1)
-        self.relief = Relief(plane, self.view)
+        self.relief = relief or Relief(plane, self.view)
         paths = {run: self._path(run) for run in self.runs}
         self.camera = camera = self._aim(np.vstack([points for points, _ in paths.values()]))
         self._trails, body = {}, self.cell.body
@@ -70,14 +72,18 @@ class SurfacePanel(Panel):
         self.static += self._landmarks()
 
     def dynamic(self, moment: Moment) -> list[Mark]:
+        return list(self._paths(moment.time))
+
+    @keeps_last
+    def _paths(self, time: float) -> list[Mark]:
         marks: list[Mark] = []
         for run, (trail, shadow) in self._trails.items():
-            now = run.own(moment)
+            now = run.own(Moment(time))
             point = self.relief.at(run.position(now)[self._plane.pair])
             ends = head, foot = np.array([self.camera.at(point), self.camera.on_floor(point)])
-            is_shown = now.time < run.rows_in_view + 1 and self.cell.body.holds(head)
+            is_shown = now.time < run.rows_in_view + 1 and self.cell.body.has(head)
             line = trail.line(now.time, head if is_shown else None)
-            below = replace(shadow.line(now.time, foot if is_shown else None), role="shadow")
+            below = shadow.line(now.time, foot if is_shown else None, "shadow")
             # Drawn over the walls, with a rim, so that no hill ever hides it.
             rim = Line(line.points, self.theme.background, _RIM_WIDTH, clip=line.clip)
             marks += [below, rim, line]
@@ -179,7 +185,7 @@ class SurfacePanel(Panel):
             named.append(("tag.minimum", on_top[gaps.argmin()]))
         ink = ink_of(*(each.points for each, _ in self._trails.values()), within=body)
         for key, point in (pair for pair in named if body.holds(pair[1])):
-            tag = replace(self.cell.tag(self.words(key), point, theme.ink), halo=None)
+            tag = self.cell.tag(self.words(key), point, theme.ink, has_halo=False)
             taken = [mark.box for mark in self.static + marks if isinstance(mark, Label)]
             marks += clearest(beside(tag, 9), body, ink, taken)
         return marks

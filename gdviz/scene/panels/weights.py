@@ -1,7 +1,5 @@
 """A signed bar for each weight."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
@@ -9,6 +7,7 @@ from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.context import PanelContext
 from gdviz.scene.geometry import Box
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import LEFT, RIGHT, Arrow, Label, Line, Mark, Rules, Shape, segments
 from gdviz.scene.panels.panel import Panel
 from gdviz.scene.parts.map_penalty import unpenalised_ring
@@ -56,6 +55,7 @@ class WeightsPanel(Panel):
         x = self._with_room_for_pull(np.concatenate([reached.ravel(), best, [0]]))
         view = context.view or (x, Scale(len(self.drawn), 0))
         self.axes = Axes(plot._replace(left=left), *view)
+        self._zero = float(self._across(0))
         pitch = plot.height / len(self.drawn)
         self._thickness = min(_THICKEST, _FILLED * (pitch - self._name_height))
         self._middles = (
@@ -72,14 +72,7 @@ class WeightsPanel(Panel):
         ]
 
     def dynamic(self, moment: Moment) -> list[Mark]:
-        marks: list[Mark] = []
-        zero, each = self._across(0), self._thickness / len(self.runs)
-        for order, run in enumerate(self.runs):
-            tops = self._middles - self._thickness / 2 + order * each
-            weights = run.position(run.own(moment))[self.drawn]
-            for top, end in zip(tops, self._across(weights), strict=True):
-                corners = Box(float(zero), top, end, top + each).corners
-                marks.append(Shape(corners, run.colour, role="bar", clip=self.axes.box))
+        marks = self._bars(moment.time)
         steps = [arrow for run in self.context.annotated for arrow in self._steps(run, moment)]
         return [*self._pull, *marks, *self._best, *self._rings, *steps, *self._zeros(moment)]
 
@@ -89,6 +82,17 @@ class WeightsPanel(Panel):
 
     def _across(self, values: Floats | float) -> Floats:
         return np.asarray(self.axes.at(values, 0)[..., 0])
+
+    @keeps_last
+    def _bars(self, time: float) -> list[Mark]:
+        bars, thickness = list[Mark](), self._thickness / len(self.runs)
+        for order, run in enumerate(self.runs):
+            tops = self._middles - self._thickness / 2 + order * thickness
+            ends = self._across(run.position(run.own(Moment(time)))[self.drawn])
+            for top, end in zip(tops.tolist(), ends.tolist(), strict=True):
+                corners = Box(self._zero, top, end, top + thickness).corners
+                bars.append(Shape(corners, run.colour, role="bar", clip=self.axes.box))
+        return bars
 
     def _by_size(self, magnitudes: Floats) -> list[int]:
         """The parameters from the largest down, less an intercept that is no fair match."""
@@ -117,7 +121,7 @@ class WeightsPanel(Panel):
         if values is None or len({run.goal for run in self.runs}) > 1:
             return [], []
         rings = np.column_stack([self._across(values[self.drawn]), self._middles])
-        roots = np.column_stack([np.full(len(rings), self._across(0)), self._middles])
+        roots = np.column_stack([np.full(len(rings), self._zero), self._middles])
         colour, is_off = self.theme.faint(self.theme.muted, 0.6), ~box.holds(rings)
         marks: list[Mark] = [
             Line(segments(roots, box.clamp(rings)), colour, 1, (2, 3), role="pull")
@@ -132,12 +136,12 @@ class WeightsPanel(Panel):
         run, box = self.runs[0], self.axes.box
         if len(self.runs) > 1 or not run.trace.problem.has_l1 or (now := run.own(moment)).time < 1:
             return []
-        zero, weights = float(self._across(0)), run.position(now)[self.drawn]
+        zero, weights = self._zero, run.position(now)[self.drawn]
         side, text = "right" if zero <= box.centre[0] else "left", self.words("weights.zero")
         is_held = (weights == 0) & (run.trace.problem.corner_slopes() > 0)[self.drawn]
         tags = []
         for parameter, y in zip(np.array(self.drawn)[is_held], self._middles[is_held], strict=True):
-            tag = replace(self.cell.tag(text, (zero, y), run.colour, role="zero"), size=sizes.TICK)
+            tag = self.cell.tag(text, (zero, y), run.colour, role="zero", size=sizes.TICK)
             # Away from its ring, if there is room.
             far = run.trace.unpenalised_minimum
             sides = [side] if far is None else ["left", "right"][:: 1 if far[parameter] > 0 else -1]
@@ -148,16 +152,15 @@ class WeightsPanel(Panel):
 
     def _steps(self, run: Run, moment: Moment) -> list[Mark]:
         """From the end of each bar, what is left of its step."""
-        arrows: list[Mark] = []
-        now = run.position(moment)
-        for parameter, y in zip(self.drawn, self._middles, strict=True):
-            if (update := run.update(moment, parameter)) and update.arrow:
-                goal = run.trace.values[run.row(moment), parameter] - update.arrow * update.step
-                tail, tip = self._across(np.array([now[parameter], goal]))
-                if abs(tip - tail) >= SHORTEST_ARROW:
-                    ends = np.array([[tail, y], [tip, y]])
-                    arrows.append(Arrow(ends, self.theme.step, role="step", clip=self.axes.box))
-        return arrows
+        updates = (run.update(moment, parameter) for parameter in self.drawn)
+        steps = [each.arrow * each.step if each and each.arrow else np.nan for each in updates]
+        goals = run.trace.values[run.row(moment), self.drawn] - steps
+        tails, tips = self._across(np.array([run.position(moment)[self.drawn], goals])).tolist()
+        return [
+            Arrow(np.array([[tail, y], [tip, y]]), self.theme.step, role="step", clip=self.axes.box)
+            for tail, tip, y in zip(tails, tips, self._middles, strict=True)
+            if abs(tip - tail) >= SHORTEST_ARROW
+        ]
 
     def _best_values(self) -> Floats:
         """None, unless every run has the same single minimum."""
@@ -187,7 +190,7 @@ class WeightsPanel(Panel):
             name = self.words(f"axis.{problem.scaled_as(self.drawn[0])}", name=name)
         ticks = self.cell.x_ticks(self.axes), Ticks([], [])
         marks = self.cell.rulers(self.axes, (name, ""), ticks)
-        zero = float(self._across(0))
+        zero = self._zero
         ends = [(zero, box.top, zero, box.bottom), (box.left, box.bottom, box.right, box.bottom)]
         return [*(mark for mark in marks if mark.role != "spines"), Rules(ends, self.theme.axis)]
 
@@ -196,7 +199,7 @@ class WeightsPanel(Panel):
         place, align = (box.left - _NAME_GAP, middle), RIGHT
         if self._name_height:
             # On the side of zero that has more room, so that it stands over its bar's root.
-            zero, y = float(self._across(0)), middle - (self._thickness + self._name_height) / 2 - 2
+            zero, y = self._zero, middle - (self._thickness + self._name_height) / 2 - 2
             place, align = (
                 ((zero + 5, y), LEFT) if zero <= box.centre[0] else ((zero - 5, y), RIGHT)
             )

@@ -13,17 +13,18 @@ from gdviz.scene.parts.diagram import EDGE_MARGIN, Diagram
 _LINK_TAG_OFFSET, _BIAS_TAG_GAP, _OUTPUT_TAG_DROP = 30, 11, 44
 
 
-def numbers(
-    diagram: Diagram, cell: Cell, names: Sequence[str], values: Floats, derivatives: Floats | None
-) -> Iterator[Label]:
-    for parameter, place, lines_down in _places(diagram):
-        text = f"{names[parameter]} = {cell.words.number(values[parameter], 3)}"
-        yield cell.tag(text, place, cell.theme.model)
-        if derivatives is not None:
-            beside = place + np.array([0, sizes.TAG_LINE * lines_down])
-            yield cell.tag(
-                cell.words.number(derivatives[parameter], 3), beside, cell.theme.derivative
-            )
+class DiagramNumbers:
+    def __init__(self, diagram: Diagram, cell: Cell, names: Sequence[str]) -> None:
+        self._cell, self._names = cell, names
+        self._places = [(n, *place.tolist(), lines) for n, place, lines in _places(diagram)]
+
+    def at(self, values: Floats, derivatives: Floats | None) -> Iterator[Label]:
+        tag, number, theme = self._cell.tag, self._cell.words.number, self._cell.theme
+        for n, x, y, lines_down in self._places:
+            yield tag(f"{self._names[n]} = {number(values.item(n), 3)}", (x, y), theme.model)
+            if derivatives is not None:
+                place = x, y + sizes.TAG_LINE * lines_down
+                yield tag(number(derivatives.item(n), 3), place, theme.derivative)
 
 
 def _places(diagram: Diagram) -> Iterator[tuple[int, Floats, int]]:

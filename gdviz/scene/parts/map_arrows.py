@@ -26,10 +26,12 @@ class MapArrows:
     def __init__(self, run: Run, pair: list[int], axes: Axes, cell: Cell) -> None:
         self._run, self._pair, self._axes, self._cell = run, pair, axes, cell
         self._has_gradient = not run.trace.settings.is_plain
-        lengths = np.hypot(*self._in_pixels(run.trace.steps[: run.rows_in_view]).T)
-        longest = lengths.max(initial=0)
-        self._factor = 1.0
-        if self._has_gradient and 0 < longest < _GOOD_STEP_LENGTH / _LEAST_MAGNIFIED:
+        self._factor, self._last_row = 1.0, run.rows_in_view - 1
+        if not self._has_gradient:
+            return
+        across, up = (run.trace.steps[: run.rows_in_view, n] for n in pair)
+        lengths = np.hypot(across * axes.pixels_per_unit[0], up * axes.pixels_per_unit[1])
+        if 0 < (longest := lengths.max(initial=0)) < _GOOD_STEP_LENGTH / _LEAST_MAGNIFIED:
             self._factor = round_down(min(_GOOD_STEP_LENGTH / longest, 1000), 1)
         # After this row the arrows would only flicker.
         visible = np.flatnonzero(lengths * self._factor > _SHORTEST_MAGNIFIED_STEP)

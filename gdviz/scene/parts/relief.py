@@ -36,7 +36,8 @@ def band_levels(count: int, *, is_log: bool = False) -> Floats:
 
 
 class Band(NamedTuple):
-    outline: Floats
+    place: slice
+    """That of its outline among all their points."""
     codes: NDArray[np.uint8]
     lines: Floats
     """The parts of the mesh that lie on it."""
@@ -71,8 +72,8 @@ class Relief:
             fill_type="ChunkCombinedCode",
             line_type="ChunkCombinedNan",
         )
-        self.bands, outlines = self._bands()
-        self.extent = np.vstack([np.zeros((1, 3)), outlines])
+        self._bands, self._outlines, traced = self._trace_bands()
+        self.extent = np.vstack([np.zeros((1, 3)), traced])
 
     def at(self, values: Floats) -> Floats:
         """Pairs of parameters as points on the surface; NaN beyond the floor's edge."""
@@ -95,14 +96,14 @@ class Relief:
     def marks(self, camera: Camera, strength: float = 1, *, with_mesh: bool = True) -> list[Mark]:
         """`strength` is how far it has come out of the background."""
         theme, marks = self._plane.context.cell.theme, list[Mark]()
-        for outline, codes, lines, height in self.bands:
+        outlines = camera.at(self._outlines)
+        for place, codes, lines, height in self._bands:
             fill = theme.surface_fill(height)
-            fill, line = (
-                theme.faint(each, strength) for each in (fill, blend(fill, theme.error, 0.3))
-            )
-            marks.append(Shape(camera.at(outline), fill, fill, codes, role="band"))
+            faint = theme.faint(fill, strength)
+            marks.append(Shape(outlines[place], faint, faint, codes, role="band"))
             if with_mesh:
-                marks.append(Line(camera.at(lines), line, 0.8, role="mesh"))
+                colour = theme.faint(blend(fill, theme.error, 0.3), strength)
+                marks.append(Line(camera.at(lines), colour, 0.8, role="mesh"))
         return marks
 
     def ring(self, loss: float) -> Floats:
@@ -127,8 +128,8 @@ class Relief:
     def _above(self, u: Floats, v: Floats) -> Floats:
         return np.stack([u, v, self.height(self._loss(u, v))], axis=-1)
 
-    def _bands(self) -> tuple[list[Band], Floats]:
-        """With every point that was traced, which is far more than a smooth outline needs."""
+    def _trace_bands(self) -> tuple[list[Band], Floats, Floats]:
+        """With their points, and all that were traced: far more than a smooth outline needs."""
         levels = band_levels(_BANDS + 1, is_log=self.is_log)
         bounds = np.column_stack([[-1, *levels[1:-1]], levels[1:]])
         traced = []
@@ -137,7 +138,7 @@ class Relief:
             if outline is not None:
                 traced.append((n, outline, own_codes))
         if not traced:
-            return [], np.empty((0, 3))
+            return [], np.empty((0, 3)), np.empty((0, 3))
         numbers, places, codes = zip(*traced, strict=True)
         # All are raised and simplified in one go.
         owners, every_code = np.repeat(numbers, list(map(len, codes))), np.concatenate(codes)
@@ -150,12 +151,13 @@ class Relief:
         starts, ends = self._mesh()
         # A piece of the mesh is painted with the band of its higher end, which would cover it.
         tops, bands = np.maximum(starts[:, 2], ends[:, 2]), []
+        owners, every_code = owners[kept], every_code[kept]
         for n in numbers:
-            (low, high), own = bounds[n], kept[owners[kept] == n]
+            (low, high), own = bounds[n].tolist(), slice(*owners.searchsorted([n, n + 1]))
             pieces = np.flatnonzero((tops > low) & (tops <= high))
             lines = segments(starts[pieces], ends[pieces])
-            bands.append(Band(points[own], every_code[own], lines, high))
-        return bands, points
+            bands.append(Band(own, every_code[own], lines, high))
+        return bands, points[kept], points
 
     def _mesh(self) -> tuple[Floats, Floats]:
         """Short pieces of the lines along which one parameter stays the same."""

@@ -41,14 +41,16 @@ class Squares:
 
     def shading(self, heights: Floats) -> "Shading":
         """`heights` has a row for each box."""
-        known = np.where(np.isnan(heights), 0, heights).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
-        stacked = np.zeros(self._x.shape)
-        stacked[~self._is_gap] = known.reshape(-1, self._count**2)[::-1].ravel()
+        if not np.vdot(heights, heights) <= limits.MAGNITUDE:
+            heights = np.nan_to_num(heights).clip(-limits.MAGNITUDE, limits.MAGNITUDE)
+        squares = heights.reshape(-1, self._count, self._count)
+        stacked = np.zeros((len(squares), self._count + 1, self._count))
+        stacked[:, :-1] = squares[::-1]
         # Made directly, because `contour_generator` spends longer on masks than tracing takes.
         tracer = SerialContourGenerator(
             self._x,
             self._y,
-            stacked,
+            stacked.reshape(-1, self._count)[:-1],
             self._is_gap,
             corner_mask=True,
             line_type=LineType.Separate,

@@ -24,10 +24,9 @@ class Trail:
         self.points: Floats = points[kept]
         self._times = times[kept]
         self.end = float(times[-1])
-        self._colour, self._box, self._width = colour, box, width
         self.length = float(np.nansum(np.hypot(*np.diff(self.points, axis=0).T).clip(0, box.width)))
-        if self.length > _ZIGZAG * box.width:
-            self._width = 0.5 * width
+        self.thinning = 0.5 if self.length > _ZIGZAG * box.width else 1
+        self._colour, self._box, self._width = colour, box, self.thinning * width
         whole = self._times % 1 == 0
         stops, self._stop_times = (
             self.points[whole][:_MOST_BEADS],
