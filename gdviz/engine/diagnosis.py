@@ -1,7 +1,6 @@
 """Why a run ended as it did."""
 
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from gdviz.engine.stability import (
 from gdviz.engine.stopping import Rows, run_until_stop
 from gdviz.findings import Diagnosis, Finding
 from gdviz.options import Settings
+from gdviz.progress import phase
 
 _LOOK_AHEAD, _LOOK_AHEAD_WORK = 1500, 30_000_000
 """The most iterations, and the most numbers, spent on seeing where a rising loss leads."""
@@ -34,6 +34,7 @@ _DECAYED, _SLOWED = 0.1, 0.5
 """Fractions of the first rate."""
 
 
+@phase("diagnose")
 def judged(plan: Plan, rows: Rows) -> Rows:
     """The rows, marked diverged if they stop before a rising loss has had time to blow up."""
     loss = rows.loss
@@ -60,6 +61,7 @@ def _grows_steadily(loss: Floats) -> bool:
     return bool(is_rising and (peak_rises[1:] >= 0.999 * peak_rises[:-1]).all())
 
 
+@phase("diagnose")
 def diagnose(plan: Plan, rows: Rows, given: Settings, overfit: Finding | None = None) -> Diagnosis:
     """`given` are the user's own settings, to which any advice is to be added."""
     with np.errstate(all="ignore"):
@@ -98,10 +100,10 @@ def _why_diverged(plan: Plan, rows: Rows) -> Finding:
     if abs(rows.loss[-1]) > _SPIKE * plan.natural_loss:
         return Finding("unbounded" if rows.loss[-1] < 0 else "overshoots")
     # The rows end before the step that went wrong, so take it again.
-    derivatives, step = next(islice(plan.iterate(), len(rows.steps), None))
-    if not np.isfinite(derivatives).all():
+    derivatives, steps = plan.descent().advance(len(rows.steps) + 1)
+    if not np.isfinite(derivatives[-1]).all():
         return Finding("no-derivative")
-    following = plan.problem.loss(rows.values[-1] - step)
+    following = plan.problem.loss(rows.values[-1] - steps[-1])
     if np.isnan(following):
         return Finding("undefined")
     return Finding("unbounded" if following < -limits.OVERFLOWING else "overshoots")

@@ -23,8 +23,8 @@ class Job:
 
 
 class Quality(NamedTuple):
-    kind: Literal["colours", "crf"]
-    """A palette's size, or a video's constant rate factor."""
+    kind: Literal["colours", "quantizer"]
+    """A palette's size, or how coarsely a video is rounded."""
     value: int
 
 
@@ -54,7 +54,7 @@ class Writer(ABC):
 class Backlog:
     """Runs calls in order on a second thread, so that encoding overlaps drawing."""
 
-    DEPTH = 2
+    DEPTH = 8
 
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1)
