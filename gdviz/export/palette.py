@@ -19,6 +19,7 @@ MOST_COLOURS = 255
 _CANDIDATES = 6000
 _FILL_FRACTION = 1 / 1500
 _CACHE_BITS = 17
+_LARGEST_ERROR = np.iinfo(np.uint16).max
 
 
 def packed(pixels: Pixels) -> Packed:
@@ -79,7 +80,7 @@ class Palette:
         self.colours = _centred(self.colours, histogram, fixed)
         self._forget()
 
-    def nearest(self, colours: Packed) -> tuple[Pixels, Channels]:
+    def nearest(self, colours: Packed) -> tuple[Pixels, NDArray[np.uint16]]:
         """Exactly the nearest entry to each, and its squared distance. Pillow's is approximate."""
         slots = _slots(colours)
         entries, errors = self._cached_entry.take(slots), self._cached_error.take(slots)
@@ -87,7 +88,7 @@ class Palette:
         if missed.size:
             new, which = np.unique(colours[missed], return_inverse=True)
             found = _nearest(channels(new), self.colours)
-            error = distances(channels(new), self.colours[found])
+            error = _distances(channels(new), self.colours[found]).clip(max=_LARGEST_ERROR)
             entries[missed], errors[missed] = found[which], error[which]
             slots, first = np.unique(_slots(new), return_index=True)
             self._cached_colour[slots] = new[first]
@@ -98,7 +99,7 @@ class Palette:
         # Zero is not opaque, so it matches no colour.
         self._cached_colour = np.zeros(1 << _CACHE_BITS, np.uint32)
         self._cached_entry = np.zeros(1 << _CACHE_BITS, np.uint8)
-        self._cached_error = np.zeros(1 << _CACHE_BITS, np.int32)
+        self._cached_error = np.zeros(1 << _CACHE_BITS, np.uint16)
 
 
 def _slots(colours: Packed) -> Packed:
@@ -106,7 +107,7 @@ def _slots(colours: Packed) -> Packed:
     return (colours * np.uint32(0x9E3779B1)) >> np.uint32(32 - _CACHE_BITS)
 
 
-def distances(colours: Channels, others: Channels) -> Channels:
+def _distances(colours: Channels, others: Channels) -> Channels:
     """Squared, row by row."""
     difference = colours - others
     return np.asarray(np.einsum("ij,ij->i", difference, difference))
@@ -123,7 +124,7 @@ def _nearest(colours: Channels, palette: Channels) -> Indices:
 def _seeded(palette: Channels, histogram: Histogram, tolerated: float, room: int) -> Channels:
     """Add the worst-served colour again and again: fills first, then antialiased edges."""
     chosen = list(palette)
-    errors = distances(histogram.colours, palette[_nearest(histogram.colours, palette)])
+    errors = _distances(histogram.colours, palette[_nearest(histogram.colours, palette)])
     fills = histogram.fractions >= _FILL_FRACTION
     # The root gives a voice to rare colours, such as a small marker's, that an average ignores.
     weights = np.sqrt(histogram.fractions)
@@ -135,7 +136,7 @@ def _seeded(palette: Channels, histogram: Histogram, tolerated: float, room: int
         else:
             break
         chosen.append(histogram.colours[worst])
-        errors = np.minimum(errors, distances(histogram.colours, histogram.colours[worst]))
+        errors = np.minimum(errors, _distances(histogram.colours, histogram.colours[worst]))
     return np.array(chosen)
 
 

@@ -10,8 +10,6 @@ from gdviz.export.palette import (
     MOST_COLOURS,
     Histogram,
     Palette,
-    channels,
-    distances,
     packed,
     squared_error_at,
 )
@@ -24,18 +22,16 @@ UNCHANGED = 0
 class Fidelity(NamedTuple):
     decibels: float
     """The peak signal-to-noise ratio that the palette is chosen for."""
-    close_enough: int
-    """A pixel of an edge keeps its colour unless another is nearer by so much in each channel."""
     room: int = MOST_COLOURS
     """The most colours that it may have besides the stream's flat ones."""
 
 
 _BY_COMPRESSION_LEVEL = (
-    Fidelity(45, 20),
-    Fidelity(44, 23, 96),
-    Fidelity(43, 26, 64),
-    Fidelity(41.5, 29, 48),
-    Fidelity(40, 32, 32),
+    Fidelity(45),
+    Fidelity(43.5, 96),
+    Fidelity(42, 64),
+    Fidelity(40.5, 40),
+    Fidelity(39, 28),
 )
 _SLACK_DECIBELS = 2.5
 _SHORT_GAP = 6
@@ -65,28 +61,24 @@ class Screen:
         self._width, height = job.stream.size
         area = self._width * height
         self._colours = np.zeros((height, self._width), np.uint32)
-        self._entries = np.zeros(area, np.uint8)
+        self._indices = np.full(area, UNCHANGED, np.uint8)
         self._errors = np.zeros(area, np.uint16)
         self._error = 0
         self._tolerated = area * squared_error_at(self._fidelity.decibels - _SLACK_DECIBELS)
-        self._is_blank = True
         self._unwritten: list[Indices] = []
 
     def show(self, frame: Frame) -> None:
-        colours, found = packed(frame.pixels), []
+        colours, found = packed(frame.pixels), [_NONE]
         for region in frame.changed:
             differs = colours[region] != self._colours[region]
             self._colours[region] = colours[region]
             within, (top, left) = np.flatnonzero(differs), (each.start for each in region)
             skipped = within // differs.shape[1] * (self._width - differs.shape[1])
             found.append(within + skipped + (top * self._width + left))
-        if found:
-            self._repaint(np.concatenate(found), 3 * self._fidelity.close_enough**2)
-        if self._error > self._tolerated:
-            if not self.palette.is_full:
-                self.palette.extend(Histogram.of([frame.pixels]), self._fidelity.decibels)
-            self._repaint(np.flatnonzero(self._errors), 0)
-        self._is_blank = False
+        self._repaint(np.concatenate(found))
+        if self._error > self._tolerated and not self.palette.is_full:
+            self.palette.extend(Histogram.of([frame.pixels]), self._fidelity.decibels)
+            self._repaint(np.flatnonzero(self._errors))
 
     def patch(self, align: int = 1) -> Patch:
         """The least rectangle round what changed since the last, at a multiple of `align`."""
@@ -99,24 +91,16 @@ class Screen:
         left, top = int(across.min()) // align * align, int(down.min()) // align * align
         indices = np.zeros((down.max() + 1 - top, across.max() + 1 - left), np.uint8)
         places = (down - top) * indices.shape[1] + (across - left)
-        indices.reshape(-1)[places] = self._entries.take(changed) + 1
+        indices.reshape(-1)[places] = self._indices.take(changed)
         return Patch(left, top, indices)
 
-    def _repaint(self, positions: Indices, slack: int) -> None:
+    def _repaint(self, positions: Indices) -> None:
         for start in range(0, len(positions), _BATCH):
-            self._repaint_batch(positions[start : start + _BATCH], slack)
-
-    def _repaint_batch(self, positions: Indices, slack: int) -> None:
-        colours, shown = self._colours.take(positions), self._entries.take(positions)
-        nearest, least = self.palette.nearest(colours)
-        errors = distances(channels(colours), self.palette.colours.take(shown, axis=0))
-        # A flat colour must be exact, or whatever moves would leave a faint trail.
-        is_new = (errors > least + slack * (least > 0)) | self._is_blank
-        errors = np.minimum(np.where(is_new, least, errors), np.iinfo(np.uint16).max)
-        self._error += int(errors.sum()) - int(self._errors.take(positions).sum())
-        self._errors[positions] = errors
-        self._unwritten.append(changed := positions[is_new])
-        self._entries[changed] = nearest[is_new]
+            batch = positions[start : start + _BATCH]
+            entries, errors = self.palette.nearest(self._colours.take(batch))
+            self._error += int(errors.sum()) - int(self._errors.take(batch).sum())
+            self._unwritten.append(batch[self._indices.take(batch) != entries + 1])
+            self._indices[batch], self._errors[batch] = entries + 1, errors
 
 
 def _in_short_gaps(positions: Indices) -> Indices:

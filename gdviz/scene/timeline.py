@@ -1,5 +1,6 @@
 """Which moment of a descent each frame shows."""
 
+import math
 from bisect import bisect_right
 from itertools import accumulate, count, pairwise
 from typing import NamedTuple
@@ -18,6 +19,8 @@ _SHORTEST_GLIDE, _SHORTEST_SWING, _SHORTEST_TURN, _SHORTEST_STAGE = 0.14, 0.25, 
 """For one iteration or turn. Any quicker would flicker, so frames then show whole iterations."""
 _SHORTEST_ROW, _NOISY_FRAME = 1 / 12, 0.16
 """Any quicker, and frames show only even rows; and how long a frame of a noisy run stays."""
+_FEW_ITERATIONS = 200
+"""Those of a longer run blend into one smooth move, which is left so."""
 _TIME_TO_READ, _SLOWEST_GLIDE = 0.36, 0.08
 """The longest that a small jump, or a small part of a glide, waits to be shown."""
 _WIDEST_GAP = 0.2
@@ -86,27 +89,25 @@ class Timeline:
         moments = (self._at(natural * n / (frames - held)) for n in range(frames - held))
         # Rounding down to a whole or an even row must never take a frame back in time.
         self.moments = list(accumulate(moments, _later))
-        # A run whose iterations are too many to tell apart from the first stays smooth.
-        if not is_even and len(seconds) and seconds[0] >= _SHORTEST_ROW:
+        if not is_even and self.iterations <= _FEW_ITERATIONS:
             self._hold_small_moves()
         self.moments += [Moment(self.iterations)] * held
 
     def _hold_small_moves(self) -> None:
-        """An iteration that hardly moves the picture stays up long enough to be read.
-
-        A staged move skips a single frame at most, where it is slowest.
-        """
+        """Keep a frame up in place of one that would hardly move the picture."""
         moments, movement = self.moments, self._movement
         times = [each.time for each in moments]
         way = np.interp(times, movement.rows, np.append(0, movement.pixels).cumsum())
         shown, may_wait = 0, 0.0
         for n, (before, moment) in enumerate(pairwise(moments.copy()), 1):
-            if moment != before:
-                is_jump, is_gliding = moment.time - before.time >= 1, moment.time > before.time
-                may_wait = _TIME_TO_READ if is_jump else 0
-                if is_gliding and moment.staged and moment.arrow == 1:
-                    next_jump = times[min(n + 1, len(times) - 1)] - times[shown]
-                    may_wait = _SLOWEST_GLIDE if next_jump < _WIDEST_GAP else 0
+            if moment.time - before.time >= 1:
+                may_wait = _TIME_TO_READ
+            elif moment != before:
+                is_gliding = moment.staged and moment.arrow == 1 and moment.time > before.time
+                is_fading = _PREVIEW_OPACITY < moment.preview < before.preview
+                next_time = min([*times[n + 1 : n + 2], math.ceil(moment.time)])
+                is_smooth = next_time - times[shown] < _WIDEST_GAP
+                may_wait = _SLOWEST_GLIDE if is_fading or (is_gliding and is_smooth) else 0
             if way[n] - way[shown] < _SMALL_MOVE and n - shown < may_wait * self.fps:
                 moments[n] = moments[shown]
             elif moment != moments[shown]:
