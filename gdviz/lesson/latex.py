@@ -72,12 +72,17 @@ def _upright(text: str) -> str:
     return r"\mathrm{" + escaped.replace("-", "{-}") + "}"
 
 
+def is_letter(text: str) -> bool:
+    """Such as w or θ₁."""
+    return bool(re.fullmatch("[a-zA-Zα-ωΑ-Ω][₀-₉]*", text))
+
+
 def variable(text: str) -> str:
-    """One letter, such as w or θ₁, is set as a variable. Anything longer is a word."""
-    if not (found := re.fullmatch("([a-zA-Zα-ωΑ-Ω])([₀-₉]*)", text)):
+    """One letter is set as a variable. Anything longer is a word."""
+    if not is_letter(text):
         return word(text)
-    letter = _GREEK.get(found[1], found[1])
-    return letter + (f"_{{{unicodedata.normalize('NFKC', found[2])}}}" if found[2] else "")
+    letter, subscript = _GREEK.get(text[0], text[0]), unicodedata.normalize("NFKC", text[1:])
+    return letter + (f"_{{{subscript}}}" if subscript else "")
 
 
 def number(value: float) -> str:

@@ -1,13 +1,12 @@
 """Ticks on an axis of dates, which are days since 1970."""
 
 import math
-from datetime import datetime, timedelta
+from datetime import datetime
 
 import numpy as np
 
 from gdviz.text import Words
 
-_EPOCH = datetime(1970, 1, 1)
 _EARLIEST, _LATEST = -719_000, 2_932_000
 """Only the years 1 to 9999 are dates to Python."""
 _STEPS = {
@@ -19,21 +18,26 @@ _STEPS = {
     "s": (1, 5, 10, 15, 30),
 }
 """By NumPy's letter for each unit, from the longest."""
-_FEWEST_CANDIDATES = 7
+_FEWEST_CANDIDATES, _SECONDS_A_DAY = 7, 86_400
 
 
 def round_dates(low: float, high: float, most: int) -> list[float]:
     low, high = (float(np.clip(end, _EARLIEST, _LATEST)) for end in (low, high))
-    start, end = (_EPOCH + timedelta(days) for days in (low, high))
+    start, end = _as_date(low), _as_date(high)
     lengths = _whole_units(start, end)
     unit = next((unit for unit in _STEPS if lengths[unit] >= 2), "s")
     gaps = max(most, _FEWEST_CANDIDATES) - 1
     step = next((s for s in _STEPS[unit] if lengths[unit] <= s * gaps), _STEPS[unit][-1])
     first, last = np.array([start, end], f"datetime64[{unit}]").astype(np.int64)
     moments = np.arange(first, last + 1).astype(f"datetime64[{unit}]").astype("datetime64[s]")
-    kept = (each for each in moments.tolist() if _is_round(each, unit, step) and each >= start)
-    days = [(each - _EPOCH) / timedelta(1) for each in kept] or [(low + high) / 2]
+    is_kept = [_is_round(each, unit, step) and each >= start for each in moments.tolist()]
+    days = (moments[is_kept].astype(np.int64) / _SECONDS_A_DAY).tolist() or [(low + high) / 2]
     return days[:: math.ceil(len(days) / (most + 1))]
+
+
+def _as_date(days: float) -> datetime:
+    """To the millisecond."""
+    return np.datetime64(round(1000 * _SECONDS_A_DAY * days), "ms").item()
 
 
 def _whole_units(start: datetime, end: datetime) -> dict[str, int]:
@@ -41,7 +45,8 @@ def _whole_units(start: datetime, end: datetime) -> dict[str, int]:
     if (end.day, end.time()) < (start.day, start.time()):
         months -= 1
     seconds = int((end - start).total_seconds())
-    by_clock = {"D": seconds // 86_400, "h": seconds // 3600, "m": seconds // 60, "s": seconds}
+    lengths = {"D": _SECONDS_A_DAY, "h": 3600, "m": 60, "s": 1}
+    by_clock = {unit: seconds // length for unit, length in lengths.items()}
     return {"Y": months // 12, "M": months} | by_clock
 
 
@@ -61,7 +66,7 @@ def _is_round(moment: datetime, unit: str, step: int) -> bool:
 
 def date_labels(days: list[float], span: float, words: Words) -> tuple[list[str], str]:
     """Each tick's text, with only the parts that vary, and a note of what they leave out."""
-    moments = [_EPOCH + timedelta(seconds=round(each * 86_400, 3)) for each in days]
+    moments = list(map(_as_date, days))
     first, months = moments[0], words("months").split()
 
     def dated(key: str, moment: datetime) -> str:

@@ -137,10 +137,9 @@ def _header(
 def _shape(trace: Trace, words: Words) -> str:
     """How much freedom the model has, where the picture does not spell it out."""
     if (wiring := trace.problem.wiring) and trace.data and len(trace.data.features) > 1:
+        key = "shape.unit" if sum(wiring.sizes) == 1 else "shape.layers"
         layers = words.listed([str(size) for size in wiring.sizes])
-        return words(
-            "shape.layers", layers=layers, activation=words.name("function", wiring.activation.name)
-        )
+        return words(key, layers=layers, activation=words.name("function", wiring.activation.name))
     return words("shape.degree", degree=trace.settings.degree) if trace.problem.has_powers else ""
 
 

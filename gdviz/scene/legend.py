@@ -28,6 +28,7 @@ class Cards:
 
     def __init__(self, runs: Sequence[Run], page: Page, width: float) -> None:
         self._runs, self._page, self._room = runs, page, width - _TEXT_INDENT
+        self._rates = lru_cache(len(runs))(lambda run, row: rate_of(run, page.words, row))
         self._digits = 6 if any(run.pace != 1 or run.is_calming for run in runs) else 4
         """Jitter is all in the later ones."""
         self._fitness = dict(zip(runs, fitness([run.trace for run in runs]), strict=True))
@@ -86,7 +87,7 @@ class Cards:
     def _name(self, run: Run, moment: Moment, *, is_judged: bool = True) -> list[Label]:
         """At the end, a verdict takes the place of the rate."""
         words, label = self._page.words, self._page.typesetter.label
-        texts = run.label, rate_of(run, words, run.row(moment))
+        texts = run.label, self._rates(run, run.row(moment) if run.trace.has_schedule else 0)
         name, *rest = [text for text in texts if text] or [" "]
         labels = [label(name, 0, 0, _NAME_SIZE, run.colour, bold=True, role="run")]
         if is_judged and moment.time and (key := self._fitness[run]):

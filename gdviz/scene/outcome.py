@@ -9,11 +9,11 @@ from gdviz.scene.marks import BASELINE, Label
 from gdviz.scene.page import Page
 from gdviz.scene.sizes import BySize
 from gdviz.text import Words
+from gdviz.text.plain import BEFORE_A_TERM
 from gdviz.trace import Trace, describe, measures
 
 _STATUS_SIZE, _EQUATION_SIZE, _REMARK_SIZE = BySize(17, 14.5), BySize(15, 13.5), BySize(13.5, 12.5)
 _FIRST_LINE, _LEADING, _WORD_GAP = 10, 1.3, 16
-_BEFORE_A_TERM = " (?=[+−] )"
 _SPILL = 1.1
 """Text up to this many times as long as its whole lines is shrunk to fit them."""
 _NEAR = 0.1
@@ -42,7 +42,7 @@ def outcome_labels(
     elif is_worth_reading and not is_unseen:
         equation = replace(equation, size=page.pick(_REMARK_SIZE))
         most = 1 if page.is_small else _MOST_LINES
-        lines += _below(lines, equation, page, room, most, at=_BEFORE_A_TERM)
+        lines += _below(lines, equation, page, room, most, at=BEFORE_A_TERM)
     if not has_remark:
         return lines
     remark, colour = what_went_wrong(trace, words), theme.ink

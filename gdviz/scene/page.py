@@ -15,10 +15,12 @@ from gdviz.scene.sizes import GAP, MARGIN, TOP_MARGIN, BySize
 from gdviz.scene.theme import Theme, theme_for
 from gdviz.scene.typesetting import Typesetter
 from gdviz.text import Words
+from gdviz.text.inline_maths import is_tall
 
 _SMALLEST_LEGIBLE_SCALE = 0.8
 _SMALL_BELOW, _SHRUNK = 450, 0.88
 _TITLE_LINE, _BELOW_TITLE, _SUBTITLE_LINE = BySize(21, 16), BySize(21, 16), 21
+_ABOVE_TALL_TITLE, _BELOW_TALL_TITLE = 10, 15
 _ROUND_A_PLOT = 55, 80
 """About how much of a cell's width and height its heading and rulers take."""
 _BEST_ASPECT = 1.15
@@ -36,6 +38,7 @@ class Page:
     """The family that the typesetter measures, if it is not gdviz's own."""
     reserved: float = 0
     """Design pixels along the bottom that are kept for a caption."""
+    has_tall_title: bool = False
 
     @classmethod
     def of(
@@ -45,7 +48,8 @@ class Page:
         width, height = options.size
         scale = max(math.sqrt(width * height / math.prod(sizes.SLIDE)), _SMALLEST_LEGIBLE_SCALE)
         scale = min(scale, width / least[0], height / least[1])
-        return cls(options.size, scale, theme_for(options), typesetter, words, options.font)
+        theme, tall = theme_for(options), is_tall(words.own(options.title or ""))
+        return cls(options.size, scale, theme, typesetter, words, options.font, has_tall_title=tall)
 
     @cached_property
     def box(self) -> Box:
@@ -73,7 +77,8 @@ class Page:
 
         A formula and the longest subtitle that fits follow the title, on its line if they can.
         """
-        inner, theme, setter, y = self.inner, self.theme, self.typesetter, self.pick(_TITLE_LINE)
+        inner, theme, setter, y = self.inner, self.theme, self.typesetter, self._title_line
+        below = _BELOW_TALL_TITLE if self.has_tall_title else 0
         heading = setter.label(title, inner.left, y, self.pick(sizes.TITLE), theme.ink, bold=True)
         right = inner.right - counter_width - GAP
         line = [setter.fit(heading, right - inner.left, smallest=0.72)]
@@ -86,14 +91,18 @@ class Page:
             if x + _SHRUNK * label.width > right:
                 if self.is_small and not label.maths:
                     continue  # The plots need the room more.
-                x, y, right = inner.left, y + _SUBTITLE_LINE, inner.right
+                x, y, right, below = inner.left, y + below + _SUBTITLE_LINE, inner.right, 0
             # All on a line share the title's baseline.
             placed = label.at(x, y + BASELINE * (self.pick(sizes.TITLE) - label.size))
             line.append(setter.fit(placed, right - x, smallest=0 if label.maths else 0.8))
-        return [*line], y + self.pick(_BELOW_TITLE)
+        return [*line], y + below + self.pick(_BELOW_TITLE)
+
+    @property
+    def _title_line(self) -> float:
+        return self.pick(_TITLE_LINE) + (_ABOVE_TALL_TITLE if self.has_tall_title else 0)
 
     def counter(self, text: str) -> Label:
-        place, size = (self.inner.right, self.pick(_TITLE_LINE)), self.pick(sizes.COUNTER)
+        place, size = (self.inner.right, self._title_line), self.pick(sizes.COUNTER)
         return self.typesetter.label(text, *place, size, self.theme.ink, RIGHT, role="counter")
 
 

@@ -159,12 +159,9 @@ class Timeline:
             return Moment(time)
         if movement.is_noisy and not self._is_even:
             row = int(np.interp(seconds - seconds % (_NOISY_FRAME / self._slowness), clocks, rows))
-        # A run that swings would strobe if frames fell on odd and even rows in turn. An even pace
-        # was asked for, though, so it skips no row that it has a frame for.
-        if self._is_even:
-            every = 2 if movement.swings and each < 1 / self.fps else 1
-        else:
-            every = 2 if movement.swings or each < _SHORTEST_ROW else 1
+        # A run that swings would strobe if frames fell on odd and even rows in turn. Each odd row
+        # is still seen, as the other extreme of the next.
+        every = 2 if movement.swings or (each < _SHORTEST_ROW and not self._is_even) else 1
         row = max(row // every * every, self._first)
         # At the last turn, every parameter has had its derivative worked out.
         return Moment(row + (movement.turns - 1) / movement.turns)

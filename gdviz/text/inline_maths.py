@@ -10,6 +10,7 @@ _OPEN, _CLOSE, _SPACE = "\x02", "\x03", "\x01"
 """The last stands for a space inside a formula, where a line must not break."""
 FORMULA = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
 _LEFT_OPEN = re.compile(f"{_OPEN}[^{_CLOSE}]*$")
+_TALL = re.compile(rf"\\(dfrac|substack|(sum|prod|int|min|max|lim){_SPACE}*[_^])")
 
 
 def marked(text: str) -> str:
@@ -25,6 +26,11 @@ def segments(text: str) -> list[tuple[str, bool]]:
     """Its parts in order, each with whether it is LaTeX."""
     parts = enumerate(FORMULA.split(text))
     return [(part.replace(_SPACE, " "), n % 2 == 1) for n, part in parts if part]
+
+
+def is_tall(text: str) -> bool:
+    """Whether it has a display fraction or a sign with limits, which need more than a line."""
+    return any(_TALL.search(latex) for latex in FORMULA.findall(text))
 
 
 def with_dollars(text: str) -> str:

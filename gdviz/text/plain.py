@@ -3,6 +3,9 @@
 import unicodedata
 from collections.abc import Sequence
 
+BEFORE_A_TERM = " (?=[-−+] )"
+"""The pattern of the spaces at which a long equation may be broken."""
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -11,6 +11,7 @@ from typing import Any
 from gdviz.text.inline_maths import with_dollars
 from gdviz.text.latex import latex_text
 from gdviz.text.markdown import markdown_text
+from gdviz.text.plain import BEFORE_A_TERM
 
 Cells = Sequence[Sequence[str]]
 """Rows of text. The first names the columns."""
@@ -84,7 +85,8 @@ def as_latex(rows: Cells, left: Sequence[int] = ()) -> str:
 
 def _wrapped(text: str, width: int) -> list[str]:
     """An equation is broken only before a term."""
-    glued = re.sub(" (?![-+] )", "\0", text) if " = " in text else text
+    terms = (each.replace(" ", "\0") for each in re.split(BEFORE_A_TERM, text))
+    glued = " ".join(terms) if " = " in text else text
     lines = textwrap.wrap(glued, width, break_long_words=False, break_on_hyphens=False)
     return [line.replace("\0", " ") for line in lines or [""]]
 

@@ -157,6 +157,5 @@ def test_the_first_frame_has_the_model_and_the_whole_first_step(case):
 def test_no_flag_is_drawn_and_no_text_overlaps(case):
     for _, whole, *_ in list(case.distinct())[::-4]:
         assert "--" not in whole.words
-        boxes = [(label.text, label.box) for label in whole.labels if label.text]
-        for n, (text, box) in enumerate(boxes):
-            assert not [(text, other) for other, its in boxes[:n] if its.overlaps(box)]
+        boxes = [label.box for label in whole.labels if label.text]
+        assert not [box for n, box in enumerate(boxes) if box.overlaps_any(boxes[:n])]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gdviz.scene.geometry import needed_points
+from gdviz.scene.geometry import Box, needed_points
 
 
 def simplified(points, tolerance):
@@ -27,3 +27,10 @@ def test_ends_corners_spikes_and_gaps_stay():
 def test_a_point_that_may_not_go_stays_on_a_straight_line():
     points = np.column_stack([np.arange(5.0), np.zeros(5)])
     assert needed_points(points, np.arange(5) != 3, 0.01).nonzero()[0].tolist() == [0, 3, 4]
+
+
+def test_boxes_overlap_only_if_they_share_some_area():
+    box = Box(0, 0, 4, 2)
+    apart = [Box(4, 0, 5, 2), Box(-1, 0, 0, 2), Box(0, 2, 4, 3), Box(0, -1, 4, 0)]
+    assert not box.overlaps_any(apart) and box.overlaps_any([*apart, Box(3, 1, 9, 9)])
+    assert box.encloses(box) and not any(map(box.encloses, apart))

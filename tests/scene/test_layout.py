@@ -1,7 +1,6 @@
 """No text overlaps other text or leaves the canvas, in the hard cases."""
 
 from functools import cache
-from itertools import combinations
 
 import numpy as np
 import pytest
@@ -10,7 +9,9 @@ from matplotlib.font_manager import findSystemFonts
 import gdviz
 from gdviz.backends.canvas import Canvas
 from gdviz.backends.glyphs import measure, shaped
-from gdviz.scene.marks import Label
+from gdviz.scene.marks import BASELINE, Label
+
+from viewer import Picture
 
 RANDOM = np.random.default_rng(0)
 X = RANDOM.normal(5, 1, 100_000)
@@ -88,11 +89,11 @@ def assert_tidy(scene, samples=9):
         labels = [
             mark for mark in scene.drawing(frame).marks if isinstance(mark, Label) and mark.text
         ]
-        for label in labels:
-            assert scene.page.box.holds(label.box.corners).all(), (frame, label.text)
+        boxes = [label.box for label in labels]
+        for n, (label, box) in enumerate(zip(labels, boxes, strict=True)):
+            assert scene.page.box.encloses(box), (frame, label.text)
             assert "nan" not in label.text.split()
-        for (a, box), (b, other) in combinations([(each.text, each.box) for each in labels], 2):
-            assert not box.overlaps(other), (frame, a, b)
+            assert not box.overlaps_any(boxes[:n]), (frame, label.text)
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -103,6 +104,31 @@ def test_default_panels(name):
     assert all(
         canvas.paint(scene.drawing(frame)).std() > 10 for frame in (0, scene.length // 2, -1)
     )
+
+
+@pytest.mark.parametrize("size", ["960x540", "424x640", "1600x540"])
+def test_a_tall_formula_in_the_title_has_room_above_and_below(heights, size):
+    title = r"$\dfrac{1}{2m}\sum_{i=1}^{m} r_i^2$"
+    marks = gdviz.animate(heights, title=title, math=True, size=size).scene.drawing(0).marks
+    title, *others = (mark for mark in marks if isinstance(mark, Label))
+    up = shaped(title.text, title.bold)[0].vertices[:, 1]
+    top, bottom = title.y + title.size * (BASELINE - np.array([up.max(), up.min()]))
+    ink = title.box._replace(top=top, bottom=bottom)
+    assert top > 2 and not [each.text for each in others if each.box.overlaps(ink)]
+
+
+def test_on_a_phone_the_steps_numbers_stand_under_the_small_inset(heights):
+    picture = Picture(gdviz.animate(heights, size="424x640").scene.still(8).marks)
+    derivative, move = picture.one("derivative"), picture.one("move")
+    assert (derivative.text, move.text) == ("derivative −0.8575", "moves +0.008575")
+    assert picture.one("inset card").points[:, 1].max() < derivative.box.top
+    assert picture.inset.all("tangent") and not picture.inset.all("derivative")
+
+
+@pytest.mark.parametrize(("hidden", "shape"), [(1, "1 relu unit,"), (2, "2 relu units,")])
+def test_the_subtitle_counts_the_units(hidden, shape):
+    trace = gdviz.descend(example="moons", hidden=hidden, activation="relu", iterations=1)
+    assert shape in Picture(gdviz.animate(trace).scene.still(0).marks).one("subtitle").text
 
 
 @pytest.mark.parametrize("name", RUNS)

@@ -174,9 +174,20 @@ def test_an_even_pace_with_a_frame_for_each_iteration_skips_none(heights):
     assert {int(e.time) for e in moments_of(heights, pace="even", frames=200)} == set(range(132))
 
 
-@pytest.mark.parametrize(
-    "options", [{}, {"lr": 0.063, "update": "simultaneous"}, {"batch_size": 1}]
-)
+def test_an_even_zigzag_keeps_to_one_side_and_shows_each_row_between_as_the_step_before():
+    trace = gdviz.descend(iterations=131, lr=0.059, update="simultaneous")
+    scene, seen = gdviz.animate(trace, pace="even", frames=200, panels="contour").scene, set()
+    for frame in range(200):
+        picture, row = Picture(scene.drawing(frame).marks), scene.key(frame).time
+        assert row % 2 == 0 or row == 131
+        for role, shown in (("dot", int(row)), ("other extreme", int(row) - 1)):
+            for mark in picture.all(role):
+                assert picture.read(mark)[0] == pytest.approx(trace.values[shown], abs=1e-6)
+                seen.add(shown)
+    assert seen == set(range(132))
+
+
+@pytest.mark.parametrize("options", [{}, {"batch_size": 1}])
 def test_an_even_pace_with_enough_frames_shows_every_iteration(options):
     trace = gdviz.descend(iterations=131, **options)
     moments = gdviz.animate(trace, pace="even", frames=200).scene.timeline.moments

@@ -21,6 +21,7 @@ from gdviz.lesson.worksheet.sheet import (
 from gdviz.text import tables
 from gdviz.text.inline_maths import with_dollars
 from gdviz.text.markdown import display_maths, inline_maths, markdown_text
+from gdviz.text.plain import BEFORE_A_TERM
 
 _GAP, _FIELD, _INDENT = "_" * 8, "_" * 24, " " * 4
 _LONGEST_FORMULA = 60
@@ -49,7 +50,7 @@ def as_text(sheet: Sheet) -> str:
 def _typed(line: Expression) -> str:
     """A long sum is broken before a sign."""
     lines = [_INDENT[1:]]
-    for term in re.split(" (?=[-+] )", line.typed):
+    for term in re.split(BEFORE_A_TERM, line.typed):
         if lines[-1].strip() and len(lines[-1]) + len(term) >= LINE_LENGTH:
             lines.append(_INDENT + _INDENT[1:])
         lines[-1] += f" {term}"
@@ -96,8 +97,7 @@ def _markdown_cell(cell: Cell) -> str:
     if isinstance(cell, Named):
         return f"{markdown_text(cell.name)} ({_inline(cell.symbol)})"
     if isinstance(cell, Expression) and cell.value is None:
-        is_a_word = re.fullmatch(r"[^\W\d²₀-₉]{2}[^²×]*", cell.text)
-        return markdown_text(cell.text) if is_a_word else _inline(cell)
+        return markdown_text(cell.text) if cell.is_word else _inline(cell)
     return markdown_text(_text_cell(cell))
 
 

@@ -9,8 +9,9 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 
-from gdviz.lesson.latex import variable
+from gdviz.lesson.latex import is_letter, variable
 from gdviz.text import Words
+from gdviz.text.plain import BEFORE_A_TERM
 from gdviz.text.typeset import lowered, raised
 
 _SUM, _PRODUCT, _WHOLE = range(3)
@@ -26,6 +27,8 @@ class Expression:
     value: Fraction | None = None
     """Exact, or None if it holds a symbol."""
     binding: int = _WHOLE
+    is_word: bool = False
+    """Whether it is only a name, such as "residual", and so need not be set as mathematics."""
 
     def __add__(self, other: "Expression") -> "Expression":
         return self._joined(other, "+", "+", operator.add, _SUM)
@@ -96,7 +99,7 @@ class Expression:
 
 def symbol(name: str, subscript: int | None = None) -> Expression:
     if subscript is None:
-        return Expression(variable(name), name)
+        return Expression(variable(name), name, is_word=not is_letter(name))
     return Expression(f"{{{variable(name)}}}_{{{subscript}}}", name + lowered(subscript))
 
 
@@ -151,7 +154,7 @@ def as_decimal(value: Fraction) -> Decimal:
 
 def latex_pieces(line: Expression, longest: int) -> list[str]:
     """A long sum in about equal parts, of about so many characters at most."""
-    terms = [line.latex] if r"\dfrac" in line.latex else re.split(" (?=[-+] )", line.latex)
+    terms = [line.latex] if r"\dfrac" in line.latex else re.split(BEFORE_A_TERM, line.latex)
     size = -(-len(terms) // (len(line.text) // longest + 1))
     # After an empty group, a sign is spaced as an operator.
     parts = [" ".join(terms[n : n + size]) for n in range(0, len(terms), size)]

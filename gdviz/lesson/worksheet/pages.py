@@ -21,6 +21,7 @@ from gdviz.scene.marks import CENTRE, LEFT, RIGHT, Drawing, Label, Mark, Rules
 from gdviz.scene.theme import THEMES
 from gdviz.scene.typesetting import Typesetter
 from gdviz.text import Words
+from gdviz.text.plain import BEFORE_A_TERM
 
 A4 = 595, 842
 THEME = THEMES["light"]
@@ -214,7 +215,8 @@ class _Layout:
         else:
             height, labels = self._ems(_LEADING), [self._label(line.text, 0, 0)]
             if labels[0].width > room:
-                labels = setter.wrap(labels[0], room - indent, _MOST_LINES, 0, " (?=[−+=] )")
+                breaks = f"{BEFORE_A_TERM}| (?== )"
+                labels = setter.wrap(labels[0], room - indent, _MOST_LINES, 0, breaks)
         placed = (each.at(indent if n else 0, (n + 0.5) * height) for n, each in enumerate(labels))
         return _Band(height * len(labels), [*placed])
 

@@ -22,6 +22,8 @@ _SLIVER = 0.05
 """Of the plot's height."""
 _INSET_ABOVE, _INSET_BESIDE, _WIDE = (0.78, 0.59), (0.44, 1), 1.7
 """Fractions of the plot's width and height, and the shape from which the second is used."""
+_ROOM_FOR_NUMBERS = 120, 110
+"""In a smaller inset they would hide the curve, so they stand under its box."""
 
 
 class ParabolaPanel(Panel):
@@ -58,11 +60,16 @@ class ParabolaPanel(Panel):
         (story,), box = self._stories, self.axes.box
         is_close = self._close_up is not None and moment.time >= self._close_up.first
         marks += story.marks(moment, with_step=not is_close)
+        is_cramped = False
         if self._close_up and is_close:
             _, inset, story = self._close_up
-            box = inset.beside(box)
-            marks += inset.holding(story.ghosts.before(moment) + story.marks(moment))
+            box, plot = inset.beside(box), inset.axes.box
+            is_cramped = plot.width < _ROOM_FOR_NUMBERS[0] or plot.height < _ROOM_FOR_NUMBERS[1]
+            inside = story.marks(moment, named=not is_cramped)
+            marks += inset.holding(story.ghosts.before(moment) + inside)
         lines, colour = self._remarks_at(story, Moment(moment.time, staged=moment.staged))
+        if not lines and is_cramped and (update := story.update(moment)):
+            return marks + story.drawn(moment).numbers_along(box, update)
         if not lines:
             return marks
         for at_top in (False,) if is_close else (True, False):

@@ -1,6 +1,5 @@
 """A close-up of one small box of a plot, on fixed axes of its own."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Generic, NamedTuple, Self, TypeVar
 
@@ -70,11 +69,11 @@ class Inset:
         inset = cls(cell, main, card, view, keep_shape)
         return inset if inset.has_room else None
 
-    def holding(self, marks: Iterable[Mark]) -> list[Mark]:
+    def holding(self, marks: list[Mark]) -> list[Mark]:
         """Marks that were made on its axes, on its card."""
         # One that was there last time, as the contours always are, stays the very same object.
         self._held = {mark: self._held.get(mark) or _of_the_inset(mark) for mark in marks}
-        return [*self._under, *self._held.values(), *self._over]
+        return [*self._under, *map(self._held.__getitem__, marks), *self._over]
 
     def beside(self, plot: Box) -> Box:
         """The part of the plot that is clear along its bottom."""

@@ -10,11 +10,11 @@ from gdviz.scene.axes import Axes
 from gdviz.scene.cell import Cell
 from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Arrow, Label, Mark, arrow_in
+from gdviz.scene.naming import move_text
 from gdviz.scene.placement import beside
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 from gdviz.text import round_down
-from gdviz.text.typeset import signed
 
 _GRADIENT_LENGTH, _GRADIENT_WIDTH = 38, 2
 _SHORTEST_PLAIN_STEP, _SHORTEST_MAGNIFIED_STEP, _GOOD_STEP_LENGTH = 10, 3, 60
@@ -60,8 +60,8 @@ class MapArrows:
         moving = self._run.turns[self._run.turn(moment)].tolist()
         if len(moving) > 1 or moving[0] not in set(self._pair) - set(shown_elsewhere):
             return []
-        words, step = self._cell.words, self._run.trace.steps[self._run.row(moment), moving[0]]
-        text = words("tag.move", distance=signed(words.number(-step)))
+        step = self._run.trace.steps[self._run.row(moment), moving[0]]
+        text = move_text(-step, self._cell.words)
         tail, tip = self._axes.box.clamp(self._ends(moment))
         points, colour = tail + np.outer(_ALONG_THE_ARROW, tip - tail), self._cell.theme.step
         sides = ["above", "below"] if moving[0] == self._pair[0] else ["right", "left"]

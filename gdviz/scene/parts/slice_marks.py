@@ -10,13 +10,15 @@ from gdviz.arrays import Floats
 from gdviz.scene import sizes
 from gdviz.scene.axes import Axes
 from gdviz.scene.cell import Cell
+from gdviz.scene.geometry import Box
 from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Arrow, Dots, Label, Line, Mark, arrow_in
+from gdviz.scene.naming import move_text
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.placement import beside, clearest, ink_of
+from gdviz.scene.run import Update
 from gdviz.scene.scales import Scale
 from gdviz.scene.sizes import NAMED_FROM, SHORTEST_ARROW
-from gdviz.text.typeset import signed
 
 _TANGENT_REACH = 0.26
 """To each side of the dot, as a fraction of the plot."""
@@ -141,12 +143,26 @@ class SliceMarks:
         x, y = self.point.tolist()
         return np.array([x + min(max(move * self.axes.pixels_per_unit.item(0), -1e5), 1e5), y])
 
+    def numbers_along(self, plot: Box, update: Update) -> list[Label]:
+        """The same numbers, along the bottom of a plot."""
+        theme, x, y = self.cell.theme, plot.centre[0], plot.bottom - sizes.TAG_INSET
+        text, above = self._derivative_text(update.derivative), (x, y - sizes.TAG_LINE)
+        derivative = self.cell.tag(text, above, theme.derivative, role="derivative")
+        text = move_text(-update.step, self.cell.words)
+        move = self.cell.tag(text, (x, y), theme.step, role="move")
+        pairs = (derivative, update.tangent), (move, update.arrow)
+        fit = self.cell.typesetter.fit
+        return [fit(tag, plot.width, smallest=0) for tag, drawn in pairs if drawn >= NAMED_FROM]
+
+    def _derivative_text(self, derivative: float) -> str:
+        words = self.cell.words
+        name = self.cut.problem.symbol(self.cut.parameter, words)
+        return words("tag.derivative", parameter=name, value=words.number(derivative))
+
     def _derivative_places(self, derivative: float) -> Iterator[Label]:
         """Under the tangent, where the curve has bent away, or else inside the bowl."""
-        words, downhill = self.cell.words, self._downhill(derivative)
+        text, downhill = self._derivative_text(derivative), self._downhill(derivative)
         outside, inside = ("left", "right") if derivative < 0 else ("right", "left")
-        name = self.cut.problem.symbol(self.cut.parameter, words)
-        text = words("tag.derivative", parameter=name, value=words.number(derivative))
 
         def at(along: float, gap: float, *sides: str) -> list[Label]:
             point = self.point + along * downhill
@@ -162,8 +178,7 @@ class SliceMarks:
         yield from at(0, 28, "below", "above")
 
     def _move_places(self, move: float) -> list[Label]:
-        words, way = self.cell.words, "right" if move >= 0 else "left"
-        text = words("tag.move", distance=signed(words.number(move)))
+        text, way = move_text(move, self.cell.words), "right" if move >= 0 else "left"
         tip = self.axes.box.clamp(self._tip(move))
 
         def at(point: Floats, gap: float, *sides: str) -> list[Label]:

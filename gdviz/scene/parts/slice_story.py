@@ -13,7 +13,7 @@ from gdviz.scene.parts.ghosts import Ghosts
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.parts.slice_marks import SliceMarks
 from gdviz.scene.parts.trail import Trail
-from gdviz.scene.run import Run
+from gdviz.scene.run import Run, Update
 from gdviz.scene.timeline import Moment
 
 _GHOST, _FOOTPRINTS, _THREAD = 0.32, 0.75, 0.4
@@ -54,6 +54,11 @@ class SliceStory:
 
     def _draw_at(self, time: float) -> SliceMarks:
         return SliceMarks(Slice.at(self.run, self._parameter, Moment(time)), self.axes, self._cell)
+
+    def update(self, moment: Moment) -> Update | None:
+        """That which is on show. A staged one gives way to the next parameter's."""
+        update = self.run.update(moment, self._parameter)
+        return None if update and update.is_done and moment.staged else update
 
     def moment_of_curve(self, moment: Moment) -> Moment:
         """Once a diverging run has left, the last curve that it was seen on stays."""
@@ -99,16 +104,19 @@ class SliceStory:
         The tangent and the arrow stay where the step was worked out. As the curve shifts away, the
         tangent pales with the ghost that it touches, so that it is not seen to cut the new curve.
         """
-        run, update = self.run, self.run.update(moment, self._parameter)
-        if update is None or (update.is_done and moment.staged):
+        run, update = self.run, self.update(moment)
+        if update is None:
             return [], [], []
         then, move = self._drawn_at(update.time), -update.step
-        shift = self._shift_between(then, now)
+        shift, behind, numbers = self._shift_between(then, now), list[Mark](), []
+        if named:
+            end = self._drawn_at(update.time + 1 / len(run.turns))
+            numbers = then.numbers(update.derivative, move, update.tangent, update.arrow, end)
+            behind = [then.ghost(self._ghost_colour)] if shift else []
         opacity = max(_GHOST, 1 - shift / _SHIFT_TO_PALE)
         tangent = then.tangent(update.derivative, update.tangent, opacity)
-        marks = tangent + then.step(move, update.arrow, lands=len(run.turns[0]) == 1)
-        if not named:
-            return [], marks, []
-        end = self._drawn_at(update.time + 1 / len(run.turns))
-        numbers = then.numbers(update.derivative, move, update.tangent, update.arrow, end)
-        return [then.ghost(self._ghost_colour)] if shift else [], marks, numbers
+        return (
+            behind,
+            tangent + then.step(move, update.arrow, lands=len(run.turns[0]) == 1),
+            numbers,
+        )

@@ -3,6 +3,7 @@
 WORDS = {
     "counter": "iteration {iteration} of {total}",
     "shape.degree": "degree {degree}",
+    "shape.unit": "1 {activation} unit",
     "shape.layers": "{layers} {activation} units",
     "counter.epochs": "epoch {epoch} of {total}",
     "counter.both": "iteration {iteration}, epoch {epoch} of {total}",
