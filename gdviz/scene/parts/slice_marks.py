@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from gdviz.scene.axes import Axes
 from gdviz.scene.cell import Cell
 from gdviz.scene.geometry import Box
 from gdviz.scene.keeping import keeps_last
-from gdviz.scene.marks import Arrow, Dots, Label, Line, Mark, arrow_in
+from gdviz.scene.marks import LEFT, Arrow, Dots, Label, Line, Mark, arrow_in
 from gdviz.scene.naming import move_text
 from gdviz.scene.parts.slice import Slice
 from gdviz.scene.placement import beside, clearest, ink_of
@@ -24,6 +25,8 @@ _TANGENT_REACH = 0.26
 """To each side of the dot, as a fraction of the plot."""
 _CURVE_POINTS = 61
 _LANDING_RADIUS, _LONG_STEP = 3, 70
+_STEADY_INDENT, _STEADY_REACH = 28, 90
+"""From the plot's left, and from the dot."""
 _ROUND_THE_DOT = sizes.DOT_RADIUS * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]])
 _ON_THE_WAY = np.linspace(0, 1, 10)[:, None, None]
 
@@ -116,6 +119,7 @@ class SliceMarks:
             placed = clearest(moves, box, ink)
             return clearest(slopes, box, ink, [label.box for label in placed]) + placed
         # A step with no arrow has its number under the derivative's.
+        slopes = chain(self._steady_place(derivative, box), slopes)
         placed = clearest(slopes, box._replace(bottom=box.bottom - sizes.TAG_LINE), ink)
         under = [moves[0].at(e.x, e.y + sizes.TAG_LINE + 1, e.align) for e in placed]
         return placed + clearest(under + moves, box, ink, [label.box for label in placed])
@@ -158,6 +162,13 @@ class SliceMarks:
         words = self.cell.words
         name = self.cut.problem.symbol(self.cut.parameter, words)
         return words("tag.derivative", parameter=name, value=words.number(derivative))
+
+    def _steady_place(self, derivative: float, box: Box) -> list[Label]:
+        """On the floor, if that is near: there the number stays put while the dot creeps along."""
+        place = box.left + _STEADY_INDENT, box.bottom - sizes.TAG_LINE - sizes.TAG_INSET
+        text, colour = self._derivative_text(derivative), self.cell.theme.derivative
+        tag = self.cell.tag(text, place, colour, role="derivative").at(*place, LEFT)
+        return [tag] if math.dist(tag.box.centre, self.point) < _STEADY_REACH else []
 
     def _derivative_places(self, derivative: float) -> Iterator[Label]:
         """Under the tangent, where the curve has bent away, or else inside the bowl."""
