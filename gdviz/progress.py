@@ -19,7 +19,10 @@ class Phase(NamedTuple):
 
 
 Watcher = Callable[[Sequence[Phase]], None]
-"""Hears the phases under way, from the outermost, whenever they change. It may raise."""
+"""Hears the phases under way, from the outermost, when one begins or reports, and may then raise.
+
+It also hears when none is left.
+"""
 
 _WATCH: ContextVar[tuple[Watcher, list[Phase]] | None] = ContextVar("watch", default=None)
 
@@ -43,7 +46,8 @@ def phase(name: Name, done: int = 0, total: int | None = None) -> Iterator[None]
         yield
     finally:
         phases.pop()
-        watcher(phases)
+        if not phases:
+            watcher(phases)
 
 
 def report(done: int, total: int | None = None, *, is_slow: bool = False) -> None:

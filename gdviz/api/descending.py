@@ -156,11 +156,12 @@ def _table(data: Any, target: Any, columns: dict[str, Any]) -> tuple[Table, Data
     elif target is None:
         table = table_of(data)
     else:
-        table, features = table_of(data, target), len(table_of(data).names)
+        table, x_alone = table_of(data, target), table_of(data)
+        features = len(x_alone.names)
         if len(table.names) > features + 1:
             raise GdvizError("y must be one column.")
         # From here on a number is a position, whatever labels the two parts came with.
-        positions = [table_of(data).find(key) for key in options.x] or range(features)
+        positions = [x_alone.find(key) for key in options.x] or range(features)
         options = replace(options, x=tuple(n + 1 for n in positions), y=features + 1)
         table = replace(table, integer_labels={})
     return table, options

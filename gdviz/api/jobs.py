@@ -89,7 +89,7 @@ def _race_for(options: Mapping[str, Any]) -> Race:
 
 
 def _descent(options: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: options[name] for name in _DESCENT[1:] if name in options}
+    return {name: options[name] for name in DescentKeywords.__annotations__ if name in options}
 
 
 def _picture_for(command: str, options: Mapping[str, Any]) -> Animation:

@@ -1,12 +1,21 @@
 """Traces, whether in hand or in files."""
 
-from gdviz.api.recording import Recorder
+from typing import Protocol
+
 from gdviz.errors import GdvizError
 from gdviz.files import PathLike, is_path
 from gdviz.options import Tolerances
 from gdviz.trace import Comparison, Trace, differences, load
 
-TraceLike = Trace | Recorder | PathLike
+
+class HasTrace(Protocol):
+    """A `Recorder`, which most jobs need not import."""
+
+    @property
+    def trace(self) -> Trace: ...
+
+
+TraceLike = Trace | HasTrace | PathLike
 
 
 def diff(
@@ -38,10 +47,12 @@ def as_trace(given: object) -> Trace:
 
 
 def _trace_or_path(given: object) -> Trace | PathLike:
-    if isinstance(given, Recorder):
-        return given.trace
     if isinstance(given, Trace) or is_path(given):
         return given
+    from gdviz.api.recording import Recorder
+
+    if isinstance(given, Recorder):
+        return given.trace
     raise GdvizError(
         f"Expected a trace, as descend returns, or a saved one's path, not {type(given).__name__}."
     )

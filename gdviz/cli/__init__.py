@@ -1,25 +1,30 @@
-"""Options in, messages out. Each command only calls the public API."""
+"""Options in, messages out."""
+
+from collections import UserDict
+from importlib import import_module
+from typing import Any
 
 import click
 
-from gdviz.cli.animate import animate
-from gdviz.cli.build import build
-from gdviz.cli.check import check
 from gdviz.cli.command import Commands
-from gdviz.cli.compare import compare
-from gdviz.cli.diff import diff
-from gdviz.cli.examples import examples
-from gdviz.cli.explain import explain
-from gdviz.cli.play import play
-from gdviz.cli.render import render
-from gdviz.cli.style import style
-from gdviz.cli.trace import trace
 from gdviz.version import __version__
+
+_NAMES = (
+    *("animate", "play", "trace", "render", "diff", "check", "explain", "compare", "build"),
+    *("style", "examples"),
+)
+
+
+class _OnFirstUse(UserDict[str, Any]):
+    """Holds each command's module by name, so that a run sets up only its own options."""
+
+    def __getitem__(self, name: str) -> Any:
+        return getattr(import_module(self.data[name]), name)
 
 
 @click.group(
     cls=Commands,
-    commands=[animate, play, trace, render, diff, check, explain, compare, build, style, examples],
+    commands=_OnFirstUse({name: f"gdviz.cli.{name}" for name in _NAMES}),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="gdviz")

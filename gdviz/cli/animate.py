@@ -36,4 +36,4 @@ def animate(data: str | None, output: tuple[str, ...], **options: Any) -> None:
     picture = picture_keywords(options, outputs)
     trace = gdviz.descend(data, **descent_keywords(options))
     write(gdviz.animate(trace, **picture), outputs, options["snippet"])
-    tell_summary(trace)
+    tell_summary(trace, picture.get("notation"))

@@ -4,7 +4,7 @@ import click
 
 import gdviz
 from gdviz.cli.bar import tell
-from gdviz.cli.command import Command, given, option
+from gdviz.cli.command import Command, option
 from gdviz.cli.descent import descent_keywords, descent_options
 from gdviz.cli.output import message_words, picture_keywords, picture_options, write
 from gdviz.options import WordOptions
@@ -51,7 +51,7 @@ def compare(
     """
     picture = picture_keywords(options, output)
     race = gdviz.compare(data, vary=vary, **descent_keywords(options))
-    click.echo(race.table(table_format, **given(options, WordOptions)))
-    tell(race.remarks(message_words()))
+    click.echo(race.table(table_format, **WordOptions.pick(picture)))
+    tell(race.remarks(message_words(picture.get("notation"))))
     if output:
         write(race.animate(**picture), output, options["snippet"])

@@ -36,7 +36,7 @@ def explain(
       gdviz explain data.csv --worksheet questions --steps 3 -o homework.pdf
     """
     if worksheet:
-        _worksheet(data, output, steps, LessonOptions(worksheet=worksheet).worksheet, options)
+        _worksheet(data, output, LessonOptions(steps, worksheet), options)
         return
     picture = picture_keywords(options, output, [".md"])
     trace = gdviz.descend(data, **descent_keywords(options))
@@ -45,20 +45,20 @@ def explain(
         write(lesson, output, options["snippet"])
     else:
         click.echo(lesson.in_words(COMMAND_WORDS))
-    tell_summary(trace)
+    tell_summary(trace, picture.get("notation"))
 
 
 def _worksheet(
-    data: str | None, output: tuple[str, ...], steps: int | None, kind: Any, options: dict[str, Any]
+    data: str | None, output: tuple[str, ...], asked: LessonOptions, options: dict[str, Any]
 ) -> None:
-    from gdviz.api.snippets import link_to
-    from gdviz.api.worksheets import check_sheets, sheet_options
+    from gdviz.api.worksheets import Worksheet, check_sheets, sheet_options
+    from gdviz.cli.snippets import link_to
 
-    keywords, (language, page) = given(options, PictureOptions), snippet_asked(options["snippet"])
-    sheet_options(keywords)
+    language, page = snippet_asked(options["snippet"])
+    wording, is_key = sheet_options(given(options, PictureOptions)), asked.worksheet == "answers"
     paths = check_sheets(output) if output or language else []
     trace = gdviz.descend(data, **descent_keywords(options))
-    sheet = gdviz.explain(trace, steps=steps, worksheet=kind, **keywords)
+    sheet = Worksheet(trace, asked.steps, wording, is_key=is_key)
     if paths:
         notes = sheet.save(*paths)
         tell([*(f"Wrote {path}." for path in paths), *notes])
@@ -67,5 +67,5 @@ def _worksheet(
         tell(sheet.notes)
     if language:
         click.echo("\n\n".join(link_to(path, sheet.title, language, page) for path in paths))
-    if kind == "answers":  # The summary of a short run would give the questions' answers away.
-        tell_summary(trace)
+    if is_key:  # The summary of a short run would give the questions' answers away.
+        tell_summary(trace, wording.notation)

@@ -1,6 +1,7 @@
 """Writing a picture from a command: early refusal, notes and markup."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from gdviz.cli.command import Decorated, declared, given, option
 from gdviz.errors import GdvizError
 from gdviz.files import expanded, resolved
 from gdviz.options import PictureOptions, WordOptions
+from gdviz.options.typed import changed
 from gdviz.progress import phase, report
 from gdviz.text import COMMAND_WORDS, Words, styled
 
@@ -43,10 +45,8 @@ def picture_options(output_help: str) -> Callable[[Decorated], Decorated]:
             metavar="PAGE",
             help=words,
         )(function)
-        languages, words = (
-            click.Choice(["md", "rst", "html"]),
-            "Print the markup that embeds each file.",
-        )
+        languages = click.Choice(["md", "rst", "html"])
+        words = "Print the markup that embeds each file."
         function = option(
             "--snippet", group="Output", type=languages, metavar="md|rst|html", help=words
         )(function)
@@ -67,7 +67,7 @@ def picture_keywords(
     *,
     styles_text: bool = True,
 ) -> dict[str, Any]:
-    """Checked, with the outputs, before the descent is run.
+    """With any style file merged in; checked, with the outputs, before the descent is run.
 
     `styles_text` is whether the command's printed text follows the options about words.
     """
@@ -75,11 +75,13 @@ def picture_keywords(
     from gdviz.api.style import with_style
 
     keywords, language = given(options, PictureOptions), snippet_asked(options["snippet"])[0]
-    if outputs:
-        check_outputs(outputs, with_style(PictureOptions, keywords), also)
-    elif language or keywords.keys() - (WordOptions.declared() if styles_text else ()):
+    allowed = WordOptions.declared() if styles_text else ()
+    if not outputs and (language or keywords.keys() - allowed):
         raise GdvizError("Picture options need somewhere to draw: add -o FILE, such as -o out.gif.")
-    return keywords
+    picture = with_style(PictureOptions, keywords)
+    if outputs:
+        check_outputs(outputs, picture, also)
+    return changed(replace(picture, style=None), PictureOptions())
 
 
 def snippet_asked(language: str | None) -> tuple[str | None, str | None]:
@@ -92,18 +94,15 @@ def snippet_asked(language: str | None) -> tuple[str | None, str | None]:
     return language, page
 
 
-def message_words() -> Words:
-    """In the running command's notation. Messages are not translated."""
-    from gdviz.api.style import with_style
-
-    options = with_style(WordOptions, given(click.get_current_context().params, WordOptions))
-    return styled(COMMAND_WORDS, WordOptions(notation=options.notation))
+def message_words(notation: str | None) -> Words:
+    """Messages follow a notation, but are not translated."""
+    return styled(COMMAND_WORDS, WordOptions.of({"notation": notation}))
 
 
-def tell_summary(trace: "Trace") -> None:
+def tell_summary(trace: "Trace", notation: str | None) -> None:
     from gdviz.trace.describe import summary
 
-    tell([summary(trace, message_words())])
+    tell([summary(trace, message_words(notation))])
 
 
 def tell_written(*files: Path) -> None:
@@ -118,7 +117,7 @@ def write(animation: "Animation", outputs: Sequence[str], language: str | None) 
     tell(notes)
     language, page = snippet_asked(language)
     if language:
-        from gdviz.api.snippets import snippets_for
+        from gdviz.cli.snippets import snippets_for
 
         for markup in snippets_for(animation, outputs, language, page):
             click.echo(markup)

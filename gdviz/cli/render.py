@@ -44,4 +44,4 @@ def render(
     runs = [gdviz.load(path) for path in traces]
     write(gdviz.animate(runs, labels=label or None, **picture), outputs, options["snippet"])
     for run in runs:
-        tell_summary(run)
+        tell_summary(run, picture.get("notation"))

@@ -57,4 +57,4 @@ def trace(data: str | None, output: tuple[str, ...], format: str | None, **optio
         with phase("save") if is_a_file else nullcontext():
             sys.stdout.writelines(run.text(format or "table", words))
         sys.stdout.flush()
-    tell_summary(run)
+    tell_summary(run, wording.notation)

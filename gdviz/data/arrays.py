@@ -117,6 +117,8 @@ def _labelled(part: Any) -> Iterator[tuple[Any, Any]]:
 def _array(values: Any) -> Any:
     if hasattr(values, "detach"):
         values = values.detach().cpu()
+    if getattr(getattr(values, "dtype", None), "tz", None):
+        return np.asarray(values, "M8[us]")  # In UTC. Otherwise pandas makes an object of each.
     if np.ma.isMaskedArray(values):
         values = np.ma.filled(values.astype(float), np.nan)
     try:
@@ -135,9 +137,12 @@ def _column(values: Any) -> Column:
         # Months and years have no length in seconds until they are made days.
         is_coarse = np.datetime_data(array.dtype)[0] in "YM"
         return np.asarray(array, f"{array.dtype.kind}8[D]" if is_coarse else None)
+    if array.dtype.kind == "U":
+        return list(array.tolist())
     cells = [cell.decode() if isinstance(cell, bytes) else str(cell) for cell in array]
-    filled = [each for each, cell in zip(array, cells, strict=True) if not is_missing(cell)]
-    if filled and all(isinstance(each, datetime.timedelta) for each in filled):
+    filled = (each for each, cell in zip(array, cells, strict=True) if not is_missing(cell))
+    are_durations = (isinstance(each, datetime.timedelta) for each in filled)
+    if next(are_durations, False) and all(are_durations):
         pairs = zip(array, cells, strict=True)
         return np.array([None if is_missing(cell) else each for each, cell in pairs], "m8[us]")
     return cells

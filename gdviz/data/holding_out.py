@@ -13,7 +13,7 @@ from gdviz.text import count
 
 
 def with_fraction_held_out(data: Dataset, fraction: float, seed: int) -> Dataset:
-    """Both parts keep the file's order, and two labels keep their shares of the rows."""
+    """Both parts keep the file's order, and two labels keep their fractions of the rows."""
     wanted = max(1, round(fraction * len(data)))
     # NumPy promises that RandomState's streams never change.
     order = np.random.RandomState(seed).permutation(len(data))

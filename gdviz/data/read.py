@@ -3,8 +3,6 @@
 from dataclasses import replace
 
 from gdviz.data.table import Table
-from gdviz.data.text import text_table
-from gdviz.data.workbook import is_workbook, workbook_table
 from gdviz.errors import GdvizError
 from gdviz.files import Input, PathLike, read_bytes
 from gdviz.options import DataOptions
@@ -17,6 +15,9 @@ def read_table(path: PathLike, options: DataOptions) -> Table:
 
 
 def _table(content: bytes, source: str, options: DataOptions) -> Table:
+    from gdviz.data.text import text_table
+    from gdviz.data.workbook import is_workbook, workbook_table
+
     if is_workbook(content):
         return workbook_table(content, source, options)
     if options.sheet is not None:

@@ -6,7 +6,6 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from gdviz import limits
-from gdviz.data.extent import ods_extents, xlsx_extent
 from gdviz.data.header import number_positions
 from gdviz.data.layout import arrange
 from gdviz.data.table import Row, Table
@@ -50,6 +49,8 @@ def workbook_table(content: bytes, source: str, options: DataOptions) -> Table:
 class _Book:
     def __init__(self, content: bytes, source: str) -> None:
         from python_calamine import CalamineWorkbook
+
+        from gdviz.data.extent import ods_extents
 
         self._content, self._source = content, source
         # Opening an ods file loads all of its sheets.
@@ -99,6 +100,8 @@ class _Book:
         )
 
     def _load(self, name: str) -> _Sheet:
+        from gdviz.data.extent import xlsx_extent
+
         source = f"{self._source} (sheet {name!r})"
         is_ods = len(self._ods_extents) == len(self.names)
         extent = (

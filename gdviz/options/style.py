@@ -84,7 +84,7 @@ class WordOptions(Options):
 
     style: str | None = option(
         None,
-        Kind("a file's path", "FILE.toml", lambda value: os.fsdecode(value)),
+        Kind("a file's path", "FILE.toml", os.fsdecode),
         "Style",
         "A file that sets any of this group. gdviz style prints one to start from. Options "
         "override it.",

@@ -47,10 +47,8 @@ class PlaygroundServer(ThreadingHTTPServer):
     allow_reuse_address = sys.platform != "win32"
 
     def __init__(self, page: str, make_session: Callable[[], Session], port: int) -> None:
-        self.page, self.secret_path = (
-            page.encode(errors="replace"),
-            f"/{secrets.token_urlsafe(24)}/",
-        )
+        self.page = page.encode(errors="replace")
+        self.secret_path = f"/{secrets.token_urlsafe(24)}/"
         self._make_session, self._tabs = make_session, dict[str, _Tab]()
         self._working = Lock()
         """Fonts and caches are shared, so one request is worked on at a time."""

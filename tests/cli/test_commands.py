@@ -113,8 +113,8 @@ def test_examples_and_help(cli):
     ("arguments", "unwanted"),
     [
         (["--help"], {"numpy", "matplotlib"}),
-        (["trace"], {"matplotlib", "PIL", "chardet"}),
-        (["explain"], {"matplotlib"}),
+        (["trace"], {"matplotlib", "PIL", "chardet", "gdviz.data.text", "gdviz.cli.play"}),
+        (["explain"], {"matplotlib", "gdviz.recording"}),
     ],
 )
 def test_heavy_libraries_load_only_when_needed(python, arguments, unwanted):

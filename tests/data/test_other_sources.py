@@ -70,6 +70,12 @@ def test_dates_in_a_frame():
     assert columns(gdviz.descend(frame)) == {"day": [2, 4], "y": [1, 2]}
 
 
+def test_dates_with_a_time_zone_count_from_midnight_in_utc():
+    times = pd.to_datetime(["1970-01-02 09:00", None, "1970-01-03 21:00"]).tz_localize("Asia/Tokyo")
+    data = gdviz.descend(pd.DataFrame({"when": times, "y": [1, 2, 3]}), iterations=0).data
+    assert (data.dates, data.x[:, 0].tolist()) == (("when",), [1, 2.5])
+
+
 def test_python_users_hear_of_rows_left_out():
     with pytest.warns(gdviz.ReadingNote, match="Left out 1 row") as heard:
         gdviz.descend([1, 2, np.nan], [1, 3, 4])

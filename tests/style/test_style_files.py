@@ -28,6 +28,18 @@ def test_the_default_file_changes_nothing(cli, heights, options):
     assert Path("a.png").read_bytes() == Path("b.png").read_bytes()
 
 
+@pytest.mark.parametrize(
+    "line", ["animate -o a.svg", "compare", "explain --worksheet answers", "explain", "trace"]
+)
+def test_a_command_reads_the_file_once_and_its_messages_follow_it(cli, monkeypatch, line):
+    texts, loads = [], tomllib.loads
+    monkeypatch.setattr(tomllib, "loads", lambda text: loads(texts.append(text) or text))
+    file = style('notation = "theta"')
+    result = cli(f"{line} --style {file}")
+    assert texts == ['notation = "theta"']
+    assert result.output == cli(f"{line} --notation theta").output != cli(line).output
+
+
 def test_every_key_has_a_comment(cli):
     text = cli("style").stdout
     lines = text.splitlines()

@@ -36,15 +36,10 @@ export class Handles {
     byId("add").onclick = () => {
       const [left, top, right, bottom] = this.#areas.sample;
       // Each in a place of its own, round the middle.
-      const turn = GOLDEN_ANGLE * this.#handles.length;
-      const aside = [Math.cos(turn) * (right - left), Math.sin(turn) * (bottom - top)];
+      const angle = GOLDEN_ANGLE * this.#handles.length;
+      const [across, down] = [(right - left) / 5, (bottom - top) / 5];
       const middle = [(left + right) / 2, (top + bottom) / 2];
-      this.#add(
-        shifted(
-          middle,
-          aside.map((each) => each / 5),
-        ),
-      );
+      this.#add(shifted(middle, [Math.cos(angle) * across, Math.sin(angle) * down]));
     };
     byId("remove").onclick = () => this.#remove(this.#selected);
   }

@@ -16,7 +16,7 @@ export class Requests {
   #finishing;
   #resting;
   #lastId = 0;
-  #turn = Promise.resolve();
+  #queue = Promise.resolve();
 
   /** `view` gives the picture's size and theme. */
   constructor(backend, address, view, onact, onanswer) {
@@ -52,10 +52,10 @@ export class Requests {
     this.#work();
   }
 
-  /** For a frame or a file, which take their turn. */
+  /** For a frame or a file, which join the queue. */
   ask(request, id = ++this.#lastId) {
-    const answer = this.#turn.then(() => this.#backend.ask({ ...request, id }));
-    this.#turn = answer;
+    const answer = this.#queue.then(() => this.#backend.ask({ ...request, id }));
+    this.#queue = answer;
     return answer;
   }
 

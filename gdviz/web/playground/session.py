@@ -5,7 +5,7 @@ that is called off as soon as the hand moves again.
 """
 
 import base64
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -15,7 +15,7 @@ import numpy as np
 from gdviz.backends.browser import Encoder
 from gdviz.errors import GdvizError
 from gdviz.options import PictureOptions
-from gdviz.progress import watched
+from gdviz.progress import Phase, watched
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.layout import PanelKey
 from gdviz.scene.marks import Drawing
@@ -79,8 +79,8 @@ class Session:
     def answer(self, request: Mapping[str, Any], is_stale: Callable[[], bool]) -> Message:
         """`is_stale` says whether the page no longer wants it."""
 
-        def watcher(_: object) -> None:
-            if is_stale():
+        def watcher(phases: Sequence[Phase]) -> None:
+            if phases and is_stale():
                 raise _Stale
 
         try:

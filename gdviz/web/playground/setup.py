@@ -1,7 +1,7 @@
 """What a playground starts from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 from gdviz.data import Dataset
@@ -27,7 +27,7 @@ class Setup:
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON can hold it. Of the data it has only the columns in use, and no file's path."""
-        picture = changed(replace(self.picture, style=None), PictureOptions())
+        picture = changed(self.picture, PictureOptions())
         own = {"settings": self.settings.to_dict(), "picture": as_typed(picture)}
         return vars(self) | own | {"data": _as_in_a_trace(self.data)}
 

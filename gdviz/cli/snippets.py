@@ -3,12 +3,12 @@
 import html
 import os
 import re
-import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
+from gdviz.cli.bar import tell
 from gdviz.errors import GdvizError
 from gdviz.files import PathLike, expanded, replacing, resolved
 from gdviz.lesson.figures import free_path, sealed
@@ -84,9 +84,9 @@ def _poster(animation: "Animation", file: Path, files: list[Path]) -> Path:
     drawing = scene.still(at[0].first if at else None)
     with replacing(poster) as draft:
         draft.write_bytes(sealed(still_bytes([drawing], scene.page, "png"), poster.name))
-    print(f"Wrote {poster}, a poster for {file.name}.", file=sys.stderr)
+    tell([f"Wrote {poster}, a poster for {file.name}."])
     if poster != wanted:
-        print(f"Left {wanted} alone, as somebody else may have made or edited it.", file=sys.stderr)
+        tell([f"Left {wanted} alone, as somebody else may have made or edited it."])
     return poster
 
 
