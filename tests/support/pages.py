@@ -5,10 +5,11 @@ import gzip
 import io
 import json
 import re
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image, ImageChops, ImageFilter
 
 HOSTILE = "</script><img src=x onerror=document.title=1>$x"
 PAINTED = "document.querySelector('canvas').toDataURL()"
@@ -44,8 +45,7 @@ def differences(first, second):
     blurred = (
         each.convert("RGB").filter(ImageFilter.GaussianBlur(1.5)) for each in (first, second)
     )
-    one, other = (np.asarray(each, float) for each in blurred)
-    return np.abs(one - other).max(axis=-1)
+    return np.asarray(reduce(ImageChops.lighter, ImageChops.difference(*blurred).split()))
 
 
 def middle(locator):

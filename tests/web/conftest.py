@@ -2,8 +2,8 @@
 
 import os
 import shutil
-from contextlib import contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -99,21 +99,36 @@ def site(tmp_path):
         yield fill
 
 
+@cache
+def kept_tab(browser):
+    """A new one for each test would take as long as most tests do."""
+    return browser.new_page(**SCREENS["laptop"])
+
+
 @pytest.fixture
 def visit():
-    """Opens pages, closes them afterwards, and fails if a script did."""
-    pages, faults = [], []
+    """Opens a page in place of any before it, leaves it afterwards, and fails if a script did."""
+    faults, leaving = [], ExitStack()
 
     def open_page(browser, address, screen="laptop", **options):
-        pages.append(page := browser.new_page(**SCREENS[screen] | options))
+        leaving.close()
+        if screen == "laptop" and not options:
+            page = kept_tab(browser)
+            leaving.callback(page.goto, "about:blank")
+        else:
+            page = leaving.enter_context(browser.new_page(**SCREENS[screen] | options))
         page.requests = []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", lambda request: page.requests.append(request.url))
+        listeners = {
+            "pageerror": lambda error: faults.append(error),
+            "request": lambda request: page.requests.append(request),
+        }
+        for event in listeners.items():
+            page.on(*event)
+            leaving.callback(page.remove_listener, *event)
         page.goto(address)
         page.wait_for_selector("body[data-ready]")
         return page
 
-    yield open_page
-    for page in pages:
-        page.close()
+    with leaving:
+        yield open_page
     assert not faults

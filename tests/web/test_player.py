@@ -1,5 +1,6 @@
 """The player in Chromium and in Firefox, with real clicks, touches and keys."""
 
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -68,7 +69,7 @@ def test_an_iteration_is_reached_by_address_box_and_steps_and_survives_a_reload(
     expect_held(page, 131)
     expect(page.locator("#has")).to_have_text("This page has iterations 0 to 131.")
     expect(page.locator("#has")).to_be_visible()
-    assert all(each.startswith(("file:", "data:")) for each in page.requests)
+    assert all(each.url.startswith(("file:", "data:")) for each in page.requests)
 
 
 def test_every_iteration_is_stepped_through(chromium, visit, usual):
@@ -236,14 +237,27 @@ PICTURES = {
 }
 
 
+@pytest.fixture(scope="module")
+def drawn(tmp_path_factory):
+    """Gives a picture's page, and its PNGs of iterations 2 and 3, made once for both browsers."""
+
+    @cache
+    def draw(name):
+        folder, stills = tmp_path_factory.mktemp("drawn"), PICTURES[name](size="1440x810", at="2,3")
+        stills.save(folder / "%d.png")
+        return saved(PICTURES[name](frames=2), folder / "a.html"), stills.files(folder / "%d.png")
+
+    return draw
+
+
 @pytest.mark.parametrize("name", PICTURES)
-def test_the_painter_agrees_with_the_png(browser, visit, name):
-    page = visit(browser, saved(PICTURES[name](frames=2)) + "#iteration=2")
+def test_the_painter_agrees_with_the_png(browser, visit, drawn, name):
+    address, stills = drawn(name)
+    page = visit(browser, f"{address}#iteration=2")
     page.add_style_tag(content="#stage { flex: none; width: 1440px; height: 810px }")
     page.wait_for_function("document.querySelector('canvas').width === 1440")
-    for at in (2, 3):
-        PICTURES[name](size="1440x810", at=at).save(f"{at}.png")
-    same, other = (differences(on_canvas(page), Image.open(f"{at}.png")) for at in (2, 3))
+    painted = on_canvas(page)
+    same, other = (differences(painted, Image.open(each)) for each in stills)
     assert same.max() < 60 < other.max() and same.mean() < 1
 
 

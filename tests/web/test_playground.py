@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -86,8 +87,7 @@ def test_the_mark_is_where_runs_begin_to_diverge(chromium, visit, served):
 
 def test_moves_that_are_overtaken_are_never_sent(chromium, visit, served):
     page = settled(visit(chromium, f"{served}#iteration=0"))
-    moves = []
-    page.on("request", lambda request: moves.append(request.post_data_json.get("action")))
+    page.requests.clear()
     page.locator(RATE).evaluate("""slider => {
         for (let n = 0; n <= 50; n++) {
             slider.value = -5 + n * 0.06;
@@ -96,6 +96,7 @@ def test_moves_that_are_overtaken_are_never_sent(chromium, visit, served):
     }""")
     expect(page.locator("#headline")).to_have_text("Converged after 131 iterations")
     page.wait_for_timeout(1000)
+    moves = [request.post_data_json.get("action") for request in page.requests]
     assert [each["value"] for each in moves if each] == [-5, -2]
 
 
@@ -229,7 +230,7 @@ def test_a_static_page_plays_while_it_loads_then_agrees_with_cpython(chromium, v
     theirs = json.loads(downloaded(page, "Trace").read_text("utf-8"))
     assert np.array(theirs["values"]) == approx(trace.values, abs=1e-12)
     assert page.get_by_role("button", name="GIF").count() == 0
-    assert all(each.startswith(("file:", "data:", "blob:", runtime)) for each in page.requests)
+    assert all(each.url.startswith(("file:", "data:", "blob:", runtime)) for each in page.requests)
 
 
 def test_a_static_page_on_a_site_draws_a_classifier(chromium, visit, site):
@@ -250,12 +251,19 @@ def test_a_move_calls_off_a_run_that_would_take_minutes(chromium, visit, runtime
         page.wait_for_timeout(300)
 
 
+@pytest.fixture(scope="module")
+def short_page(tmp_path_factory):
+    path = tmp_path_factory.mktemp("static") / "a.html"
+    gdviz.play(iterations=9, frames=5).save(path, runtime=".")
+    return path
+
+
 @pytest.mark.parametrize("missing", ["*", "pyodide.mjs", "*.whl"])
 def test_without_its_runtime_a_static_page_says_why_and_stays_a_player(
-    chromium, visit, site, missing
+    chromium, visit, site, short_page, missing
 ):
     address, folder = site(without=missing)
-    gdviz.play(iterations=9, frames=5).save(folder / "a.html", runtime=".")
+    shutil.copy(short_page, folder)
     page = visit(chromium, f"{address}a.html#iteration=3")
     expect(page.locator("#notice")).to_contain_text("Python could not be loaded", timeout=120_000)
     assert address in page.inner_text("#notice")
