@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from gdviz.errors import GdvizError
-from gdviz.export.formats import format_of
-from gdviz.export.frames import Frame, FrameStream
+from gdviz.export.formats import writer_for
+from gdviz.export.frames import FrameStream
 from gdviz.export.palette import Histogram
 from gdviz.export.writer import Job, Writer
 from gdviz.files import replacing
@@ -33,8 +33,6 @@ def write_frames(
 
     No file is replaced until all are complete.
     """
-    for path in paths:
-        format_of(path)
     with ExitStack() as drafts:
         targets = [Target(path, drafts.enter_context(replacing(path))) for path in paths]
         writers = encode(stream, targets, progress)
@@ -50,32 +48,20 @@ def encode(
         writers: list[tuple[Path, Writer]] = []
         for target in targets:
             with _blaming(target.path):
-                writer = format_of(target.path).open(
-                    Job(stream, target.draft, histogram, target.compression_level)
-                )
+                job = Job(stream, target.draft, histogram, target.compression_level)
+                writer = writer_for(target.path, job)
                 cleanup.callback(_close, target.path, writer)
             writers.append((target.path, writer))
-        for done, frame in enumerate(_checked_frames(stream), 1):
+        for done, frame in enumerate(stream.frames(), 1):
             for path, writer in writers:
                 with _blaming(path):
                     writer.add(frame)
             if progress:
-                progress(done, stream.length)
+                progress(done, len(stream.ticks))
         for path, writer in writers:
             with _blaming(path):
                 writer.finish()
     return [writer for _, writer in writers]
-
-
-def _checked_frames(stream: FrameStream) -> Iterator[Frame]:
-    width, height = stream.size
-    frame = None
-    for frame in stream.frames():
-        if frame.pixels.shape != (height, width, 4) or frame.ticks < 1:
-            raise GdvizError(f"Every frame must be {width}x{height} RGBA and last a tick or more.")
-        yield frame
-    if frame is None:
-        raise GdvizError("The animation has no frames to write.")
 
 
 def _close(path: Path, writer: Writer) -> None:

@@ -1,7 +1,8 @@
 """Which moment of a descent each frame shows."""
 
-from dataclasses import dataclass, replace
-from itertools import accumulate, count
+from bisect import bisect_right
+from itertools import accumulate, count, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,12 @@ _SHORTEST_GLIDE, _SHORTEST_SWING, _SHORTEST_TURN, _SHORTEST_STAGE = 0.14, 0.25, 
 """For one iteration or turn. Any quicker would flicker, so frames then show whole iterations."""
 _SHORTEST_ROW, _NOISY_FRAME = 1 / 12, 0.16
 """Any quicker, and frames show only even rows; and how long a frame of a noisy run stays."""
+_TIME_TO_READ, _SLOWEST_GLIDE = 0.36, 0.08
+"""The longest that a small jump, or a small part of a glide, waits to be shown."""
+_WIDEST_GAP = 0.2
+"""In iterations, from one frame of a staged move to the next."""
+_SMALL_MOVE, _SMALL_COUNT = 11, 1.5
+"""In design pixels, added up over the panels; and as a ratio of the counter's two readings."""
 
 # As fractions of a staged move.
 _TANGENT_ENDS, _ARROW_BEGINS, _ARROW_ENDS, _MOVE_BEGINS = 0.22, 0.32, 0.52, 0.62
@@ -26,8 +33,7 @@ _PREVIEW_OPACITY = 0.2
 _EVERY_ROW_UP_TO, _MOST_LATER_ROWS = 1000, 100
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(NamedTuple):
     time: float
     """In iterations: 2.5 is half way from row 2 to row 3."""
     tangent: float = 1
@@ -69,11 +75,10 @@ class Timeline:
         self._staged = [] if is_even or self._first else staged_seconds(movement)
         self._poster = 0 if is_even and self.iterations > self._first else _POSTER
         self._fade = _FADE if self._staged and self._movement.has_phases else 0
-        self._rows = movement.rows[len(self._staged) :]
+        self._rows = movement.rows[len(self._staged) :].astype(float)
         seconds = even_seconds(movement) if is_even else seconds_after(self._staged, movement)
-        self._clocks = (
-            self._poster + self._fade + sum(self._staged) + np.append(0, seconds).cumsum()
-        )
+        begin = self._poster + self._fade + sum(self._staged)
+        self._clocks = begin + np.append(0, seconds).cumsum()
         natural = float(self._clocks[-1])
         frames, self.fps = frame_count(options, natural + _HOLD)
         held = max(1, round(min(_HOLD * self.fps, frames * max(0.2, _HOLD / (natural + _HOLD)))))
@@ -81,7 +86,32 @@ class Timeline:
         moments = (self._at(natural * n / (frames - held)) for n in range(frames - held))
         # Rounding down to a whole or an even row must never take a frame back in time.
         self.moments = list(accumulate(moments, _later))
+        if not is_even:
+            self._hold_small_moves()
         self.moments += [Moment(self.iterations)] * held
+
+    def _hold_small_moves(self) -> None:
+        """An iteration that hardly moves the picture stays up long enough to be read.
+
+        A staged move skips a single frame at most, where it is slowest.
+        """
+        moments, movement = self.moments, self._movement
+        times = [each.time for each in moments]
+        way = np.interp(times, movement.rows, np.append(0, movement.pixels).cumsum())
+        shown, may_wait = 0, 0.0
+        for n, (before, moment) in enumerate(pairwise(moments.copy()), 1):
+            if moment != before:
+                is_jump, is_gliding = moment.time - before.time >= 1, moment.time > before.time
+                may_wait = _TIME_TO_READ if is_jump else 0
+                if is_gliding and moment.staged and moment.arrow == 1:
+                    next_jump = times[min(n + 1, len(times) - 1)] - times[shown]
+                    may_wait = _SLOWEST_GLIDE if next_jump < _WIDEST_GAP else 0
+            is_small = way[n] - way[shown] < _SMALL_MOVE
+            is_small &= times[n] < _SMALL_COUNT * (times[shown] + 1)
+            if is_small and n - shown < may_wait * self.fps:
+                moments[n] = moments[shown]
+            elif moment != moments[shown]:
+                shown = n
 
     def _at(self, seconds: float) -> Moment:
         if seconds < self._poster or not seconds or self.iterations == self._first:
@@ -90,21 +120,13 @@ class Timeline:
             return self._running(seconds)
         seconds -= self._poster + self._fade
         if seconds < 0:
-            return Moment(
-                0,
-                0,
-                0,
-                staged=True,
-                preview=_PREVIEW_OPACITY - (1 - _PREVIEW_OPACITY) * seconds / self._fade,
-            )
-        ends = np.cumsum(self._staged)
-        row = min(int(np.searchsorted(ends, seconds, side="right")), len(ends) - 1)
+            preview = _PREVIEW_OPACITY - (1 - _PREVIEW_OPACITY) * seconds / self._fade
+            return Moment(0, 0, 0, staged=True, preview=preview)
+        ends = list(accumulate(self._staged))
+        row = min(bisect_right(ends, seconds), len(ends) - 1)
         moment = self._staged_at(row, 1 - (ends[row] - seconds) / self._staged[row])
-        return (
-            replace(moment, preview=_PREVIEW_OPACITY)
-            if moment.arrow < 1 and not moment.time
-            else moment
-        )
+        is_drawn_again = moment.arrow < 1 and not moment.time
+        return moment._replace(preview=_PREVIEW_OPACITY) if is_drawn_again else moment
 
     def _staged_at(self, row: int, fraction: float) -> Moment:
         turns, is_jump = self._movement.turns, self._movement.overshoots(row)
@@ -121,7 +143,7 @@ class Timeline:
 
     def _running(self, seconds: float) -> Moment:
         movement, rows, clocks = self._movement, self._rows, self._clocks
-        n = min(int(np.searchsorted(clocks, seconds, side="right")), len(clocks) - 1)
+        n = min(int(clocks.searchsorted(seconds, side="right")), len(clocks) - 1)
         each = self._slowness * (clocks[n] - clocks[n - 1]) / (rows[n] - rows[n - 1])
         time = float(np.interp(seconds, clocks, rows))
         if self._is_even and each > _SHORTEST_STAGE * movement.turns:
