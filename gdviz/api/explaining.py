@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, Unpack, overload
 
 from gdviz.api.animation import Animation
 from gdviz.api.keywords import PictureKeywords, spelled_out
-from gdviz.api.outputs import check_outputs
+from gdviz.api.outputs import ANIMATED, check_outputs
 from gdviz.api.style import with_style
 from gdviz.api.traces import TraceLike, as_trace
 from gdviz.api.worksheets import Worksheet, sheet_options
@@ -16,6 +16,7 @@ from gdviz.lesson.document import as_markdown, as_text
 from gdviz.lesson.figures import free_path, own_figures, sealed, usual_name
 from gdviz.lesson.script import script, usual_steps
 from gdviz.options import LessonOptions, PictureOptions
+from gdviz.options.picture import DECKS
 from gdviz.text import COMMAND_WORDS, PICTURE_WORDS, PYTHON_WORDS, Words, listed, styled
 from gdviz.trace import Trace
 
@@ -52,11 +53,21 @@ class Lesson(Animation):
                 self._write_document(path, figures, drafts)
                 unused -= set(figures)
                 notes += _notes_on_names(path, figures)
+            if self.options.at is None and {e.suffix.lower() for e in others} & {*ANIMATED, *DECKS}:
+                self._set_formulas_ahead()
             if others:
                 notes += super().save(*others, progress=progress)
         for figure in unused:
             figure.unlink(missing_ok=True)
         return notes
+
+    def _set_formulas_ahead(self) -> None:
+        from gdviz.backends.faces import family_named
+        from gdviz.backends.formulas import set_ahead
+
+        words = styled(PICTURE_WORDS, self.options)
+        formulas = (each.typeset(words) for slide in self._slides for each in slide.formulas)
+        set_ahead(formulas, family_named(self.options.font))
 
     def _lesson_scene(self, options: PictureOptions) -> "LessonScene":
         from gdviz.backends.glyphs import measure_in

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.path import Path
 
+from gdviz import parallel
 from gdviz.arrays import Floats
 from gdviz.backends.browser import Strokes
 from gdviz.backends.faces import Face, face_for, family_named
@@ -31,9 +32,10 @@ def lettering(
     for bold, own in letters.items():
         for letter in sorted(set(printable("".join(own)))):
             by_face[bold, face_for(letter, bold, families)] += letter
+    subsets = parallel.mapped(lambda key: web_font(key[1], by_face[key]), list(by_face))
     fonts = [
-        {"bold": bold, "data": base64.b64encode(web_font(face, own)).decode()}
-        for (bold, face), own in by_face.items()
+        {"bold": bold, "data": base64.b64encode(subset).decode()}
+        for (bold, _), subset in zip(by_face, subsets, strict=True)
     ]
     lines = {e: joined(pieces(e, False, not FORMULA.fullmatch(e), font)) for e in sorted(formulas)}
     shaped = {text: {"ems": e.width, "path": _svg_path(e)} for text, e in lines.items()}

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from gdviz.backends.glyphs import shaped
+from gdviz.backends.glyphs import pieces
 from gdviz.backends.primitives import (
     DIAMOND_REACH,
     EDGE_WIDTH,
@@ -53,9 +53,13 @@ def _of_label(label: Label, font: str | None) -> Box:
 
 @lru_cache(maxsize=512)
 def _ink(text: str, bold: bool, maths: bool, font: str | None) -> Box:
-    """In ems, with y up. Accents and fractions reach beyond a label's own box."""
-    path, _ = shaped(text, bold, maths, font)
-    return Box.around(path.vertices) if len(path) else _NOWHERE  # type: ignore[arg-type]
+    """In ems, with y up."""
+    x = start = below = end = above = 0.0
+    for piece in pieces(text, bold, maths, font):
+        left, low, right, high = piece.ink
+        start, end = min(start, x + left), max(end, x + right)
+        below, above, x = min(below, low), max(above, high), x + piece.width
+    return Box(start, below, end, above)
 
 
 def _within(box: Box, clip: Box | None) -> Box:

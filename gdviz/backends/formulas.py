@@ -1,7 +1,7 @@
 """LaTeX as glyphs in their places, by matplotlib's mathtext."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
 from typing import Any
@@ -11,7 +11,7 @@ import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 
-from gdviz import limits
+from gdviz import limits, parallel
 from gdviz.arrays import Floats
 from gdviz.backends.direction import is_right_to_left, visual_order
 from gdviz.backends.faces import STIX, Face, Family
@@ -40,11 +40,22 @@ _LARGEST = 1000
 """In ems."""
 _DEEPEST, _WIDEST, _TALLEST = 8, 100, 4
 """Of a formula in a line of text: its groups within groups, and its ems."""
+_SET_AHEAD: dict[tuple[str, Family], Piece] = {}
+
+
+def set_ahead(formulas: Iterable[str], family: Family) -> None:
+    """On two cores, as mathtext takes a hundredth of a second or more for each."""
+    wanted = [(latex, family) for latex in dict.fromkeys(formulas)]
+    pieces = parallel.mapped(lambda each: formula(*each), wanted)
+    _SET_AHEAD.clear()
+    _SET_AHEAD.update(zip(wanted, pieces, strict=True))
 
 
 @lru_cache(maxsize=512)
 def formula(latex: str, family: Family) -> Piece:
     """In STIX. The family is the first choice for the letters which that lacks."""
+    if piece := _SET_AHEAD.get((latex, family)):
+        return piece
     try:
         known = re.sub(r"\\[a-zA-Z]+", lambda name: _SYNONYMS.get(name[0], name[0]), latex)
         piece = _typeset(*_with_stand_ins(known, family))

@@ -1,6 +1,7 @@
 """A line of text as cached outlines, far cheaper to fill than a matplotlib Text is to lay out."""
 
 from functools import lru_cache, partial
+from itertools import accumulate
 
 import numpy as np
 from matplotlib.path import Path
@@ -26,16 +27,14 @@ def measure(text: str, bold: bool, maths: bool, font: str | None = None) -> floa
 
 
 @lru_cache(maxsize=512)
-def shaped(
-    text: str, bold: bool = False, maths: bool = False, font: str | None = None
-) -> tuple[Path, float]:
-    """The outlines of a line of text, in ems from the start of its baseline, and its width."""
+def shaped(text: str, bold: bool = False, maths: bool = False, font: str | None = None) -> Path:
+    """The outlines of a line of text, in ems from the start of its baseline."""
     line = pieces(text, bold, maths, font) or (Piece([], 0),)
-    starts = np.cumsum([0.0, *(piece.width for piece in line)])
+    starts = list(accumulate((piece.width for piece in line[:-1]), initial=0.0))
     vertices, codes = zip(*(piece.path for piece in line), strict=True)
     placed = np.concatenate(vertices)
-    placed[:, 0] += np.repeat(starts[:-1], [len(each) for each in codes])
-    return Path(placed, np.concatenate(codes)), float(starts[-1])
+    placed[:, 0] += np.array(starts).repeat(list(map(len, codes)))
+    return Path(placed, np.concatenate(codes))
 
 
 @lru_cache(maxsize=512)

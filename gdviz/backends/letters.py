@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from gdviz.arrays import Floats
 from gdviz.backends.direction import is_right_to_left
 from gdviz.backends.faces import Face, Family, face_for
+from gdviz.scene.geometry import Box
 
 EM = TextToPath.FONT_SCALE
 """The size at which matplotlib traces outlines."""
@@ -67,6 +68,11 @@ class Piece:
             np.concatenate([*placed, vertices]),
             np.concatenate([*(each.outline.codes for each in self.glyphs), codes]),
         )
+
+    @cached_property
+    def ink(self) -> Box:
+        """With its origin. Accents and fractions reach beyond a line's usual height."""
+        return Box.around(np.concatenate([self.path[0], [[0, 0]]]))
 
     @property
     def bar_path(self) -> tuple[Floats, NDArray[np.uint8]]:

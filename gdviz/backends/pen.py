@@ -42,7 +42,7 @@ class Pen:
         return Affine2D(np.array([[0, -em, round(across)], [em, 0, down], [0, 0, 1]]))
 
     def write(self, label: Label, place: Affine2D) -> None:
-        path, _ = shaped(label.text, label.bold, label.maths, self.font)
+        path = shaped(label.text, label.bold, label.maths, self.font)
         self.draw(path, fill=label.colour, transform=place, opacity=label.opacity)
 
     def draw(

@@ -19,7 +19,7 @@ MOST_COLOURS = 255
 _CANDIDATES = 6000
 _FILL_FRACTION = 1 / 1500
 _CACHE_BITS = 17
-_LARGEST_ERROR = np.iinfo(np.uint16).max
+_CACHED = np.dtype([("colour", np.uint32), ("error", np.uint16), ("entry", np.uint8)], align=True)
 
 
 def packed(pixels: Pixels) -> Packed:
@@ -83,23 +83,21 @@ class Palette:
     def nearest(self, colours: Packed) -> tuple[Pixels, NDArray[np.uint16]]:
         """Exactly the nearest entry to each, and its squared distance. Pillow's is approximate."""
         slots = _slots(colours)
-        entries, errors = self._cached_entry.take(slots), self._cached_error.take(slots)
-        missed = np.flatnonzero(self._cached_colour.take(slots) != colours)
+        known = self._cache.take(slots)
+        missed = np.flatnonzero(known["colour"] != colours)
         if missed.size:
             new, which = np.unique(colours[missed], return_inverse=True)
-            found = _nearest(channels(new), self.colours)
-            error = _distances(channels(new), self.colours[found]).clip(max=_LARGEST_ERROR)
-            entries[missed], errors[missed] = found[which], error[which]
-            slots, first = np.unique(_slots(new), return_index=True)
-            self._cached_colour[slots] = new[first]
-            self._cached_entry[slots], self._cached_error[slots] = found[first], error[first]
-        return entries, errors
+            found = np.empty(len(new), _CACHED)
+            found["colour"], found["entry"] = new, _nearest(wanted := channels(new), self.colours)
+            errors = _distances(wanted, self.colours.take(found["entry"], axis=0))
+            found["error"] = np.minimum(errors, np.iinfo(np.uint16).max)
+            known.put(missed, found.take(which))
+            self._cache.put(_slots(new), found)
+        return known["entry"], known["error"]
 
     def _forget(self) -> None:
         # Zero is not opaque, so it matches no colour.
-        self._cached_colour = np.zeros(1 << _CACHE_BITS, np.uint32)
-        self._cached_entry = np.zeros(1 << _CACHE_BITS, np.uint8)
-        self._cached_error = np.zeros(1 << _CACHE_BITS, np.uint16)
+        self._cache = np.zeros(1 << _CACHE_BITS, _CACHED)
 
 
 def _slots(colours: Packed) -> Packed:

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -93,6 +93,7 @@ class LessonScene(Scene):
         self._last_captions = lru_cache(maxsize=2)(self._last_caption)
         # The bowl is on too few frames for a palette that is made from samples to find it.
         self.colours = tuple(map(self.page.theme.surface_fill, band_levels(_BOWL_COLOURS)))
+        self._in_words = cache(self._slide_in_words)
         self._layouts = lru_cache(maxsize=2)(self._layout)
 
     @property
@@ -116,7 +117,7 @@ class LessonScene(Scene):
 
     def caption(self, key: Moment | SlideState) -> str:
         if isinstance(key, SlideState):
-            return self._in_words(self._slides[key.number])
+            return self._in_words(key.number)
         return self._descent.caption(key)
 
     def stops(self) -> list[Stop]:
@@ -142,7 +143,8 @@ class LessonScene(Scene):
     def _first_frame(self, slide: int) -> int:
         return bisect_left(range(self._slide_frames), slide, key=lambda n: self._state(n).number)
 
-    def _in_words(self, slide: Slide) -> str:
+    def _slide_in_words(self, number: int) -> str:
+        slide = self._slides[number]
         formulas = (formula.plain(self._words) for formula in slide.formulas)
         return with_dollars("\n".join([self._words.of(slide.caption), *formulas]))
 
@@ -171,7 +173,7 @@ class LessonScene(Scene):
         alt_text = words("deck.alt.lesson", heading=title, picture=picture, caption=slide.caption)
         progress = _FINISHED_AT.get(slide.visual.kind, self._still_at(number))
         drawing = partial(self._slide_drawing, number, progress, whole=True)
-        return Click(drawing, with_dollars(title), with_dollars(alt_text), self._in_words(slide))
+        return Click(drawing, with_dollars(title), with_dollars(alt_text), self._in_words(number))
 
     def _last_caption(self, is_over: bool) -> list[Mark]:
         top = self.page.inner.bottom - self._caption_height(_LAST_CAPTION_LINES) + 2

@@ -56,7 +56,7 @@ def test_letters_take_their_advance_and_not_their_ink(text):
 
 @pytest.mark.parametrize("font", [None, "STIXGeneral", "DejaVu Sans Mono"])
 def test_the_space_between_thousands_is_narrow_and_blank(font):
-    path, width = shaped("\u202f", font=font)
+    path, width = shaped("\u202f", font=font), measure("\u202f", False, False, font)
     assert len(path) == 0 and 0.1 < width < 0.2
 
 
@@ -133,7 +133,7 @@ def test_a_formula_sits_on_the_baseline_between_its_spaces():
     assert letter.y == approx(0, abs=0.01)
     assert letter.x == approx(advance(ROBOTO, "H "), abs=0.01)
     assert line["T"].x - letter.x - letter.advance == approx(advance(ROBOTO, " "), abs=0.03)
-    own, beside = (shaped(each)[0].vertices[:, 1].max() for each in (marked("$x$"), "x"))
+    own, beside = (shaped(each).vertices[:, 1].max() for each in (marked("$x$"), "x"))
     assert own == approx(beside, rel=0.1)
 
 

@@ -111,7 +111,7 @@ def test_a_tall_formula_in_the_title_has_room_above_and_below(heights, size):
     title = r"$\dfrac{1}{2m}\sum_{i=1}^{m} r_i^2$"
     marks = gdviz.animate(heights, title=title, math=True, size=size).scene.drawing(0).marks
     title, *others = (mark for mark in marks if isinstance(mark, Label))
-    up = shaped(title.text, title.bold)[0].vertices[:, 1]
+    up = shaped(title.text, title.bold).vertices[:, 1]
     top, bottom = title.y + title.size * (BASELINE - np.array([up.max(), up.min()]))
     ink = title.box._replace(top=top, bottom=bottom)
     assert top > 2 and not [each.text for each in others if each.box.overlaps(ink)]
@@ -183,7 +183,7 @@ def test_a_letter_that_dejavu_lacks_comes_from_a_system_font():
     if not any("cjk" in path.lower() for path in findSystemFonts()):
         pytest.skip("no CJK font is installed")
     # Missing letters would all be the same box.
-    first, second = (shaped(letter)[0].vertices for letter in "身長")
+    first, second = (shaped(letter).vertices for letter in "身長")
     assert not np.array_equal(first, second)
 
 
