@@ -26,7 +26,9 @@ def holds(ticks: Sequence[int], fps: float) -> Holds:
     for n, each in enumerate(ticks):
         count = math.ceil((each - 1) / step) + 1 if n in longest else each
         if count < each:
-            terms.append(f"clip((N-{stored})*{step - 1},0,{each - count})")
+            # The ticks that are gained, clipped to 0 and `most` without a comma to be escaped.
+            gained, most = f"(N-{stored})*{step - 1}", each - count
+            terms.append(f"(abs({gained})-abs({gained}-{most})+{most})/2")
         copies.append(count)
         stored += count
     return Holds(copies, "+".join(terms))

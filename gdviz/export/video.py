@@ -41,6 +41,7 @@ class VideoWriter(Writer):
                 f"Video needs an even width and height, so {width}x{height} was padded to "
                 "{}x{}.".format(*self._screen.size)
             )
+        self._fps = Fraction(job.stream.fps).limit_denominator(100_000)
         self._holds = holds(job.stream.ticks, job.stream.fps)
         self._copies = iter(self._holds.copies)
         self._planes = self._screen.planes
@@ -70,7 +71,6 @@ class VideoWriter(Writer):
         return Quality("quantizer", self.quantizers[self.job.compression_level])
 
     def _open(self) -> Any:
-        fps = Fraction(self.job.stream.fps).limit_denominator(100_000)
         width, height = self._screen.size
         settings: dict[str, Any] = {
             "format": "FFMPEG",
@@ -82,7 +82,7 @@ class VideoWriter(Writer):
             # imageio takes the planes for one grey picture, so say what they are. The rate is said
             # again as a fraction, because older imageio-ffmpeg rounds it to two decimals.
             "input_params": (
-                f"-pix_fmt yuv420p -s {width}x{height} -r {fps} {_TAGS} "
+                f"-pix_fmt yuv420p -s {width}x{height} -r {self._fps} {_TAGS} "
                 "-threads 1 -filter_threads 1 -probesize 32"
             ).split(),
             "output_params": self._output_options(),
@@ -92,7 +92,8 @@ class VideoWriter(Writer):
     def _output_options(self) -> list[str]:
         preset = self.presets[self.job.compression_level > 0]
         own = self.options.format(preset=preset, quantizer=self.quality().value)
-        timing = f"-vf setpts='{self._holds.tick_of_frame}' -fps_mode passthrough"
+        # After encoding: ffmpeg 7's filter for this leaves the last frame with no duration.
+        timing = f"-bsf:v setts=ts=round(({self._holds.tick_of_frame})/({self._fps})/TB)"
         return f"{timing} {_TAGS} {_SAME_BYTES} {own}".split()
 
     def _failure(self) -> OSError:
