@@ -1,5 +1,6 @@
 """MP4 and WebM, through imageio and the ffmpeg that imageio-ffmpeg carries."""
 
+import math
 import os
 import subprocess
 from fractions import Fraction
@@ -21,6 +22,7 @@ _TAGS = (
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
     "-chroma_sample_location center"
 )
+_LARGE = 1280 * 720
 _SAME_BYTES = "-fflags +bitexact -flags:v +bitexact"
 _ONE_FRAME = "-v error -f rawvideo -pixel_format yuv420p -video_size 64x64 -i -"
 
@@ -28,8 +30,9 @@ _ONE_FRAME = "-v error -f rawvideo -pixel_format yuv420p -video_size 64x64 -i -"
 class VideoWriter(Writer):
     codec: str
     options: str
-    presets: tuple[str, str]
-    """The quickest, and one that packs better for when bytes are short."""
+    preset: str
+    quick_preset: str
+    """For large frames, unless bytes are short. It packs less well."""
     quantizers: tuple[int, ...]
 
     def __init__(self, job: Job) -> None:
@@ -90,7 +93,8 @@ class VideoWriter(Writer):
         return imageio.get_writer(self.job.file, **settings)
 
     def _output_options(self) -> list[str]:
-        preset = self.presets[self.job.compression_level > 0]
+        is_hurried = math.prod(self._screen.size) > _LARGE and not self.job.compression_level
+        preset = self.quick_preset if is_hurried else self.preset
         own = self.options.format(preset=preset, quantizer=self.quality().value)
         # After encoding: ffmpeg 7's filter for this leaves the last frame with no duration.
         timing = f"-bsf:v setts=ts=round(({self._holds.tick_of_frame})/({self._fps})/TB)"
@@ -140,10 +144,10 @@ class Mp4Writer(VideoWriter):
     # Drawings gain nothing from B-frames, or from the look ahead that a constant rate factor needs.
     options = (
         "-f mp4 -movflags +faststart -threads 1 -preset {preset} -qp {quantizer} -x264-params "
-        "bframes=0:ref=1:scenecut=0:weightp=0:cabac=1:8x8dct=1:partitions=i4x4,i8x8"
+        "bframes=0:ref=1:scenecut=0:weightp=0:deblock=0,0:cabac=1:8x8dct=1:partitions=i4x4,i8x8"
     )
-    presets = "ultrafast", "veryfast"
-    quantizers = (26, 29, 32, 36, 40)
+    preset, quick_preset = "veryfast", "ultrafast"
+    quantizers = (25, 28, 32, 36, 40)
 
 
 class WebmWriter(VideoWriter):
@@ -152,7 +156,7 @@ class WebmWriter(VideoWriter):
         "-f webm -threads 1 -cpu-used {preset} -crf {quantizer} -b:v 0 -deadline realtime "
         "-lag-in-frames 0 -tune-content screen -static-thresh 1 -g 250"
     )
-    presets = "8", "6"
+    preset, quick_preset = "6", "8"
     quantizers = (28, 35, 42, 49, 56)
 
 
