@@ -38,6 +38,8 @@ _LEAST_WIDTH, _FIGURE_SIZE = 760, (720, 380)
 _CAPTION_SIZE, _CAPTION_LEADING, _CAPTION_LINE, _ABOVE_CAPTION = 18.5, 24, 19, 6
 _CAPTION_LINES, _LAST_CAPTION_LINES, _MORE_LINES_IF_UPRIGHT = 3, 2, 2
 _BOWL_COLOURS = 17
+_SLIDES_KEPT = 40
+"""All of a usual lesson's. A player goes through them more than once."""
 _FORMULA_SIZE, _BESIDE_PICTURE, _BELOW_PICTURE, _BAND = 22, 28, 12, 0.13
 _PICTURE_WIDTH, _PICTURE_HEIGHT = 0.6, 0.58
 """The fraction that it takes beside the formulas, or above them on an upright page."""
@@ -93,7 +95,7 @@ class LessonScene(Scene):
         self._last_captions = lru_cache(maxsize=2)(self._last_caption)
         # The bowl is on too few frames for a palette that is made from samples to find it.
         self.colours = tuple(map(self.page.theme.surface_fill, band_levels(_BOWL_COLOURS)))
-        self._layouts = lru_cache(maxsize=2)(self._layout)
+        self._layouts = lru_cache(maxsize=_SLIDES_KEPT)(self._layout)
 
     @property
     def length(self) -> int:

@@ -23,6 +23,8 @@ from gdviz.scene.typesetting import clear_of
 _FEW_LINKS = 24
 _THINNEST_LINK, _LINK_RANGE, _NEGATIVE_DASH, _CROWDED, _FAINTEST = 0.8, 3.4, (7, 3), 0.45, 0.4
 _GRADES, _ALONG_A_LINK = 6, (0.3, 0.5, 0.7)
+_FINEST_GRADES = 256
+"""A link's width and an arrow's length keep 8 bits. Less cannot be seen, so the mark is kept."""
 _ARROW_BESIDE, _ARROW_GAP, _LEAST_FLOW, _FLOW_RANGE = 7, 6, 0.07, 0.42
 
 
@@ -44,14 +46,15 @@ class NetworkPanel(Panel):
         if diagram.is_labelled:
             self._numbers = DiagramNumbers(diagram, self.cell, self.trace.parameters)
         self._ends = np.array([each.ends for each in diagram.connections])
-        self._links = lru_cache(maxsize=_FEW_LINKS)(self._line_for)
+        self._links = lru_cache(maxsize=2 * _FEW_LINKS)(self._line_for)
         self._node_names = self._responses.names if self._responses else []
         self._link_names = [] if diagram.is_labelled else self._names()
         self._heaviest = float(np.abs(self._run.landmarks).max()) or 1.0
         in_view = self.trace.derivatives[: self._run.rows_in_view]
         self._steepest = float(np.abs(in_view).max(initial=0)) or 1.0
         links = self._links_with_arrows(np.abs(in_view).sum(axis=0))
-        self._arrows = np.array([self._tail_and_back(each) for each in links])
+        self._tails_and_backs = [self._tail_and_back(each) for each in links]
+        self._arrows = lru_cache(maxsize=2 * len(links))(self._arrow_for)
         self._arrow_layers, self._arrow_parameters = np.array(
             [(each.layer, each.parameter) for each in links]
         ).T
@@ -99,20 +102,16 @@ class NetworkPanel(Panel):
     def _weights(self, values: Floats) -> list[Mark]:
         """One that an L1 penalty has taken to 0 has no line."""
         weights = values[self._parameters]
-        heaviness = np.minimum(1, np.abs(weights) / self._heaviest).tolist()
+        grades = _GRADES if self._is_crowded else _FINEST_GRADES
+        heaviness = np.rint(grades * np.minimum(1, np.abs(weights) / self._heaviest)).tolist()
         is_below_zero = (weights < 0).tolist()
         drawn = np.flatnonzero((weights != 0) | (not self.trace.problem.has_l1))
         groups: dict[tuple[int, float, bool], list[int]] = {}
         for n in drawn.tolist():
             # A crowd is drawn in a few grades, each as one line.
-            key = (n, heaviness[n])
-            if self._is_crowded:
-                key = 0, round(heaviness[n] * _GRADES) / _GRADES
-            groups.setdefault((*key, is_below_zero[n]), []).append(n)
-        marks: list[Mark] = []
-        for (_, heavy, is_negative), links in sorted(groups.items()):
-            marks.append(self._links(tuple(links), heavy, is_negative))
-        return marks
+            key = 0 if self._is_crowded else n, heaviness[n] / grades, is_below_zero[n]
+            groups.setdefault(key, []).append(n)
+        return [self._links(tuple(links), *key[1:]) for key, links in sorted(groups.items())]
 
     def _line_for(self, links: tuple[int, ...], heaviness: float, is_negative: bool) -> Line:
         points, colour = self._ends[links[0]], self._run.colour
@@ -143,17 +142,19 @@ class NetworkPanel(Panel):
     def _flow(self, row: int, grown: float) -> list[Mark]:
         """Arrows that run from the output towards the input, longer for a larger derivative."""
         derivatives = self.trace.derivatives[row, self._arrow_parameters]
-        steepness = np.sqrt(np.abs(derivatives) / self._steepest)
+        fractions, powers = np.frexp(np.sqrt(np.abs(derivatives) / self._steepest))
+        steepness = np.ldexp(np.rint(_FINEST_GRADES * fractions) / _FINEST_GRADES, powers)
         lengths = _LEAST_FLOW + _FLOW_RANGE * np.fmin(1, steepness)
         if grown < 1:
             # The output layer's arrows grow first.
             layers = len(self._diagram.columns) - 1
             lengths *= (layers * grown - (layers - 1 - self._arrow_layers)).clip(0, 1)
-        arrows = self._arrows.copy()
-        arrows[:, 1] = arrows[:, 0] + lengths[:, None] * arrows[:, 1]
-        return [
-            Arrow(each, self.theme.derivative, sizes.PATH_WIDTH, role="flow") for each in arrows
-        ]
+        return [self._arrows(*each) for each in enumerate(lengths.tolist())]
+
+    def _arrow_for(self, number: int, length: float) -> Arrow:
+        tail, back = self._tails_and_backs[number]
+        ends = np.array([tail, tail + length * back])
+        return Arrow(ends, self.theme.derivative, sizes.PATH_WIDTH, role="flow")
 
     def _tail_and_back(self, connection: Connection) -> tuple[Floats, Floats]:
         """Where its arrow starts, and the way back along the whole link."""
