@@ -135,10 +135,10 @@ def kinds(folder: Path) -> Iterator[Finding]:
     points = np.random.default_rng(0).normal(size=(200, 3))
     points[:, 2] = points.sum(axis=1) > 0
     np.savetxt(folder / "labels.csv", points, delimiter=",")
-    default = gdviz("animate --frames 200 -o out.gif", folder)
+    unit = baseline("expert", "mp4", folder).seconds
     for name, arguments in KINDS.items():
-        ratio = gdviz(f"{arguments} --frames 200 -o out.gif", folder).seconds / default.seconds
-        yield Finding(f"{name}: {ratio:.2f} times the default's time a frame", ratio <= 2)
+        ratio = gdviz(f"{arguments} --frames 200 -o out.gif", folder).seconds / unit
+        yield Finding(f"{name}, 200 frames: {ratio:.2f} T", ratio <= 0.8)
 
 
 def playground(folder: Path) -> Iterator[Finding]:
