@@ -63,6 +63,6 @@ class Descent:
 
 def _turns(start: Floats, first: int) -> list[Any]:
     """An index for each parameter, in the order of their moves."""
-    order = np.roll(range(start.shape[-1]), -first).tolist()
+    order = [(first + n) % start.shape[-1] for n in range(start.shape[-1])]
     # A plain index gives a scalar, whose arithmetic is several times as quick as an array's.
     return [n if start.ndim == 1 else np.s_[:, n : n + 1] for n in order]

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
@@ -300,7 +301,7 @@ class Problem(ABC):
         """What its value means when the descent is on z-scores."""
         return "other"
 
-    @property
+    @cached_property
     def is_intercept(self) -> Mask:
         """Those that step at the intercept's rate."""
         return np.array([name == "intercept" for name in self.parameters])

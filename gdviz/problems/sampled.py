@@ -1,6 +1,7 @@
 """What a trace keeps of the user's own function or model: names and numbers, and no code."""
 
 from collections.abc import Hashable
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class UserProblem(Problem):
         is_known = isinstance(name, str) and name in self._places
         return self._places[name] if is_known else super().index(name)
 
-    @property
+    @cached_property
     def is_intercept(self) -> Mask:
         return np.zeros(len(self.parameters), bool)
 

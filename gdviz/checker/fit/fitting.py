@@ -133,9 +133,11 @@ class Fit:
         found = {}
         before, setbacks = np.full(len(self._places), np.inf), np.zeros(len(self._places))
         for _ in range(_MOST_TRIES):
+            if not len(loops):
+                break
             printer, numbers = self._printer.only(loops), self._numbers.only(loops)
             runs = printer.runs(numbers) + len(loops) * len(self._unknowns)
-            if not (len(loops) and self._can_afford(loops, runs, rows)):
+            if not self._can_afford(loops, runs, rows):
                 break
             printout = printer.printout(numbers, rows, self._precision)
             errors = self._errors(printout, rows)
@@ -166,7 +168,7 @@ class Fit:
         errors = self._flat((cells - self._log.middles[rows]) / units, rows)
         lowest = self._unknowns.lowest_moves(numbers)[:, first:]
         moves, is_hopeful = best_moves(errors, slopes, lowest)
-        moved = self._unknowns.moved(numbers, np.pad(moves, ((0, 0), (first, 0))))
+        moved = self._unknowns.moved(numbers, np.hstack([np.zeros((len(loops), first)), moves]))
         for column, new in zip(self._numbers, moved, strict=True):
             column[loops] = new
         return np.asarray(loops[is_hopeful])

@@ -1,5 +1,6 @@
 """Which hypotheses a log bears out, and where it parts from one that it does not."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -96,9 +97,9 @@ def _by_place(
 
 
 def _groups(hypotheses: Iterable[Hypothesis]) -> Iterator[tuple[list[int], list[Hypothesis]]]:
-    groups: dict[Hashable, tuple[list[int], list[Hypothesis]]] = {}
+    groups: dict[Hashable, tuple[list[int], list[Hypothesis]]] = defaultdict(lambda: ([], []))
     for place, each in enumerate(hypotheses):
-        places, group = groups.setdefault(each.structure, ([], []))
+        places, group = groups[each.structure]
         places.append(place)
         group.append(each)
     return iter(groups.values())

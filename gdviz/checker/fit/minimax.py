@@ -36,7 +36,7 @@ def _times(matrices: Floats, vectors: Floats) -> Floats:
 
 
 def _root_mean_square(errors: Floats) -> Floats:
-    return np.asarray(np.sqrt((errors**2).mean(axis=1)))
+    return np.asarray(np.sqrt((errors * errors).sum(axis=1) / errors.shape[1]))
 
 
 def _unbounded(errors: Floats, slopes: Floats) -> tuple[Floats, Mask]:

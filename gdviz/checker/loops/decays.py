@@ -37,12 +37,13 @@ class Decays:
     def schedule(self, decays: Floats, rules: Floats) -> Callable[[int], Floats]:
         """For several loops: a column with the fraction of the rate that each uses."""
         formulas, sizes, ahead = self._table[rules.astype(int)].T
+        own = [(each, formulas == n) for n, each in enumerate(_FORMULAS.values()) if n in formulas]
 
         def fractions(iteration: int) -> Floats:
-            t = (iteration + ahead) // sizes
-            return np.asarray(np.choose(formulas, [e(decays, t) for e in _FORMULAS.values()]))[
-                :, None
-            ]
+            t, found = (iteration + ahead) // sizes, np.empty(len(decays))
+            for formula, loops in own:
+                found[loops] = formula(decays[loops], t[loops])
+            return found[:, None]
 
         return fractions
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from gdviz.arrays import Floats, Indices
+from gdviz.arrays import Floats, Indices, read_only
 from gdviz.checker.log import Log
 from gdviz.checker.loops.decays import Decays
-from gdviz.checker.loops.mistakes import Factor, Mistakes, Unknown
+from gdviz.checker.loops.mistakes import Factor, Mistakes, Unknown, traits_of
 from gdviz.checker.loops.sums import Sums
 from gdviz.engine.plan import Plan
 from gdviz.text import Phrase
@@ -22,8 +22,10 @@ CONVENTIONS = {
     "half-ssr": Factor(0.5),
 }
 """What each makes of the sum over the rows."""
+_AS_PLANNED = read_only([1, 1])
 
 
+@cache
 def conversion(own: str, other: str) -> Factor:
     """From a loss in one convention to the same in another."""
     own_factor = CONVENTIONS[own]
@@ -61,8 +63,29 @@ class Setup:
 
     def size_of(self, batch: Indices | None) -> int:
         """Its rows: all of the data's for None, and 1 for a function."""
+        return self._size if batch is None else len(batch)
+
+    @cached_property
+    def _size(self) -> int:
+        return len(self.plan.problem.data or ()) or 1
+
+    @cached_property
+    def scales(self) -> tuple[Floats, Floats]:
+        """Each parameter's typical size, and about the Hessian's diagonal."""
+        problem, start = self.plan.problem, self.plan.start
+        sizes = problem.typical_sizes()
+        if problem.hessian is not None:
+            diagonal = problem.hessian.diagonal()
+        else:
+            losses = problem.loss(start + np.array([np.diag(sizes), -np.diag(sizes)]))
+            diagonal = np.abs(losses - problem.loss(start)).sum(axis=0) / sizes**2
+        return sizes, np.where(np.isfinite(diagonal) & (diagonal > 0), diagonal, 1 / sizes**2)
+
+    @cached_property
+    def level_of_y(self) -> float:
+        """In the units of which a parameter's typical size makes one."""
         data = self.plan.problem.data
-        return 1 if data is None else len(data if batch is None else batch)
+        return 1 if data is None else 1 + abs(data.y.mean()) / (data.y.std() or data.y[0] or 1)
 
     def noting(self, remark: Phrase, **changes: object) -> Self:
         return replace(self, remarks=(*self.remarks, remark), **changes)  # type: ignore[arg-type]
@@ -111,7 +134,7 @@ class Hypothesis:
     mistakes: Mistakes = ()
     loss: LossForm | None = None
     """None if only the parameters are compared."""
-    rate_factors: Floats = field(default_factory=lambda: np.ones(2))
+    rate_factors: Floats = field(default_factory=lambda: _AS_PLANNED)
     """What the plan's rates are multiplied by: the weights', and the intercept's."""
     l2: float = 0
     """The derivative gains this many times each weight."""
@@ -125,35 +148,32 @@ class Hypothesis:
     def log(self) -> Log:
         return self.timing.log if self.loss else self.timing.log.without_loss
 
-    @cached_property
+    @property
     def unknowns(self) -> tuple[Unknown, ...]:
-        found = [*self.setup.unknown, *(each.unknown for each in self.mistakes if each.unknown)]
-        found += ["start"] if self.timing.is_start_fitted else []
-        return tuple(each for each in found if each not in self.settled)
+        found = self.setup.unknown + traits_of(self.mistakes).unknowns
+        found += ("start",) if self.timing.is_start_fitted else ()
+        return tuple(each for each in found if each not in self.settled) if self.settled else found
 
-    @cached_property
+    @property
     def structure(self) -> Hashable:
         """Equal for those that can be replayed side by side."""
-        settings = tuple(pair for each in self.mistakes for pair in each.settings)
+        settings, _, truncates, is_intercept_first, is_linear = traits_of(self.mistakes)
         loss = self.loss and (self.loss.measure, self.loss.lag, self.loss.over)
-        steps = any(e.truncates for e in self.mistakes), self.is_intercept_first, self.is_linear
+        steps = truncates, self.setup.is_intercept_first or is_intercept_first, is_linear
         return self.setup, self.timing, settings, loss, self.unknowns, steps
 
     @property
     def is_intercept_first(self) -> bool:
-        return self.setup.is_intercept_first or any(e.is_intercept_first for e in self.mistakes)
+        return self.setup.is_intercept_first or traits_of(self.mistakes).is_intercept_first
 
     @property
     def is_linear(self) -> bool:
-        """Whether its mistakes leave the derivative of a squared loss linear in the parameters."""
-        return not any(
-            e.truncates or e.is_stale or e.sum.error in ("loss", "squared") for e in self.mistakes
-        )
+        return traits_of(self.mistakes).is_linear
 
     @property
     def plan(self) -> Plan:
-        settings = {name: value for each in self.mistakes for name, value in each.settings}
-        return self.setup.plan.with_settings(**settings) if settings else self.setup.plan
+        settings = traits_of(self.mistakes).settings
+        return self.setup.plan.with_settings(**dict(settings)) if settings else self.setup.plan
 
     @property
     def rates(self) -> Floats:
@@ -213,7 +233,7 @@ class Numbers(NamedTuple):
         )
 
     def only(self, rows: Indices) -> "Numbers":
-        return Numbers(*(each[rows] for each in self))
+        return Numbers(*[each.take(rows, 0) for each in self])
 
     def put_in(self, hypothesis: Hypothesis, row: int) -> Hypothesis:
         start, rate_factors, l2, decay, _ = (each[row] for each in self)

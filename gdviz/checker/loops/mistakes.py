@@ -1,6 +1,7 @@
 """The usual bugs. Each is one fault in some of the parameters, and a loop may have two."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
 
@@ -60,6 +61,28 @@ class Mistake(NamedTuple):
 Mistakes = tuple[Mistake, ...]
 NOTHING_MOVES = Mistake("never-updated", factor=Factor(0))
 WHOLE_NUMBERS = Mistake("whole", truncates=True, is_variant=True)
+
+
+class Traits(NamedTuple):
+    """What a loop's mistakes come to together."""
+
+    settings: tuple[tuple[str, Any], ...]
+    unknowns: tuple[Unknown, ...]
+    truncates: bool
+    is_intercept_first: bool
+    is_linear: bool
+    """Whether they leave the derivative of a squared loss linear in the parameters."""
+
+
+@lru_cache(maxsize=16_384)
+def traits_of(mistakes: Mistakes) -> Traits:
+    return Traits(
+        tuple(pair for each in mistakes for pair in each.settings),
+        tuple(each.unknown for each in mistakes if each.unknown),
+        any(each.truncates for each in mistakes),
+        any(each.is_intercept_first for each in mistakes),
+        not any(e.truncates or e.is_stale or e.sum.error in ("loss", "squared") for e in mistakes),
+    )
 
 
 def single_mistakes(plan: Plan, sums: Sums, convention: str) -> list[Mistake]:

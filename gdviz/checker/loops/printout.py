@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,7 +14,6 @@ from gdviz.checker.loops.losses import measured
 from gdviz.checker.loops.mistakes import Factor
 from gdviz.checker.loops.replay import Loops
 from gdviz.checker.loops.sums import Sum
-from gdviz.problems import Problem
 
 SINGLE, DOUBLE = 1.2e-7, 4e-15
 """The relative error of one step. A double's leaves room for gdviz's own rounding."""
@@ -37,9 +37,9 @@ class Printer:
         first = hypotheses[0]
         self.loops, self._setup, self._form = Loops(hypotheses), first.setup, first.loss
         self._timing, self._problem = first.timing, first.setup.plan.problem
-        forms = (each.loss and CONVENTIONS[each.loss.convention] for each in hypotheses)
-        self._scales = np.array([each or Factor() for each in forms], float)
-        self.sizes, self.hessian_diagonal = scales_of(self._problem, first.setup.plan.start)
+        forms = (CONVENTIONS[e.loss.convention] if e.loss else Factor() for e in hypotheses)
+        self._scales = np.fromiter(chain.from_iterable(forms), float).reshape(-1, 2)
+        self.sizes, self.hessian_diagonal = first.setup.scales
 
     def only(self, loops: Indices) -> Self:
         some = copy.copy(self)
@@ -80,9 +80,10 @@ class Printer:
         return self._form is not None and self._form.over.startswith("epoch")
 
     def _cells(self, path: Floats, numbers: Numbers, times: Indices, rows: Indices) -> Floats:
-        values = path[:, np.searchsorted(times, self._timing.times[rows])]
-        loss = self._loss(path, numbers, times, rows) if self._form else np.nan
-        return np.dstack([values, np.broadcast_to(loss, values.shape[:2])])
+        cells = np.empty((len(path), len(rows), path.shape[2] + 1))
+        cells[..., :-1] = path[:, times.searchsorted(self._timing.times[rows])]
+        cells[..., -1] = self._loss(path, numbers, times, rows) if self._form else np.nan
+        return cells
 
     def _loss(self, path: Floats, numbers: Numbers, times: Indices, rows: Indices) -> Floats:
         form, printed = self._form, self._timing.times[rows]
@@ -128,11 +129,13 @@ class Printer:
 
     def _path_and_drift(
         self, numbers: Numbers, times: Indices, precision: float
-    ) -> tuple[Floats, Floats]:
+    ) -> tuple[Floats, Floats | float]:
         count, wild = len(numbers.start), self._may_be_chaotic(numbers)
+        if not len(wild):
+            return self.loops.path(numbers, times), 0
         rows = np.concatenate([np.arange(count), *[wild] * _TWINS])
         noise = np.where(np.arange(len(rows)) < count, 0, _TWIN_NOISE * precision)[:, None]
-        paths = self.loops.only(rows).path(numbers.only(rows), times, noise if len(wild) else None)
+        paths = self.loops.only(rows).path(numbers.only(rows), times, noise)
         path, drift = paths[:count], np.zeros((count, *paths.shape[1:]))
         for twin in np.split(paths[count:], _TWINS):
             drift[wild] = np.fmax(drift[wild], np.abs(twin - path[wild]))
@@ -162,7 +165,7 @@ class Printer:
         # A fitted start earns no allowance, or the fit could excuse anything by a huge one.
         start = 0 if self._timing.is_start_fitted else np.abs(numbers.start)[:, None]
         sizes = np.maximum(np.abs(path), start)
-        level = (sizes / self.sizes).sum(axis=-1, keepdims=True) + self._level_of_y
+        level = (sizes / self.sizes).sum(axis=-1, keepdims=True) + self._setup.level_of_y
         largest = np.fmax.accumulate(sizes + reach * level, axis=1)
         remembered = np.minimum(times + self._timing.skipped, self._memory(steps)[:, None])
         count = _FIRST_ROUNDINGS + len(self._problem.data or ()) ** 0.5 + remembered
@@ -183,12 +186,6 @@ class Printer:
             )
         return lasting
 
-    @cached_property
-    def _level_of_y(self) -> float:
-        """In the units of which a parameter's typical size makes one."""
-        data = self._problem.data
-        return 1 if data is None else 1 + abs(data.y.mean()) / (data.y.std() or data.y[0] or 1)
-
     def _loss_slack(
         self,
         loss: Floats,
@@ -201,7 +198,7 @@ class Printer:
     ) -> Floats:
         flat, sums = path.reshape(-1, path.shape[-1]), self._setup.sums
         uphill = np.sign(np.nan_to_num(sums.at(flat, None, Sum()))).reshape(path.shape)
-        errors = errors + precision * self._level_of_y * self.sizes
+        errors = errors + precision * self._setup.level_of_y * self.sizes
         ways = (uphill, 1, np.sign(path))
         changes = [self._loss(path + way * errors, numbers, times, rows) - loss for way in ways]
         count = _FIRST_ROUNDINGS + len(self._problem.data or ()) ** 0.5
@@ -214,14 +211,3 @@ class Printer:
         lag = self._form.lag if self._form else 0
         points = path[:, np.searchsorted(times, np.maximum(self._timing.times[rows] - lag, 0))]
         return 2 * measured(self._setup, "guard", points, None)
-
-
-def scales_of(problem: Problem, start: Floats) -> tuple[Floats, Floats]:
-    """Each parameter's typical size, and about the Hessian's diagonal."""
-    sizes = problem.typical_sizes()
-    if problem.hessian is not None:
-        diagonal = problem.hessian.diagonal()
-    else:
-        losses = problem.loss(start + np.array([np.diag(sizes), -np.diag(sizes)]))
-        diagonal = np.abs(losses - problem.loss(start)).sum(axis=0) / sizes**2
-    return sizes, np.where(np.isfinite(diagonal) & (diagonal > 0), diagonal, 1 / sizes**2)

@@ -11,8 +11,8 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices, Mask
 from gdviz.checker.loops.hypothesis import Hypothesis, Numbers, conversion
-from gdviz.checker.loops.mistakes import Factor, Mistakes
-from gdviz.checker.loops.sums import Sum
+from gdviz.checker.loops.mistakes import Factor, Mistakes, traits_of
+from gdviz.checker.loops.sums import EVERY_SUM, Sum
 from gdviz.engine.loop import Corners, Descent
 
 _MOST_FOR_MATRICES = 16
@@ -38,9 +38,9 @@ class _Faults(NamedTuple):
 
 
 @lru_cache(maxsize=16_384)
-def _faults(mistakes: Mistakes, convention: Factor, count: int) -> tuple[Floats, tuple[Sum, ...]]:
+def _faults(mistakes: Mistakes, convention: Factor, count: int) -> tuple[Floats, Indices]:
     """As a table with a row for each field of `_Faults`, and each parameter's sum."""
-    table, ways = np.zeros((len(_Faults._fields), count)), [Sum()] * count
+    table, ways = np.zeros((len(_Faults._fields), count)), np.full(count, EVERY_SUM.index(Sum()))
     faults = _Faults(*table)
     faults.number[:], faults.power[:] = convention
     for mistake in mistakes:
@@ -52,8 +52,8 @@ def _faults(mistakes: Mistakes, convention: Factor, count: int) -> tuple[Floats,
         faults.is_stale[scope] += mistake.is_stale
         faults.has_l2[scope] += mistake.unknown == "l2"
         if mistake.sum != Sum():
-            ways = [mistake.sum if n in scope else way for n, way in enumerate(ways)]
-    return table, tuple(ways)
+            ways[scope] = EVERY_SUM.index(mistake.sum)
+    return table, ways
 
 
 class Loops:
@@ -65,11 +65,11 @@ class Loops:
         own, width = self.plan.problem.convention, len(self.plan.start)
         faults = [_faults(e.mistakes, conversion(own, e.convention), width) for e in hypotheses]
         self._table = np.array([table for table, _ in faults])
-        self._ways = list(dict.fromkeys(way for _, ways in faults for way in ways))
-        places = {way: n for n, way in enumerate(self._ways)}
-        self._way = np.array([[places[way] for way in ways] for _, ways in faults])
+        self._way = np.array([ways for _, ways in faults])
+        """For each loop and parameter, the place of its sum in `EVERY_SUM`."""
+        self._factors: dict[int, Floats] = {}
         self.first_turn = -1 if first.is_intercept_first else 0
-        self._truncates = any(each.truncates for each in first.mistakes)
+        self._truncates = traits_of(first.mistakes).truncates
         settings = self.plan.settings
         self.is_linear = (
             first.is_linear
@@ -83,28 +83,30 @@ class Loops:
 
     def only(self, rows: Indices) -> Self:
         some = copy.copy(self)
-        some._table, some._way = self._table[rows], self._way[rows]
+        some._table, some._way = self._table.take(rows, 0), self._way.take(rows, 0)
+        some._factors = {}
         return some
 
     @property
     def ways(self) -> int:
         """How many different sums they make, each of which takes a call."""
-        return len(np.unique(self._way))
+        return np.count_nonzero(np.bincount(self._way.ravel()))
 
     @property
     def are_downhill(self) -> Mask:
         """For each loop, whether it is plain descent at some rates."""
-        is_own = np.array([way == Sum() for way in self._ways])[self._way]
-        return np.asarray(
-            (is_own & (self.faults.number > 0) & (self.faults.keeps == 0)).all(axis=1)
-        )
+        is_own, faults = self._way == EVERY_SUM.index(Sum()), self.faults
+        return np.asarray((is_own & (faults.number > 0) & (faults.keeps == 0)).all(axis=1))
 
     @property
     def faults(self) -> _Faults:
         return _Faults(*self._table.transpose(1, 0, 2))
 
-    def factors(self, rows: Indices | None) -> Floats:
-        return np.asarray(self._table[:, 0] * self.setup.size_of(rows) ** self._table[:, 1])
+    def factors(self, size: int) -> Floats:
+        """For a batch of so many rows."""
+        if size not in self._factors:
+            self._factors[size] = self._table[:, 0] * size ** self._table[:, 1]
+        return self._factors[size]
 
     def rates(self, numbers: Numbers) -> Floats:
         groups = self.plan.problem.is_intercept.astype(int)
@@ -112,7 +114,8 @@ class Loops:
 
     def effective_rates(self, numbers: Numbers) -> Floats:
         """With the size of any factor in the derivatives."""
-        return np.asarray(self.rates(numbers) * np.abs(self.factors(self.setup.batches.rows(0))))
+        factors = self.factors(self.setup.size_of(self.setup.batches.rows(0)))
+        return np.asarray(self.rates(numbers) * np.abs(factors))
 
     def gradients(self, points: Floats, rows: Indices | None) -> Floats:
         return _Gradient(self, np.zeros(len(points)), np.zeros(points.shape))(points, rows)
@@ -165,7 +168,8 @@ class Loops:
             moves = [(jump, epochs[part] >> bit & 1 == 1) for bit, jump in enumerate(jumps)]
             moves += [(changes[rest], rests[part] == rest) for rest in set(rests.tolist()) - {0}]
             for change, rows in moves:
-                states[:, rows] += states[:, rows] @ change
+                if rows.any():
+                    states[:, rows] += states[:, rows] @ change
             path[:, part] = states[..., :width]
         return path
 
@@ -204,10 +208,15 @@ class _Gradient:
             np.where(faults.has_l2, l2[:, None], 0),
         )
         self._has_memory, self._has_l2 = self._keeps.any(), self._l2.any()
-        masks = (loops._way == n for n in range(len(loops._ways)))
-        found = zip(loops._ways, masks, strict=True)
-        self._ways = [(way, np.flatnonzero(e.any(axis=1)), e) for way, e in found if e.any()]
-        self._factors, self._calls = loops.factors(None), 0
+        self._ways = []
+        """Each sum that is made, the loops that make it, and its cells among all loops and among those."""
+        for n in np.flatnonzero(np.bincount(loops._way.ravel())).tolist():
+            mask = loops._way == n
+            some = mask.any(axis=1).nonzero()[0]
+            self._ways.append(
+                (EVERY_SUM[n], some, np.flatnonzero(mask), np.flatnonzero(mask[some]))
+            )
+        self._calls = 0
         self._chance = np.random.default_rng(0) if noise is not None else None
 
     def __call__(self, points: Floats, rows: Indices | None) -> Floats:
@@ -218,9 +227,9 @@ class _Gradient:
             gradients = sums.at(points, rows, self._ways[0][0])
         else:
             gradients = np.empty(points.shape)
-            for way, some, mask in self._ways:
-                gradients[mask] = sums.at(points[some], rows, way)[mask[some]]
-        gradients = gradients * (self._factors if rows is None else loops.factors(rows))
+            for way, some, cells, own in self._ways:
+                gradients.put(cells, sums.at(points.take(some, 0), rows, way).take(own))
+        gradients = gradients * loops.factors(loops.setup.size_of(rows))
         if self._has_l2:
             gradients += self._l2 * points
         return self._with_memory(gradients, rows) if self._has_memory else gradients

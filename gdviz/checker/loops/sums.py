@@ -1,16 +1,20 @@
 """The derivatives of many points at once, as the right loop adds them up and as wrong ones do."""
 
 from collections.abc import Callable
-from functools import cached_property, lru_cache
-from typing import Literal, NamedTuple
+from functools import cache, cached_property
+from itertools import product
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.problems import Problem
+from gdviz.problems.activations import sigmoid
 from gdviz.problems.fit import all_or
 
-_CELLS_AT_ONCE = 100_000
+_CELLS_IN_CACHE, _FEWEST_ROWS_AT_ONCE = 32_000, 500
+_WORTH_REMEMBERING, _MOST_REMEMBERED = 1000, 100_000
+"""Rows of data, and gradients."""
 
 
 class Sum(NamedTuple):
@@ -24,6 +28,7 @@ class Sum(NamedTuple):
     error: Literal["own", "mean y", "mean prediction", "loss", "squared", "no sigmoid"] = "own"
 
 
+EVERY_SUM = [Sum(*each) for each in product(*map(get_args, Sum.__annotations__.values()))]
 _ROW_WEIGHTS: dict[str, Callable[[Indices, int], Floats]] = {
     "all": lambda row, m: np.ones(m),
     "last": lambda row, m: np.where(row == m - 1, 1.0, 0),
@@ -40,11 +45,12 @@ class Sums:
     """Only a weighted sum with a squared or a log loss has any way but the right one."""
 
     def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+        self._problem, self._count = problem, len(problem.data or ())
         self.is_linear = problem.is_weighted_sum and problem.hessian is not None
         is_logistic = problem.is_weighted_sum and problem.predicts_probability
         self.has_rows = self.is_linear or (is_logistic and not problem.has_l1)
-        self._of_all_rows = lru_cache(maxsize=None)(self._linear_part)
+        self._of_all_rows = cache(self._linear_part)
+        self._known: dict[tuple[Sum, bytes], Floats] = {}
 
     @cached_property
     def design(self) -> Floats:
@@ -57,14 +63,16 @@ class Sums:
         return (self.design**2).mean(axis=0) / 4, (self.design**2).max(axis=0) / 4
 
     def at(self, points: Floats, rows: Indices | None, way: Sum) -> Floats:
-        visits_rows = (
-            rows is None and self.has_rows and (not self.is_linear or way.error == "squared")
-        )
-        if not visits_rows or (size := _CELLS_AT_ONCE // len(self.design) + 1) >= len(points):
+        visits_rows = not self.is_linear or way.error == "squared"
+        if rows is not None or not visits_rows or self._count < _WORTH_REMEMBERING:
             return self._at(points, rows, way)
-        return np.vstack(
-            [self._at(points[n : n + size], rows, way) for n in range(0, len(points), size)]
-        )
+        # One loop is replayed for many readings of a log, and many loops pass the same points.
+        if len(self._known) > _MOST_REMEMBERED:
+            self._known.clear()
+        keys = [(way, point.tobytes()) for point in points]
+        if new := {key: n for n, key in enumerate(keys) if key not in self._known}:
+            self._known.update(zip(new, self._at(points[[*new.values()]], None, way), strict=True))
+        return np.array([self._known[key] for key in keys])
 
     def _at(self, points: Floats, rows: Indices | None, way: Sum) -> Floats:
         problem = self._problem
@@ -77,28 +85,46 @@ class Sums:
         if way.error == "loss":
             return np.outer(problem.loss(points, rows), self._columns(rows, way).mean(axis=0))
         if way.error == "squared":
-            errors = self.predictions(points, rows) - self._y(rows)
-            return np.asarray(errors**2 @ self._columns(rows, way) / errors.shape[1])
+            columns = self._columns(rows, way)
+            return self._over_rows(points, rows, columns, self._y(rows)) / len(columns)
         matrix, constant = self._of_all_rows(way) if rows is None else self._linear_part(way, rows)
-        inputs = points if self._is_linear(way) else self.predictions(points, rows)
-        gradients = inputs @ matrix - constant
+        is_linear = self._is_linear(way)
+        gradients = points.dot(matrix) if is_linear else self._over_rows(points, rows, matrix)
+        gradients -= constant
         if problem.penalty:
             gradients += problem.penalty_share(rows) * points @ problem.penalty.l2_hessian
-        return gradients
+        return np.asarray(gradients)
+
+    def _over_rows(
+        self, points: Floats, rows: Indices | None, matrix: Floats, y: Floats | None = None
+    ) -> Floats:
+        """The predictions, or their squared errors against y, times a matrix with a row for each."""
+        design, total = self._design_of(rows), np.zeros(points.shape)
+        size = max(_CELLS_IN_CACHE // len(points), _FEWEST_ROWS_AT_ONCE)
+        for part in (slice(n, n + size) for n in range(0, len(design), size)):
+            terms = self._predicted(points, design[part])
+            total += (terms if y is None else (terms - y[part]) ** 2) @ matrix[part]
+        return total
 
     def predictions(self, points: Floats, rows: Indices | None) -> Floats:
-        scores = points @ self.design[all_or(rows)].T
-        return scores if self.is_linear else np.asarray(1 / (1 + np.exp(-scores)))
+        return self._predicted(points, self._design_of(rows))
+
+    def _predicted(self, points: Floats, design: Floats) -> Floats:
+        scores = points @ design.T
+        return scores if self.is_linear else sigmoid(scores)
 
     def _is_linear(self, way: Sum) -> bool:
         return self.is_linear or way.error == "no sigmoid"
+
+    def _design_of(self, rows: Indices | None) -> Floats:
+        return self.design if rows is None else self.design.take(rows, 0)
 
     def _y(self, rows: Indices | None) -> Floats:
         assert self._problem.data is not None
         return self._problem.data.y[all_or(rows)]
 
     def _columns(self, rows: Indices | None, way: Sum) -> Floats:
-        design = self.design[all_or(rows)]
+        design = self._design_of(rows)
         if way.column != "own":
             places = {"ones": [-1], "first": [0], "reversed": [1, 0]}[way.column]
             design = np.broadcast_to(design[:, places], design.shape)
@@ -108,10 +134,14 @@ class Sums:
 
     def _linear_part(self, way: Sum, rows: Indices | None = None) -> tuple[Floats, Floats]:
         """The matrix that multiplies the predictions, or a line's parameters, and the rest."""
-        factor = (2 if self.is_linear else 1) / self._problem.divisor(rows)
-        columns = factor * self._columns(rows, way)
+        columns = (
+            (2 if self.is_linear else 1) / self._problem.divisor(rows) * self._columns(rows, way)
+        )
+        matrix = by_y = columns
         # Every prediction against every y: whichever of the two x does not follow is averaged.
-        means = np.broadcast_to(columns.mean(axis=0), columns.shape)
-        matrix = means if way.error == "mean prediction" else columns
-        constant = self._y(rows) @ (means if way.error == "mean y" else columns)
-        return self.design[all_or(rows)].T @ matrix if self._is_linear(way) else matrix, constant
+        if way.error == "mean prediction":
+            matrix = np.tile(columns.mean(axis=0), (len(columns), 1))
+        elif way.error == "mean y":
+            by_y = np.tile(columns.mean(axis=0), (len(columns), 1))
+        constant = self._y(rows).dot(by_y)
+        return self._design_of(rows).T.dot(matrix) if self._is_linear(way) else matrix, constant
