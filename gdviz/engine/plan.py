@@ -79,7 +79,7 @@ class Plan:
 
     @cached_property
     def quadratic(self) -> Self | None:
-        """The same plan less any L1 term, if that leaves a quadratic. L1 changes no curvature."""
+        """The same plan less any L1 term, if that leaves a quadratic. L1 adds no Hessian."""
         smooth = self.problem.without_l1()
         if smooth.hessian is None:
             return None

@@ -16,8 +16,9 @@ def proximal(values: Floats, derivatives: Floats, steps: Floats, thresholds: Flo
     That is the plain step, unless it would pass 0. There the penalty's slope turns from helping the
     step to resisting it, which takes twice the threshold off what is left.
     """
-    beyond = shrunk(values - steps, 2 * thresholds)
-    return np.where(_passes_zero(values, steps, thresholds), values - beyond, steps)
+    if not np.count_nonzero(passes := _passes_zero(values, steps, thresholds)):
+        return steps
+    return np.where(passes, values - shrunk(values - steps, 2 * thresholds), steps)
 
 
 def stopping_at_zero(

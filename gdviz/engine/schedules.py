@@ -13,7 +13,7 @@ from gdviz.options.schedule import Schedule
 
 _DIED_OUT = 1e-4
 """The fraction of a geometric decay's whole way that is not worth waiting for."""
-_CRAWLING = 100
+_LAST_DIVISOR = 100
 """An inverse decay never ends, so it gets until the rate is divided by this."""
 
 
@@ -58,7 +58,7 @@ _SPECS = {
         exponential, lambda by, gamma: (1 - float(f"{(1 - gamma) / by:.1g}"),), _geometric_life
     ),
     "cosine": _ScheduleSpec(cosine),
-    "inverse": _ScheduleSpec(inverse, lambda by, k: (k / by,), lambda k: _CRAWLING / k),
+    "inverse": _ScheduleSpec(inverse, lambda by, k: (k / by,), lambda k: _LAST_DIVISOR / k),
 }
 
 

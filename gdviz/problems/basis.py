@@ -14,7 +14,7 @@ from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.options import Settings
 
-_STIFFEST = 3
+_MOST_NARROWING = 3
 """How many times narrower a penalty may make the valley before the scaling makes up for it."""
 
 
@@ -93,9 +93,9 @@ class Basis:
 
     def _even_out(self, l2_a_row: float) -> None:
         """A term of tiny spread has a huge raw weight, whose penalty would make a narrow valley."""
-        stiffness = np.sqrt(l2_a_row) * np.linalg.norm(self.to_data[:-1, :-1], axis=0)
-        self.are_z_scores &= bool(stiffness.max() <= _STIFFEST)
-        self._size = self._size * np.where(stiffness > _STIFFEST, stiffness, 1)
+        narrowing = np.sqrt(l2_a_row) * np.linalg.norm(self.to_data[:-1, :-1], axis=0)
+        self.are_z_scores &= bool(narrowing.max() <= _MOST_NARROWING)
+        self._size = self._size * np.where(narrowing > _MOST_NARROWING, narrowing, 1)
         self.to_data = self._unraising() @ self._unscaling()
 
     @staticmethod

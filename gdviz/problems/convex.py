@@ -145,8 +145,8 @@ class _RoundedPower(PowerLoss):
 
     def row_second_derivative(self, scores: Floats, y: Floats) -> Floats:
         distance: Floats = np.hypot(scores - y, self._radius)
-        bend = 1 + (self.power - 2) * ((scores - y) / distance) ** 2
-        return self.power * distance ** (self.power - 2) * bend
+        correction = 1 + (self.power - 2) * ((scores - y) / distance) ** 2
+        return self.power * distance ** (self.power - 2) * correction
 
 
 class Logistic(Convex):

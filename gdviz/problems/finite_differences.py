@@ -60,7 +60,7 @@ class FiniteDifferences:
                 move[group] = steps[group]
                 rises = [(self.function(point + n * move) - here) / n for n in _OFFSETS]
                 central, claimed = (rises[1] + rises[2]) / 2, gradient[group] @ steps[group]
-                # The rises differ by the function's bend, by any corner and by its noise.
+                # The rises differ by the second derivative, by any corner and by noise.
                 allowed = np.ptp(rises) + _SLACK * abs(central) + floor
                 if not np.isfinite(allowed) or abs(claimed - central) <= allowed:
                     continue
@@ -74,7 +74,7 @@ class FiniteDifferences:
         return search(np.arange(len(point)))
 
     def _steps(self, point: Floats) -> Floats:
-        """The cube root balances rounding against the function's bend."""
+        """The cube root balances rounding against the third derivative."""
         return np.asarray(np.cbrt(self.precision) * _sizes(point))
 
 

@@ -62,8 +62,11 @@ class Fit(Problem):
         gradient = self._data_gradient(values, rows)
         if self.penalty is None:
             return gradient
-        gradient = gradient + self.penalty_share(rows) * self.penalty.l2_gradient(values)
-        return with_corners(gradient, values, self.corner_slopes(rows)) if self.has_l1 else gradient
+        if self.penalty.l2:
+            gradient = gradient + self.penalty_share(rows) * self.penalty.l2_gradient(values)
+        if self.penalty.l1:
+            gradient = with_corners(gradient, values, self.corner_slopes(rows))
+        return gradient
 
     def _data_gradient(self, values: Floats, rows: Indices | None) -> Floats:
         return self._over_rows(self.summed_gradient, values, rows)

@@ -11,7 +11,7 @@ from gdviz import limits
 from gdviz.errors import GdvizError
 
 Dual = tuple[Any, Any]
-"""A value and its gradient."""
+"""A value, and its derivative along one direction."""
 Term = Callable[[dict[str, Dual]], Dual]
 
 _CONSTANTS = {"pi": np.pi, "e": np.e}
@@ -70,15 +70,19 @@ def parse(formula: str) -> tuple[Term, tuple[str, ...]]:
 def _compiled(node: ast.expr) -> Term:
     match node:
         case ast.Constant(value=int() | float() as number) if not isinstance(number, bool):
-            return lambda _: (np.float64(number), 0.0)
+            return _constant(number)
         case ast.Name(id=name) if name in _CONSTANTS:
-            return lambda _: (np.float64(_CONSTANTS[name]), 0.0)
+            return _constant(_CONSTANTS[name])
         case ast.Name(id="x" | "y" as name):
             return lambda variables: variables[name]
         case ast.UnaryOp(op=ast.UAdd()):
             return _compiled(node.operand)
         case ast.UnaryOp(op=ast.USub()):
             return _chained(np.negative, lambda _: -1.0, _compiled(node.operand))
+        case ast.BinOp(op=ast.Pow(), right=ast.Constant(value=int(number))) if number:
+            # The usual power, which needs none of the general one's care.
+            n = _compiled(node.right)({})[0]
+            return _chained(lambda u: u**n, lambda u: n * u ** (n - 1), _compiled(node.left))
         case ast.BinOp() if type(node.op) in _OPERATORS:
             rule, left, right = (
                 _OPERATORS[type(node.op)],
@@ -95,9 +99,14 @@ def _compiled(node: ast.expr) -> Term:
     )
 
 
+def _constant(number: float) -> Term:
+    dual = np.float64(number), 0.0
+    return lambda _: dual
+
+
 def _chained(outer: Callable[[Any], Any], derivative: Callable[[Any], Any], inner: Term) -> Term:
     def term(variables: dict[str, Dual]) -> Dual:
-        value, gradient = inner(variables)
-        return outer(value), derivative(value) * gradient
+        value, slope = inner(variables)
+        return outer(value), derivative(value) * slope
 
     return term

@@ -69,6 +69,6 @@ class LeastSquares(Regression):
         rows = np.arange(size)
         largest = float(2 * ((size - 1) * typical + longest) / self.divisor(rows))
         if self.penalty:
-            stiffest = np.linalg.norm(self.penalty.l2_hessian[np.ix_(free, free)], 2)
-            largest += self.penalty_share(rows) * float(stiffest)
+            of_penalty = np.linalg.norm(self.penalty.l2_hessian[np.ix_(free, free)], 2)
+            largest += self.penalty_share(rows) * float(of_penalty)
         return largest

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -56,7 +56,9 @@ class Network(Scored):
         if scaled and self.scales_target:
             self.y_shift, self.y_size = float(training.y.mean()), self.spread
         self._columns = self._as_columns(data.x)
-        self._shapes = [(units, fed + 1) for fed, units in pairwise([count, *sizes, 1])]
+        shapes = [(units, fed + 1) for fed, units in pairwise([count, *sizes, 1])]
+        bounds = pairwise(accumulate((units * width for units, width in shapes), initial=0))
+        self._spans = [(slice(*each), shape) for each, shape in zip(bounds, shapes, strict=True)]
         self.parameters = _names(count, sizes)
         self.cost, self.width = len(data) * len(self.parameters), max(sizes)
         positions = self.layers(np.arange(len(self.parameters), dtype=float))
@@ -66,12 +68,8 @@ class Network(Scored):
 
     def layers(self, values: Floats) -> list[Floats]:
         """Views of the flat parameters, as in `Wiring`. Any leading axes are kept."""
-        layers, start = [], 0
-        for units, width in self._shapes:
-            own = values[..., start : start + units * width]
-            layers.append(own.reshape(*values.shape[:-1], units, width))
-            start += units * width
-        return layers
+        leading = values.shape[:-1]
+        return [values[..., span].reshape(leading + shape) for span, shape in self._spans]
 
     def _propagate(
         self, layers: list[Floats], inputs: Floats, slopes: list[Floats] | None = None

@@ -54,7 +54,10 @@ def with_corners(gradient: Floats, values: Floats, slopes: Floats) -> Floats:
     At 0 that term has a corner. The derivative there is the one on the side that leads downhill,
     or 0 if neither does.
     """
-    return np.where(values == 0, shrunk(gradient, slopes), gradient + slopes * np.sign(values))
+    tilted = gradient + slopes * np.sign(values)
+    if np.count_nonzero(values) == values.size:
+        return tilted
+    return np.where(values == 0, shrunk(gradient, slopes), tilted)
 
 
 def shrunk(values: Floats, by: Floats) -> Floats:

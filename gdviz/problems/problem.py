@@ -19,7 +19,8 @@ from gdviz.problems.structure import Directions, Factor, Source, Wiring
 from gdviz.text import Phrase, Words, listed, one_line
 from gdviz.text.notation import symbol_number
 
-_CELLS_AT_ONCE = 500_000
+_CELLS_AT_ONCE = 50_000
+"""Few enough to stay in the processor's cache."""
 
 
 class Problem(ABC):

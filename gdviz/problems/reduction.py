@@ -30,7 +30,7 @@ def lengths_of(columns: Floats) -> Floats:
 def roughly_reduced(columns: Floats, target: Floats) -> tuple[Floats, Floats]:
     """By the normal equations, which are six times as quick as QR, wherever they will do."""
     with suppress(np.linalg.LinAlgError):
-        lower = np.linalg.cholesky(columns.T @ columns)
+        lower = np.asarray(np.linalg.cholesky(columns.T @ columns), float)
         if np.linalg.cond(lower.T / lengths_of(lower.T)) <= _WELL_CONDITIONED:
             return lower.T, np.asarray(np.linalg.solve(lower, target @ columns), float)
     upper = triangle(np.column_stack([columns, target]))[: columns.shape[1]]

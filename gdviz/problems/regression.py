@@ -122,16 +122,16 @@ class Regression(Scored):
         return Finding("dependent-powers" if self.basis.degree > 1 else "dependent-features")
 
     def needs_scaling(self, free: Mask) -> bool:
-        return bool(np.linalg.cond(self._stiff_rows[:, free]) > _ILL_CONDITIONED)
+        return bool(np.linalg.cond(self._hessian_root[:, free]) > _ILL_CONDITIONED)
 
     def gap(self, points: Floats, other: Floats) -> Floats:
         """A bound on how far any row's score differs between the points and `other`."""
-        lengths: Floats = np.linalg.norm((points - other) @ self._stiff_rows.T, axis=-1)
+        lengths: Floats = np.linalg.norm((points - other) @ self._hessian_root.T, axis=-1)
         return lengths * self._root_leverage
 
     @property
-    def _stiff_rows(self) -> Floats:
-        """With an L2 penalty's, which tell apart weights that the data cannot."""
+    def _hessian_root(self) -> Floats:
+        """The reduced rows and an L2 penalty's, which tell apart weights that the data cannot."""
         if not (self.penalty and self.penalty.l2):
             return self.small_design
         return np.vstack([self.small_design, self.penalty.l2_rows])

@@ -75,7 +75,7 @@ class Scored(Fit):
 
     def accuracy(self, points: Floats) -> Floats:
         if self._takes_a_sweep(slice(None)):
-            return np.array([self._totals_at(values).hits for values in points]) / len(self.data)
+            return np.array([self._totals_at(values).hits / len(self.data) for values in points])
         return super().accuracy(points)
 
     def row_scores(self, points: Floats) -> Floats:

@@ -27,9 +27,9 @@ class Projection(NamedTuple):
 
 def projection_of(path: Floats, shown: Floats, through: int) -> Projection:
     """On the plane that passes through one row, along the principal components of those shown."""
-    axes, shares = principal_axes(shown - path[0])
+    axes, fractions = principal_axes(shown - path[0])
     places = (path - path[0]) @ axes.T
-    directions = Directions(path.shape[1], shares, is_through_start=through == 0)
+    directions = Directions(path.shape[1], fractions, is_through_start=through == 0)
     return Projection(directions, path[through] - places[through] @ axes, axes, places)
 
 

@@ -8,7 +8,7 @@ from gdviz.problems import Directions
 from gdviz.text import Number, Phrase, Words, format_number, phrase, plural
 from gdviz.trace.record import LearningCurves, Record
 
-_SHARE_DIGITS = 6
+_FRACTION_DIGITS = 6
 """Past these, what is missing from the whole is rounding."""
 _CLEARLY_WORSE = 1.5
 """Times the lowest held-out loss."""
@@ -36,6 +36,8 @@ def reported(trace: Record) -> Iterator[Phrase]:
             last=Number(last),
             iteration=validation.best,
         )
+        if (latest := int(validation.rows[-1])) < trace.iterations:
+            yield phrase("measure.validation-stale", iteration=latest)
 
 
 def percents(directions: Directions) -> tuple[int, int]:
@@ -47,7 +49,7 @@ def percents(directions: Directions) -> tuple[int, int]:
 def share(directions: Directions) -> Phrase:
     """Of the movement, that both hold: the sum of their percentages as the axes show them."""
     both = sum(percents(directions))
-    if both == 100 and round(sum(directions.shares), _SHARE_DIGITS) < 1:
+    if both == 100 and round(sum(directions.shares), _FRACTION_DIGITS) < 1:
         return phrase("share.nearly-all")
     return phrase("share" if directions.is_exact else "share.estimated", percent=both)
 
@@ -148,8 +150,8 @@ def shrinkage(trace: Record, words: Words) -> Iterator[Phrase]:
         yield phrase("measure.pull", name=name, before=before, after=after)
     elif (kept := np.linalg.norm(minimum[weights])) < (length := np.linalg.norm(free[weights])):
         # In the units of the descent, which are those of the picture's bars.
-        share = float(kept / length)
-        yield phrase("measure.shrinks", percent=Number(100 * share, 3 if share > 0.9 else 2))
+        fraction = float(kept / length)
+        yield phrase("measure.shrinks", percent=Number(100 * fraction, 3 if fraction > 0.9 else 2))
 
 
 def _pull(trace: Record, words: Words) -> Iterator[Phrase]:

@@ -15,14 +15,13 @@ from gdviz.options import Settings
 from gdviz.options.descent import PLAIN_DESCENT
 from gdviz.problems import Problem
 from gdviz.trace.batches import batch_rows, iterations_per_epoch
-from gdviz.trace.reported import Reported
+from gdviz.trace.reported import CLEAR_RISE, Reported
 
 Status = Literal["converged", "not-converged", "diverged", "frozen", "recorded"]
 LONE_OVERSHOOT = 9
 """How many times its loss may grow before a diverging run leaves a picture of its own."""
 _FIRST_OVERSHOOTS_POWER = 2.5
 """Lets a lone run's loss grow about 240 times, which leaves its start a fifteenth of the axis."""
-_CLEAR_RISE = 1.1
 _NEGLIGIBLE_LOG_LOSS, _NEGLIGIBLE_FRACTION = 0.02, 1e-10
 """The first is about 2% of a probability. The second, of the first loss, is a perfect fit."""
 
@@ -44,7 +43,7 @@ class LearningCurves(NamedTuple):
     def has_turned(self) -> bool:
         """Whether the held-out loss fell, and then clearly rose again."""
         return self.best > 0 and self.exceeds(
-            self.held_out[-1], self.held_out[self.best], _CLEAR_RISE
+            self.held_out[-1], self.held_out[self.best], CLEAR_RISE
         )
 
 

@@ -8,7 +8,8 @@ from gdviz.arrays import Floats, Indices
 
 _FEWEST_TO_SMOOTH, _OFTEN, _WINDOWS, _LEAST_WINDOW = 40, 0.3, 30, 5
 """Reports; the fraction of them that rise if they are noisy; and windows to the whole run."""
-_CLEAR_RISE = 1.1
+CLEAR_RISE = 1.1
+"""Times the lowest held-out loss."""
 _BLOWN_UP = 100
 """Times the first loss."""
 
@@ -47,7 +48,7 @@ class Reported(NamedTuple):
     def has_turned(self) -> bool:
         """Whether it fell, and has stayed clearly higher for the last quarter."""
         late, lowest = self.numbers[-(len(self.numbers) // 4 + 1) :], self.numbers.min()
-        return bool(self.numbers.argmin() and late.min() > _CLEAR_RISE * lowest > 0)
+        return bool(self.numbers.argmin() and late.min() > CLEAR_RISE * lowest > 0)
 
     @property
     def window(self) -> int:

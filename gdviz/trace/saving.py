@@ -65,9 +65,12 @@ def about_columns(data: Dataset | None) -> dict[str, Any] | None:
 
 def _rows(name: str, array: Floats, before: str = ",") -> Iterator[str]:
     yield f"{before}\n{_dumps(name)}: ["
+    # One format for a whole block is quicker than a list for each row.
+    line = "%r" if array.ndim == 1 else f"[{', '.join(['%r'] * array.shape[1])}]"
     for start in range(0, len(array), _ROWS_AT_ONCE):
-        rows = array[start : start + _ROWS_AT_ONCE].tolist()
-        yield (",\n" if start else "\n") + ",\n".join(map(repr, rows)).replace("nan", "null")
+        rows = array[start : start + _ROWS_AT_ONCE]
+        text = ",\n".join([line] * len(rows)) % tuple(rows.ravel().tolist())
+        yield (",\n" if start else "\n") + text.replace("nan", "null")
     yield "\n]"
 
 

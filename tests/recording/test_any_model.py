@@ -264,3 +264,10 @@ def test_named_parameters_keep_their_names():
 def test_groups_with_different_rates_are_told_the_remedy():
     with pytest.raises(gdviz.GdvizError, match=r"2 different rates\. Give one group's"):
         gdviz.record().add([1, 2], lr=[0.1, 0.01])
+
+
+@pytest.mark.parametrize(("row", "is_stale"), [(1, True), (3, False)])
+def test_the_summary_dates_a_validation_loss_that_is_not_of_the_last_row(row, is_stale):
+    validation = np.where(np.arange(4) == row, 2.0, np.nan)
+    summary = gdviz.record().extend(np.eye(4, 2), validation_loss=validation).trace.summary()
+    assert (f"last reported at iteration {row}." in summary) == is_stale

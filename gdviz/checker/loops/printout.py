@@ -142,7 +142,7 @@ class Printer:
         return path, _TWIN_MARGIN * np.maximum.accumulate(drift, axis=1)
 
     def _may_be_chaotic(self, numbers: Numbers) -> Indices:
-        """A line never is, and a logistic model only with steps too long for its curvature."""
+        """A line never is, and a logistic model only with steps too long for its Hessian."""
         sums, plan = self._setup.sums, self.loops.plan
         if plan.optimizer.is_adaptive or not sums.has_rows:
             return np.arange(len(numbers.start))

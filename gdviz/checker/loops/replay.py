@@ -90,7 +90,10 @@ class Loops:
     @property
     def ways(self) -> int:
         """How many different sums they make, each of which takes a call."""
-        return np.count_nonzero(np.bincount(self._way.ravel()))
+        return len(self._ways_made())
+
+    def _ways_made(self) -> Indices:
+        return np.bincount(self._way.ravel()).nonzero()[0]
 
     @property
     def are_downhill(self) -> Mask:
@@ -207,10 +210,10 @@ class _Gradient:
             faults.keeps + faults.is_stale > 0,
             np.where(faults.has_l2, l2[:, None], 0),
         )
-        self._has_memory, self._has_l2 = self._keeps.any(), self._l2.any()
+        self._keeps_any, self._has_l2 = self._keeps.any(), self._l2.any()
         self._ways = []
-        """Each sum that is made, the loops that make it, and its cells among all loops and among those."""
-        for n in np.flatnonzero(np.bincount(loops._way.ravel())).tolist():
+        """Each sum, the loops that make it, and its cells among all loops and among those."""
+        for n in loops._ways_made():
             mask = loops._way == n
             some = mask.any(axis=1).nonzero()[0]
             self._ways.append(
@@ -232,14 +235,14 @@ class _Gradient:
         gradients = gradients * loops.factors(loops.setup.size_of(rows))
         if self._has_l2:
             gradients += self._l2 * points
-        return self._with_memory(gradients, rows) if self._has_memory else gradients
+        return self._with_kept(gradients, rows) if self._keeps_any else gradients
 
-    def _with_memory(self, gradients: Floats, rows: Indices | None) -> Floats:
+    def _with_kept(self, gradients: Floats, rows: Indices | None) -> Floats:
         faults, is_sequential = self._faults, self._loops.plan.settings.is_sequential
         done, turn = divmod(self._calls, gradients.shape[1] if is_sequential else 1)
         self._calls += 1
-        share = self._loops.setup.size_of(rows) ** faults.kept_power
-        gradients = gradients + np.where(faults.keeps, share * self.kept, 0)
+        fraction = self._loops.setup.size_of(rows) ** faults.kept_power
+        gradients = gradients + np.where(faults.keeps, fraction * self.kept, 0)
         if done:
             gradients = np.where(faults.is_stale, self.kept, gradients)
         columns = np.s_[:, turn + self._loops.first_turn] if is_sequential else np.s_[:]

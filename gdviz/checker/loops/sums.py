@@ -98,7 +98,7 @@ class Sums:
     def _over_rows(
         self, points: Floats, rows: Indices | None, matrix: Floats, y: Floats | None = None
     ) -> Floats:
-        """The predictions, or their squared errors against y, times a matrix with a row for each."""
+        """The predictions, or their squared errors against y, times the matrix."""
         design, total = self._design_of(rows), np.zeros(points.shape)
         size = max(_CELLS_IN_CACHE // len(points), _FEWEST_ROWS_AT_ONCE)
         for part in (slice(n, n + size) for n in range(0, len(design), size)):

@@ -20,6 +20,7 @@ WORDS = {
     "measure.validation-and-best": (
         "The validation loss was lowest, {lowest}, at iteration {iteration}, and ended at {last}."
     ),
+    "measure.validation-stale": "It was last reported at iteration {iteration}.",
     "measure.directions": "Two directions hold {share} of the path's movement.",
     "share": "{percent}%",
     "share.nearly-all": "nearly 100%",
