@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping
+from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
@@ -18,7 +19,8 @@ from gdviz.problems.structure import Directions, Factor, Source, Wiring
 from gdviz.text import Phrase, Words, listed, one_line
 from gdviz.text.notation import symbol_number
 
-_CELLS_AT_ONCE = 500_000
+_CELLS_AT_ONCE = 50_000
+"""Few enough to stay in the processor's cache."""
 
 
 class Problem(ABC):
@@ -300,7 +302,7 @@ class Problem(ABC):
         """What its value means when the descent is on z-scores."""
         return "other"
 
-    @property
+    @cached_property
     def is_intercept(self) -> Mask:
         """Those that step at the intercept's rate."""
         return np.array([name == "intercept" for name in self.parameters])
