@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -17,13 +18,20 @@ from gdviz.text.catalog import CATALOG
 PACKAGE = Path(gdviz.__file__).parent
 
 
+@cache
+def nodes_in(path):
+    return list(ast.walk(ast.parse(path.read_text("utf-8"))))
+
+
+def teardown_module():
+    nodes_in.cache_clear()  # So many objects would slow every later garbage collection.
+
+
 def nodes(kind, outside=(), inside=("",)):
     for path in sorted(PACKAGE.rglob("*.py")):
         name = path.relative_to(PACKAGE).as_posix()
         if name.startswith(inside) and not name.startswith(outside):
-            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-                if isinstance(node, kind):
-                    yield name, node
+            yield from ((name, node) for node in nodes_in(path) if isinstance(node, kind))
 
 
 def offenders(found):

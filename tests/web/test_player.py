@@ -38,8 +38,10 @@ def lesson(tmp_path_factory):
     return saved(made, tmp_path_factory.mktemp("lesson") / "page.html")
 
 
-def expect_iteration(page, number):
-    expect(page.locator("#numbers")).to_contain_text(f"iteration {number} of")
+def expect_iteration(page, number, also="true"):
+    """Looked for in every frame, where `expect` would come to look only once a second."""
+    is_shown = f"numbers.textContent.includes('iteration {number} of')"
+    page.wait_for_function(f"{is_shown} && {also}")
 
 
 def is_playing(page):
@@ -48,9 +50,8 @@ def is_playing(page):
 
 def expect_held(page, number):
     """A step has come to rest when the box shows its iteration."""
-    expect(page.locator("#iteration")).to_have_attribute("placeholder", str(number))
-    expect_iteration(page, number)
-    expect(page.locator("#play")).to_have_text("Play", use_inner_text=True)
+    is_held = f"iteration.placeholder === '{number}' && play.innerText.trim() === 'Play'"
+    expect_iteration(page, number, is_held)
 
 
 def test_an_iteration_is_reached_by_address_box_and_steps_and_survives_a_reload(
@@ -136,7 +137,7 @@ def test_it_plays_at_once_and_loops_unless_told(browser, visit, once):
     page = visit(browser, saved(animation))
     expect_iteration(page, 3)
     if once:
-        expect(page.locator("#play")).to_have_text("Play", use_inner_text=True)
+        page.wait_for_function("play.innerText.trim() === 'Play'")
     else:
         expect_iteration(page, 0)
     for key, speed in zip("+=+-", "2442", strict=True):

@@ -29,7 +29,7 @@ def served():
 
 
 def settled(page):
-    expect(page.locator("body")).to_have_attribute("data-state", "settled", timeout=120_000)
+    page.wait_for_selector("body[data-state=settled]", timeout=120_000)
     return page
 
 
@@ -216,10 +216,11 @@ def saved(runtime, data=None, **options):
 
 def test_a_static_page_plays_while_it_loads_then_agrees_with_cpython(chromium, visit, runtime):
     options = {"title": r"With $\alpha$", "math": True, "duration": 3, "notation": "theta"}
-    page = visit(chromium, saved(runtime, LINE, lr=0.02, **options))
+    page = visit(chromium, saved(runtime, LINE, lr=0.02, max_iterations=9, **options))
     expect(page.locator("#notice")).to_contain_text("Loading Python")
     expect(page.locator("#play")).to_have_text("Pause", use_inner_text=True)
-    settled(page).evaluate("location.hash = 'lr=0.01&optimizer=momentum&iteration=4'")
+    address = "lr=0.01&optimizer=momentum&max_iterations=&iteration=4"
+    settled(page).evaluate(f"location.hash = '{address}'")
     expect(page.locator("#numbers")).to_contain_text("iteration 4 of")
     expect(page.locator("#command")).to_contain_text("momentum")
     trace = gdviz.descend(LINE, lr=0.01, optimizer="momentum")
