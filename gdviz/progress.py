@@ -6,7 +6,17 @@ from contextvars import ContextVar
 from typing import Literal, NamedTuple
 
 Name = Literal[
-    "figure", "run", "read", "rate", "descend", "diagnose", "check", "diff", "save", "draw"
+    "figure",
+    "run",
+    "read",
+    "rate",
+    "descend",
+    "diagnose",
+    "check",
+    "diff",
+    "explain",
+    "save",
+    "draw",
 ]
 
 

@@ -25,6 +25,7 @@ _LABELS: dict[Name, str] = {
     "diagnose": "Diagnosing",
     "check": "Checking",
     "diff": "Comparing",
+    "explain": "Explaining",
     "save": "Saving",
     "draw": "Drawing",
 }
@@ -103,9 +104,10 @@ def line(phases: Sequence[Phase], seconds: float, width: int) -> str:
         amounts = [f"[{'#' * int(_CELLS * fraction):-<{_CELLS}}]", f"{int(100 * fraction):2}%"]
     else:
         amounts = [f"iteration {last.done:,}"]
-    # A narrow terminal loses the cells first, and then the start of the line.
-    texts = ["  ".join([label, *shown, elapsed]) for shown in (amounts, amounts[-1:])]
-    return next((text for text in texts if len(text) <= width), texts[-1][-width:])
+    # A narrow terminal loses the cells first, and then the words.
+    choices = [label, *amounts], [label, *amounts[-1:]], amounts[-1:], []
+    texts = ("  ".join([*parts, elapsed]) for parts in choices)
+    return next((text for text in texts if len(text) <= width), "")
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from gdviz.cli.output import (
     write,
 )
 from gdviz.options import LessonOptions, PictureOptions
+from gdviz.progress import phase
 from gdviz.text import COMMAND_WORDS
 
 
@@ -40,7 +41,8 @@ def explain(
         return
     picture = picture_keywords(options, output, [".md"])
     trace = gdviz.descend(data, **descent_keywords(options))
-    lesson = gdviz.explain(trace, steps=steps, **picture)
+    with phase("explain"):
+        lesson = gdviz.explain(trace, steps=steps, **picture)
     if output:
         write(lesson, output, options["snippet"])
     else:
@@ -58,7 +60,8 @@ def _worksheet(
     wording, is_key = sheet_options(given(options, PictureOptions)), asked.worksheet == "answers"
     paths = check_sheets(output) if output or language else []
     trace = gdviz.descend(data, **descent_keywords(options))
-    sheet = Worksheet(trace, asked.steps, wording, is_key=is_key)
+    with phase("explain"):
+        sheet = Worksheet(trace, asked.steps, wording, is_key=is_key)
     if paths:
         notes = sheet.save(*paths)
         tell([*(f"Wrote {path}." for path in paths), *notes])

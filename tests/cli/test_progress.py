@@ -62,7 +62,8 @@ def on_terminal(monkeypatch):
         ("compare --vary lr=0.01,0.02", ["Run 1 of 2: Descending", "Run 2 of 2: Descending"]),
         ("check log.csv --lr 0.01", ["Reading", "Checking"]),
         ("diff run.json run.json", ["Reading", "Comparing"]),
-        ("explain --worksheet answers -o a.txt", ["Drawing"]),
+        ("explain --worksheet answers -o a.txt", ["Explaining", "Drawing"]),
+        ("explain", ["Explaining"]),
         ("play --frames 2 --iterations 1 --theme dark -o a.html", ["Descending", "Drawing"]),
         ("build --force", ["Figure 1 of 2: Saving", "Figure 2 of 2: Drawing"]),
         ("trace a.csv --x 9", ["Reading"]),
@@ -109,7 +110,7 @@ def test_a_large_file_is_announced_before_it_is_parsed(on_terminal, heights, mon
         ([Phase("descend"), Phase("rate", 7, 20)], 79, "Choosing a rate  3 s"),
         ([Phase("figure", 0, 1), Phase("read")], 79, "Reading  3 s"),
         ([Phase("run", 1, 4), Phase("descend", 1, 4)], 40, "Run 2 of 4: Descending  25%  3 s"),
-        ([Phase("run", 1, 4), Phase("descend", 1, 4)], 8, "25%  3 s"),
+        ([Phase("run", 1, 4), Phase("descend", 1, 4)], 20, "25%  3 s"),
     ],
 )
 def test_the_line(phases, width, expected):
