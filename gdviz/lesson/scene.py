@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
-from itertools import groupby
+from functools import cache, lru_cache, partial
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from gdviz.scene.clicks import Beat
 from gdviz.scene.context import PanelContext
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.geometry import Box
+from gdviz.scene.keeping import keeps_last
 from gdviz.scene.marks import Drawing, Label, Mark, Rules, Shape
 from gdviz.scene.page import Page
 from gdviz.scene.parts.relief import band_levels
@@ -64,8 +65,9 @@ class LessonScene(Scene):
         words: Words,
     ) -> None:
         self._trace, self._slides, self._options, self._words = trace, slides, options, words
-        self._starts = np.cumsum([0, *map(self._seconds, slides)])
-        total = float(self._starts[-1]) + _REST_OF_DESCENT + _CONCLUSION
+        self._starts = list(accumulate(map(self._seconds, slides), initial=0.0))
+        self._spans = [ILLUSTRATIONS[each.visual.kind].spans(each) for each in slides]
+        total = self._starts[-1] + _REST_OF_DESCENT + _CONCLUSION
         self._length, self._fps = frame_count(options, total)
         rest = max(1, round(self.length * _REST_OF_DESCENT / total))
         self._slide_frames = self.length - rest - int(self.length * _CONCLUSION / total)
@@ -91,6 +93,7 @@ class LessonScene(Scene):
         self._last_captions = lru_cache(maxsize=2)(self._last_caption)
         # The bowl is on too few frames for a palette that is made from samples to find it.
         self.colours = tuple(map(self.page.theme.surface_fill, band_levels(_BOWL_COLOURS)))
+        self._in_words = cache(self._slide_in_words)
         self._layouts = lru_cache(maxsize=2)(self._layout)
 
     @property
@@ -114,7 +117,7 @@ class LessonScene(Scene):
 
     def caption(self, key: Moment | SlideState) -> str:
         if isinstance(key, SlideState):
-            return self._in_words(self._slides[key.number])
+            return self._in_words(key.number)
         return self._descent.caption(key)
 
     def stops(self) -> list[Stop]:
@@ -124,8 +127,7 @@ class LessonScene(Scene):
         )
         rows, stops = [slide.visual.row for slide in self._slides], []
         for number, (slide, row) in enumerate(zip(self._slides, rows, strict=True)):
-            kind = slide.visual.kind
-            key = SlideState(number, ILLUSTRATIONS[kind].settled(slide, _FINISHED_AT.get(kind, 1)))
+            key = self._settled(number, _FINISHED_AT.get(slide.visual.kind, 1))
             is_first = rows.index(row) == number and row < self._first_row
             frame = bisect_right(range(self._slide_frames), key, key=self._state)
             stops.append(Stop(frame, key, row if is_first else None))
@@ -141,7 +143,8 @@ class LessonScene(Scene):
     def _first_frame(self, slide: int) -> int:
         return bisect_left(range(self._slide_frames), slide, key=lambda n: self._state(n).number)
 
-    def _in_words(self, slide: Slide) -> str:
+    def _slide_in_words(self, number: int) -> str:
+        slide = self._slides[number]
         formulas = (formula.plain(self._words) for formula in slide.formulas)
         return with_dollars("\n".join([self._words.of(slide.caption), *formulas]))
 
@@ -170,7 +173,7 @@ class LessonScene(Scene):
         alt_text = words("deck.alt.lesson", heading=title, picture=picture, caption=slide.caption)
         progress = _FINISHED_AT.get(slide.visual.kind, self._still_at(number))
         drawing = partial(self._slide_drawing, number, progress, whole=True)
-        return Click(drawing, with_dollars(title), with_dollars(alt_text), self._in_words(slide))
+        return Click(drawing, with_dollars(title), with_dollars(alt_text), self._in_words(number))
 
     def _last_caption(self, is_over: bool) -> list[Mark]:
         top = self.page.inner.bottom - self._caption_height(_LAST_CAPTION_LINES) + 2
@@ -213,13 +216,13 @@ class LessonScene(Scene):
     def _state(self, frame: int) -> SlideState:
         """The slide, and how far it has got. It fills the time that its caption takes to read."""
         seconds = frame / self._slide_frames * self._starts[-1]
-        number = int(np.searchsorted(self._starts, seconds, side="right")) - 1
+        number = bisect_right(self._starts, seconds) - 1
         begin, end = self._starts[number] + _LEAD_IN, self._starts[number + 1] - _PAUSE
-        slide, progress = (
-            self._slides[number],
-            float(np.clip((seconds - begin) / (end - begin), 0, 1)),
-        )
-        return SlideState(number, ILLUSTRATIONS[slide.visual.kind].settled(slide, progress))
+        return self._settled(number, min(max((seconds - begin) / (end - begin), 0.0), 1.0))
+
+    def _settled(self, number: int, progress: float) -> SlideState:
+        slide, spans = self._slides[number], self._spans[number]
+        return SlideState(number, ILLUSTRATIONS[slide.visual.kind].settled(slide, spans, progress))
 
     def _slide_drawing(self, number: int, progress: float, *, whole: bool = False) -> Drawing:
         slide, (text, illustration, formulas) = self._slides[number], self._layouts(number)
@@ -228,6 +231,7 @@ class LessonScene(Scene):
         with np.errstate(all="ignore"):
             return Drawing(text, [*band, *shown]) + illustration.at(progress)
 
+    @keeps_last
     def _band(self, formula: Label) -> Shape:
         """Behind the formula of the residual that is lit."""
         box, theme = formula.box.grown(0.22 * formula.size), self.page.theme

@@ -1,5 +1,6 @@
 """Which moment of a descent each frame shows."""
 
+import math
 from bisect import bisect_right
 from itertools import accumulate, count, pairwise
 from typing import NamedTuple
@@ -18,12 +19,14 @@ _SHORTEST_GLIDE, _SHORTEST_SWING, _SHORTEST_TURN, _SHORTEST_STAGE = 0.14, 0.25, 
 """For one iteration or turn. Any quicker would flicker, so frames then show whole iterations."""
 _SHORTEST_ROW, _NOISY_FRAME = 1 / 12, 0.16
 """Any quicker, and frames show only even rows; and how long a frame of a noisy run stays."""
+_FEW_ITERATIONS = 200
+"""Those of a longer run blend into one smooth move, which is left so."""
 _TIME_TO_READ, _SLOWEST_GLIDE = 0.36, 0.08
 """The longest that a small jump, or a small part of a glide, waits to be shown."""
 _WIDEST_GAP = 0.2
 """In iterations, from one frame of a staged move to the next."""
-_SMALL_MOVE, _SMALL_COUNT = 11, 1.5
-"""In design pixels, added up over the panels; and as a ratio of the counter's two readings."""
+_SMALL_MOVE = 11
+"""In design pixels, added up over the panels: three or four in each."""
 
 # As fractions of a staged move.
 _TANGENT_ENDS, _ARROW_BEGINS, _ARROW_ENDS, _MOVE_BEGINS = 0.22, 0.32, 0.52, 0.62
@@ -86,29 +89,26 @@ class Timeline:
         moments = (self._at(natural * n / (frames - held)) for n in range(frames - held))
         # Rounding down to a whole or an even row must never take a frame back in time.
         self.moments = list(accumulate(moments, _later))
-        if not is_even:
+        if not is_even and self.iterations <= _FEW_ITERATIONS:
             self._hold_small_moves()
         self.moments += [Moment(self.iterations)] * held
 
     def _hold_small_moves(self) -> None:
-        """An iteration that hardly moves the picture stays up long enough to be read.
-
-        A staged move skips a single frame at most, where it is slowest.
-        """
+        """Keep a frame up in place of one that would hardly move the picture."""
         moments, movement = self.moments, self._movement
         times = [each.time for each in moments]
         way = np.interp(times, movement.rows, np.append(0, movement.pixels).cumsum())
         shown, may_wait = 0, 0.0
         for n, (before, moment) in enumerate(pairwise(moments.copy()), 1):
-            if moment != before:
-                is_jump, is_gliding = moment.time - before.time >= 1, moment.time > before.time
-                may_wait = _TIME_TO_READ if is_jump else 0
-                if is_gliding and moment.staged and moment.arrow == 1:
-                    next_jump = times[min(n + 1, len(times) - 1)] - times[shown]
-                    may_wait = _SLOWEST_GLIDE if next_jump < _WIDEST_GAP else 0
-            is_small = way[n] - way[shown] < _SMALL_MOVE
-            is_small &= times[n] < _SMALL_COUNT * (times[shown] + 1)
-            if is_small and n - shown < may_wait * self.fps:
+            if moment.time - before.time >= 1:
+                may_wait = _TIME_TO_READ
+            elif moment != before:
+                is_gliding = moment.staged and moment.arrow == 1 and moment.time > before.time
+                is_fading = _PREVIEW_OPACITY < moment.preview < before.preview
+                next_time = min([*times[n + 1 : n + 2], math.ceil(moment.time)])
+                is_smooth = next_time - times[shown] < _WIDEST_GAP
+                may_wait = _SLOWEST_GLIDE if is_fading or (is_gliding and is_smooth) else 0
+            if way[n] - way[shown] < _SMALL_MOVE and n - shown < may_wait * self.fps:
                 moments[n] = moments[shown]
             elif moment != moments[shown]:
                 shown = n
@@ -159,12 +159,9 @@ class Timeline:
             return Moment(time)
         if movement.is_noisy and not self._is_even:
             row = int(np.interp(seconds - seconds % (_NOISY_FRAME / self._slowness), clocks, rows))
-        # A run that swings would strobe if frames fell on odd and even rows in turn. An even pace
-        # was asked for, though, so it skips no row that it has a frame for.
-        if self._is_even:
-            every = 2 if movement.swings and each < 1 / self.fps else 1
-        else:
-            every = 2 if movement.swings or each < _SHORTEST_ROW else 1
+        # A run that swings would strobe if frames fell on odd and even rows in turn. Each odd row
+        # is still seen, as the other extreme of the next.
+        every = 2 if movement.swings or (each < _SHORTEST_ROW and not self._is_even) else 1
         row = max(row // every * every, self._first)
         # At the last turn, every parameter has had its derivative worked out.
         return Moment(row + (movement.turns - 1) / movement.turns)

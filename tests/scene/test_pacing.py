@@ -174,10 +174,27 @@ def test_an_even_pace_with_a_frame_for_each_iteration_skips_none(heights):
     assert {int(e.time) for e in moments_of(heights, pace="even", frames=200)} == set(range(132))
 
 
-@pytest.mark.parametrize(
-    "options", [{}, {"lr": 0.063, "update": "simultaneous"}, {"batch_size": 1}]
-)
+def test_an_even_zigzag_keeps_to_one_side_and_shows_each_row_between_as_the_step_before():
+    trace = gdviz.descend(iterations=131, lr=0.059, update="simultaneous")
+    scene, seen = gdviz.animate(trace, pace="even", frames=200, panels="contour").scene, set()
+    for frame in range(200):
+        picture, row = Picture(scene.drawing(frame).marks), scene.key(frame).time
+        assert row % 2 == 0 or row == 131
+        for role, shown in (("dot", int(row)), ("other extreme", int(row) - 1)):
+            for mark in picture.all(role):
+                assert picture.read(mark)[0] == pytest.approx(trace.values[shown], abs=1e-6)
+                seen.add(shown)
+    assert seen == set(range(132))
+
+
+@pytest.mark.parametrize("options", [{}, {"batch_size": 1}])
 def test_an_even_pace_with_enough_frames_shows_every_iteration(options):
     trace = gdviz.descend(iterations=131, **options)
     moments = gdviz.animate(trace, pace="even", frames=200).scene.timeline.moments
     assert {int(each.time) for each in moments} == set(range(132))
+
+
+def test_iterations_that_hardly_move_the_picture_stay_up_long_enough_to_read():
+    late = [moment.time for moment in moments_of(gdviz.descend()) if moment.time >= 3]
+    *seconds, _ = (len(list(alike)) / 25 for _, alike in groupby(late))
+    assert len(seconds) >= 15 and min(seconds) >= 0.25 and max(seconds) <= 0.5
