@@ -1,15 +1,16 @@
 """Sharing work with a second core, where a process can safely be copied."""
 
 import math
-import multiprocessing
 import os
 import signal
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -22,6 +23,8 @@ def own_share(count: int) -> int:
 
 def mapped(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Some calls may run in a copy of this process, so only what they return can matter."""
+    import multiprocessing
+
     share = own_share(len(items))
 
     def first() -> list[Result]:
@@ -53,6 +56,8 @@ def mapped(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
 
 def _can_fork() -> bool:
     """macOS's own libraries do not survive a fork, and nor does a lock that a thread holds."""
+    import multiprocessing
+
     return (
         sys.platform == "linux"
         and len(os.sched_getaffinity(0)) > 1
@@ -61,7 +66,7 @@ def _can_fork() -> bool:
     )
 
 
-def _send(task: Callable[[], object], receiver: Connection, sender: Connection) -> None:
+def _send(task: Callable[[], object], receiver: "Connection", sender: "Connection") -> None:
     # Or it would wait for ever to be heard by a parent that has been killed.
     receiver.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -37,7 +37,7 @@ def pptx_bytes(
 ) -> bytes:
     deck = _empty_deck()
     deck.core_properties.title = _as_xml(title)[:255]  # python-pptx takes no more.
-    with closing(Backlog()) as backlog:
+    with closing(Backlog(depth=2)) as backlog:
         for slide in slides:
             backlog.run(partial(_add, deck, slide, background, ink))
         backlog.finish()

@@ -1,5 +1,6 @@
 """What a viewer sees as palette indices, and which of them each new frame changes."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +37,6 @@ _BY_COMPRESSION_LEVEL = (
 _SLACK_DECIBELS = 2.5
 _SHORT_GAP = 6
 """Pixels. To write these again takes fewer bytes than to skip them."""
-_NONE = np.empty(0, np.intp)
 _BATCH = 65_536
 """Pixels. A frame that changes everywhere then needs no more memory than any other."""
 
@@ -65,42 +65,52 @@ class Screen:
         self._errors = np.zeros(area, np.uint16)
         self._error = 0
         self._tolerated = area * squared_error_at(self._fidelity.decibels - _SLACK_DECIBELS)
-        self._unwritten: list[Indices] = []
+        self._unwritten = np.full((height, self._width), UNCHANGED, np.uint8)
 
     def show(self, frame: Frame) -> None:
-        colours, found = packed(frame.pixels), [_NONE]
-        for region in frame.changed:
-            differs = colours[region] != self._colours[region]
-            self._colours[region] = colours[region]
-            within, (top, left) = np.flatnonzero(differs), (each.start for each in region)
-            skipped = within // differs.shape[1] * (self._width - differs.shape[1])
-            found.append(within + skipped + (top * self._width + left))
-        self._repaint(np.concatenate(found))
+        for positions in self._changes(frame):
+            self._repaint(positions)
         if self._error > self._tolerated and not self.palette.is_full:
             self.palette.extend(Histogram.of([frame.pixels]), self._fidelity.decibels)
-            self._repaint(np.flatnonzero(self._errors))
+            inexact = np.flatnonzero(self._errors)
+            for positions in np.array_split(inexact, len(inexact) // _BATCH + 1):
+                self._repaint(positions)
 
     def patch(self, align: int = 1) -> Patch:
         """The least rectangle round what changed since the last, at a multiple of `align`."""
-        changed, self._unwritten = np.concatenate([_NONE, *self._unwritten]), []
-        if not changed.size:
+        rows, columns = (np.flatnonzero(self._unwritten.max(axis=axis)) for axis in (1, 0))
+        if not rows.size:
             return Patch(0, 0, np.full((1, 1), UNCHANGED, np.uint8))
-        changed = np.concatenate([changed, _in_short_gaps(changed)])
-        down = changed // self._width
-        across = changed - down * self._width
-        left, top = int(across.min()) // align * align, int(down.min()) // align * align
-        indices = np.zeros((down.max() + 1 - top, across.max() + 1 - left), np.uint8)
-        places = (down - top) * indices.shape[1] + (across - left)
-        indices.reshape(-1)[places] = self._indices.take(changed)
+        left, top = int(columns[0]) // align * align, int(rows[0]) // align * align
+        indices = self._unwritten[top : rows[-1] + 1, left : columns[-1] + 1].copy()
+        self._unwritten.fill(UNCHANGED)
         return Patch(left, top, indices)
 
+    def _changes(self, frame: Frame) -> Iterator[Indices]:
+        """Takes in the frame's colours, and gives the positions of the new ones in batches."""
+        colours = packed(frame.pixels)
+        found: list[Indices] = []
+        for rows, columns in frame.changed:
+            width = columns.stop - columns.start
+            for top in range(rows.start, rows.stop, height := _BATCH // width):
+                band = slice(top, min(top + height, rows.stop)), columns
+                within = np.flatnonzero(colours[band] != self._colours[band])
+                self._colours[band] = colours[band]
+                corner = top * self._width + columns.start
+                found.append(within + within // width * (self._width - width) + corner)
+                if sum(map(len, found)) > _BATCH:
+                    yield np.concatenate(found)
+                    found = []
+        if found:
+            yield np.concatenate(found)
+
     def _repaint(self, positions: Indices) -> None:
-        for start in range(0, len(positions), _BATCH):
-            batch = positions[start : start + _BATCH]
-            entries, errors = self.palette.nearest(self._colours.take(batch))
-            self._error += int(errors.sum()) - int(self._errors.take(batch).sum())
-            self._unwritten.append(batch[self._indices.take(batch) != entries + 1])
-            self._indices[batch], self._errors[batch] = entries + 1, errors
+        entries, errors = self.palette.nearest(self._colours.take(positions))
+        self._error += int(errors.sum()) - int(self._errors.take(positions).sum())
+        changed = positions[self._indices.take(positions) != entries + 1]
+        self._indices[positions], self._errors[positions] = entries + 1, errors
+        written = np.concatenate([changed, _in_short_gaps(changed)])
+        self._unwritten.reshape(-1)[written] = self._indices.take(written)
 
 
 def _in_short_gaps(positions: Indices) -> Indices:

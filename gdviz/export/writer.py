@@ -54,15 +54,15 @@ class Writer(ABC):
 class Backlog:
     """Runs calls in order on a second thread, so that encoding overlaps drawing."""
 
-    DEPTH = 8
-
-    def __init__(self) -> None:
+    def __init__(self, depth: int = 8) -> None:
+        """`depth` is how many calls may wait, each with its picture."""
+        self._depth = depth
         self._thread = ThreadPoolExecutor(max_workers=1)
         self._waiting: deque[Future[None]] = deque()
 
     def run(self, call: Callable[[], None]) -> None:
         """Queue `call`, raising any error of the calls before it."""
-        if len(self._waiting) >= self.DEPTH:
+        if len(self._waiting) >= self._depth:
             self._waiting.popleft().result()
         self._waiting.append(self._thread.submit(call))
 
