@@ -17,7 +17,7 @@ from gdviz.text import LINE_NAMES, Number, Words, phrase, plural
 from gdviz.trace import Trace, describe
 
 _GOOD, _TOO_LARGE, _WORTH_SHOWING = 0.35, 2.25, (0.2, 0.6)
-"""As rate × curvature. The run's own rate stands for a good one if it is in that range."""
+"""As rate × the Hessian. The run's own rate stands for a good one if it is in that range."""
 _SHRINKING_STEPS, _OVERSHOOTS = 4, 3
 
 
@@ -128,22 +128,22 @@ def _the_curve(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
 
 
 def _two_rates(arithmetic: Arithmetic, parameter: int) -> Iterator[Slide]:
-    """On a parabola, each step multiplies the distance from the bottom by 1 - rate × curvature."""
+    """On a parabola, each step multiplies the distance from the bottom by 1 - rate × Hessian."""
     start = arithmetic.trace.values[0]
     cut = Slice(arithmetic.problem, start, parameter)
-    reach, curvature = arithmetic.problem.typical_sizes()[parameter], cut.curvature()
-    if curvature is None or abs(cut.derivative) < 2e-6 * reach * curvature:
+    reach, hessian = arithmetic.problem.typical_sizes()[parameter], cut.second_derivative()
+    if hessian is None or abs(cut.derivative) < 2e-6 * reach * hessian:
         return
-    rates, distance = arithmetic.trace.rates_at(0), cut.derivative / curvature
-    good, large = (float(f"{each / curvature:.2g}") for each in (_GOOD, _TOO_LARGE))
-    if rates is not None and _WORTH_SHOWING[0] < rates[parameter] * curvature < _WORTH_SHOWING[1]:
+    rates, distance = arithmetic.trace.rates_at(0), cut.derivative / hessian
+    good, large = (float(f"{each / hessian:.2g}") for each in (_GOOD, _TOO_LARGE))
+    if rates is not None and _WORTH_SHOWING[0] < rates[parameter] * hessian < _WORTH_SHOWING[1]:
         good = float(rates[parameter])
     cases: tuple[tuple[Kind, str, float, int], ...] = (
         ("shrinking", "slide.shrinking", good, _SHRINKING_STEPS),
         ("overshoot", "slide.too-large", large, _OVERSHOOTS),
     )
     for kind, key, rate, count in cases:
-        stops = cut.position + distance * ((1 - rate * curvature) ** np.arange(count + 1) - 1)
+        stops = cut.position + distance * ((1 - rate * hessian) ** np.arange(count + 1) - 1)
         visual = Visual(
             kind, start, cut.moved_to(stops[-1]).values, 0, parameter, stops=tuple(stops)
         )

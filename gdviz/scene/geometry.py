@@ -88,8 +88,8 @@ def needed_points(points: Floats, may_go: Mask, tolerance: float) -> Mask:
     stay, as do those beside a NaN.
     """
     kept = np.arange(len(points))
-    for turn in range(_PASSES):
-        first = turn % 2
+    for number in range(_PASSES):
+        first = number % 2
         left = points.take(kept[first:], axis=0).T.copy()
         before, tried, after = left[:, :-2:2], left[:, 1:-1:2], left[:, 2::2]
         way, offset = after - before, tried - before

@@ -12,7 +12,7 @@ from gdviz.errors import GdvizError
 from gdviz.lesson.worksheet.expression import (
     Expression,
     exponential,
-    figure,
+    literal,
     symbol,
     total,
     whole,
@@ -240,7 +240,7 @@ class Givens(Terms):
         if max(length(each.normalize()) for each in numbers) > most_digits:
             exact, numbers = numbers, [(rounding or self.rounding)(Fraction(e)) for e in numbers]
             self.are_rounded |= numbers != exact
-        return [figure(each, self._words) for each in numbers]
+        return [literal(each, self._words) for each in numbers]
 
     def raw(self) -> list[Expression]:
         """The first feature before it was scaled. No arithmetic uses it."""
@@ -249,7 +249,7 @@ class Givens(Terms):
 
     def result(self, worked: Expression) -> Expression:
         assert worked.value is not None
-        return figure(self.rounding(worked.value), self._words)
+        return literal(self.rounding(worked.value), self._words)
 
     def _constant(self, value: float) -> Expression:
         """A factor, which decimal places could leave with no digits at all."""

@@ -107,7 +107,7 @@ def whole(count: int) -> Expression:
     return Expression(str(count), str(count), Fraction(count))
 
 
-def figure(number: Decimal, words: Words) -> Expression:
+def literal(number: Decimal, words: Words) -> Expression:
     """With every digit that it holds. A power of ten stands in for digits that it does not."""
     sign, digits, exponent = number.as_tuple()
     power = number.adjusted()

@@ -58,7 +58,7 @@ class ContourPanel(Panel):
         """With no contours, the whole path, faintly, so that the first frame says something."""
         if self.trace.problem.can_evaluate or self.trace.problem.grid:
             return []
-        lines = (trail.line(np.inf, None) for trail in self.map.trails.values())
+        lines = (trail.line(np.inf) for trail in self.map.trails.values())
         return [
             replace(e, colour=self.theme.faint(e.colour, _PREVIEW), role="preview") for e in lines
         ]

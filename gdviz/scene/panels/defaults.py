@@ -42,7 +42,7 @@ def are_shown_apart(traces: Sequence[Trace]) -> bool:
         return False  # They race on one axis of epochs.
     if first.learning_curves:
         return True
-    is_curved = all(map(has_boundary, traces)) and any(map(_bends, traces))
+    is_curved = all(map(has_boundary, traces)) and any(map(_is_curved, traces))
     return "schedule" not in differing and (is_curved or bool(differing & set(PENALTIES)))
 
 
@@ -58,7 +58,7 @@ def has_reported_loss(trace: Trace) -> bool:
     return bool(trace.reported_validation or (trace.is_only_reported and trace.reported_loss))
 
 
-def _bends(trace: Trace) -> bool:
+def _is_curved(trace: Trace) -> bool:
     return bool(trace.problem.has_powers or trace.problem.wiring)
 
 
@@ -130,7 +130,7 @@ def _for_each(traces: Sequence[Trace]) -> str:
     is_penalised = any(trace.problem.penalty for trace in traces)
     if is_penalised and is_one_space and count > 2 and not first.problem.wiring:
         second = "weights"
-    return f"fit {second}, {'fit' if has_boundary(first) and _bends(traces[-1]) else second}"
+    return f"fit {second}, {'fit' if has_boundary(first) and _is_curved(traces[-1]) else second}"
 
 
 def _for_several(traces: Sequence[Trace]) -> str:

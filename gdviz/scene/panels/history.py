@@ -82,8 +82,8 @@ class HistoryPanel(Panel):
             room = _NAME_GAP + max(
                 self.cell.typesetter.width(e, sizes.TAG) for e in self._names.values()
             )
-            share = min(room / self.cell.axes(x, y).box.width, _MOST_FOR_NAMES)
-            x = replace(x, high=float(x.value(1 / (1 - share))), last_tick=x.high)
+            fraction = min(room / self.cell.axes(x, y).box.width, _MOST_FOR_NAMES)
+            x = replace(x, high=float(x.value(1 / (1 - fraction))), last_tick=x.high)
         self.axes = axes = self.make_axes(x, y)
         # What is below a logarithmic axis, such as a perfect fit, is drawn along the floor.
         self._floor = axes.y.low if axes.y.is_log and not self.is_busy else -np.inf

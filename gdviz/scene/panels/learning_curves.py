@@ -5,11 +5,10 @@ import numpy as np
 from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Mark
 from gdviz.scene.panels.history import Series
-from gdviz.scene.panels.loss import LossPanel, is_far_below
+from gdviz.scene.panels.loss import LossPanel, is_far_below, with_best
 from gdviz.scene.run import Run, is_one_loss
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
-from gdviz.scene.typesetting import clear_of
 from gdviz.trace.measures import curves_name
 from gdviz.trace.record import LearningCurves
 
@@ -32,7 +31,7 @@ class LearningCurvesPanel(LossPanel):
         marks = super().dynamic(moment)
         for run, (best, names) in self._best.items():
             if run.own(moment).time >= _curves(run).best:
-                marks = [*best[:-1], *marks, best[-1], *clear_of(marks, names)]
+                marks = with_best(marks, best, names)
         return marks
 
     def notes(self) -> list[str]:

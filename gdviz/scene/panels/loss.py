@@ -9,6 +9,7 @@ from gdviz.scene.panels.history import SLIVER, HistoryPanel, Series
 from gdviz.scene.placement import beside, clearest, ink_of, round_the_edge
 from gdviz.scene.run import Run, is_one_loss, least_loss
 from gdviz.scene.scales import Scale
+from gdviz.scene.typesetting import clear_of
 
 _LEAST_LOG_RATIO, _MOST_DECADES = 10, 16
 _BEST_RADIUS, _PLACES = 2.8, 8
@@ -114,6 +115,11 @@ class LossPanel(HistoryPanel):
         places = (each for tag in tags for each in beside(tag, 5, ["left", "right"]))
         names = clearest(places, box, ink_of(*lines, upright, within=box))
         return [self.guide(upright, "best iteration", box), dot], names
+
+
+def with_best(marks: list[Mark], best: list[Mark], names: list[Label]) -> list[Mark]:
+    """Of `best_marks`, the diamond goes over the curves, and any line under them."""
+    return [*best[:-1], *marks, best[-1], *clear_of(marks, names)]
 
 
 def is_far_below(low: float, high: float) -> bool:

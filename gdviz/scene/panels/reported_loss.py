@@ -8,11 +8,10 @@ from gdviz.scene.context import PanelContext
 from gdviz.scene.marks import Dots, Label, Line, Mark
 from gdviz.scene.panels.defaults import has_reported_loss
 from gdviz.scene.panels.history import Series
-from gdviz.scene.panels.loss import LossPanel, is_far_below, log_scale
+from gdviz.scene.panels.loss import LossPanel, is_far_below, log_scale, with_best
 from gdviz.scene.run import Run
 from gdviz.scene.scales import Scale
 from gdviz.scene.timeline import Moment
-from gdviz.scene.typesetting import clear_of
 from gdviz.trace.reported import Reported
 
 _RAW, _MOST_RAW, _MOST_MARKED, _REPORT_RADIUS = 0.35, 1200, 40, 2.2
@@ -59,7 +58,7 @@ class ReportedLossPanel(LossPanel):
             marks += self._reports(run, moment)
         (best, names), validation = self._best, self.trace.reported_validation
         if best and validation and moment.time >= validation.best:
-            marks = [*best[:-1], *marks, best[-1], *clear_of(marks, names)]
+            marks = with_best(marks, best, names)
         return marks
 
     def notes(self) -> list[str]:

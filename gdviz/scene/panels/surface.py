@@ -148,7 +148,7 @@ class SurfacePanel(Panel):
 
         is_falling = np.diff(path[:, 2]) <= 0
         hills: dict[float, Floats] = {
-            turn: self._hills_before(places, Camera(turn, 0)) for turn in _AZIMUTHS
+            each: self._hills_before(places, Camera(each, 0)) for each in _AZIMUTHS
         }
 
         def cost(camera: Camera) -> float:
@@ -159,7 +159,7 @@ class SurfacePanel(Panel):
             askew = _COST_OF_TURNING * max(0, abs(camera.azimuth) - _SIDE_ON)
             return round(float(falsely_up + hidden + too_flat + askew), 2)
 
-        cameras = [Camera(turn, *rest) for rest in _ELEVATIONS_AND_RISES for turn in _AZIMUTHS]
+        cameras = [Camera(each, *rest) for rest in _ELEVATIONS_AND_RISES for each in _AZIMUTHS]
         asked = self.context.options.view
         camera = Camera(*asked) if asked else min(cameras, key=cost)
         left, top, right, bottom = self.cell.body

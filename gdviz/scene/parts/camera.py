@@ -46,9 +46,13 @@ class Camera:
 
     @cached_property
     def _projection(self) -> Floats:
-        (sine, cosine), tilt = self.away, np.radians(self.elevation)
+        (sine, cosine), elevation = self.away, np.radians(self.elevation)
         right = [cosine, -sine, 0]
-        down = [-sine * np.sin(tilt), -cosine * np.sin(tilt), -self.rise * np.cos(tilt)]
+        down = [
+            -sine * np.sin(elevation),
+            -cosine * np.sin(elevation),
+            -self.rise * np.cos(elevation),
+        ]
         return np.asarray(self.unit * np.array([right, down]).T)
 
     def on_floor(self, points: Floats) -> Floats:

@@ -72,8 +72,8 @@ class Inset:
     def holding(self, marks: list[Mark]) -> list[Mark]:
         """Marks that were made on its axes, on its card."""
         # One that was there last time, as the contours always are, stays the very same object.
-        self._held = {mark: self._held.get(mark) or _of_the_inset(mark) for mark in marks}
-        return [*self._under, *map(self._held.__getitem__, marks), *self._over]
+        held = self._held = {mark: self._held.get(mark) or _of_the_inset(mark) for mark in marks}
+        return [*self._under, *(held[mark] for mark in marks), *self._over]
 
     def beside(self, plot: Box) -> Box:
         """The part of the plot that is clear along its bottom."""

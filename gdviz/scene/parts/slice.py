@@ -10,7 +10,7 @@ from gdviz.problems.penalty import shrunk
 from gdviz.scene.run import Run
 from gdviz.scene.timeline import Moment
 
-_ROWS_FOR_THE_BEND = 4000
+_ROWS_FOR_THE_SHAPE = 4000
 _NEARBY, _CLOSER_LOOKS, _TRIES = 6, 3, 121
 
 
@@ -57,16 +57,18 @@ class Slice:
         return self.problem.loss(points, self.batch)
 
     def quick_heights(self, positions: Floats) -> Floats:
-        """On many rows, its bend is taken from a sample. Its height and slope here stay exact."""
-        thin = self.problem.thinned(_ROWS_FOR_THE_BEND)
+        """On many rows, its shape is taken from a sample. Its height and slope here stay exact."""
+        thin = self.problem.thinned(_ROWS_FOR_THE_SHAPE)
         if thin is self.problem or self.batch is not None:
             return self.heights(positions)
         nudge = 1e-6 * np.ptp(positions) or 1.0
         around = self.position + np.array([-nudge, 0, nudge])
         heights = Slice(thin, self.values, self.parameter).heights(np.append(positions, around))
         left, here, right = heights[-3:]
-        tilt = self.derivative - (right - left) / (2 * nudge)
-        return np.asarray(heights[:-3] + self.height - here + tilt * (positions - self.position))
+        slope_error = self.derivative - (right - left) / (2 * nudge)
+        return np.asarray(
+            heights[:-3] + self.height - here + slope_error * (positions - self.position)
+        )
 
     def bottom(self) -> float | None:
         """Where the curve is lowest, if it is a parabola, which may have an L1 corner."""
@@ -78,8 +80,8 @@ class Slice:
             bottom = shrunk(bottom, self.problem.corner_slopes()[n] / hessian[n, n])
         return float(bottom)
 
-    def curvature(self) -> float | None:
-        """Its second derivative, if it is a parabola, as a batch's and a network's may be too."""
+    def second_derivative(self) -> float | None:
+        """If it is a parabola, as a batch's and a network's may be too."""
         reach = float(self.problem.typical_sizes()[self.parameter])
         # Not the same way to each side: a sigmoid would pass that test.
         ways = np.array([1, -0.37]) * reach
@@ -91,8 +93,8 @@ class Slice:
         """The bottom of a parabola, or else the lowest point within a few typical sizes."""
         if (bottom := self.bottom()) is not None:
             return bottom
-        if curvature := self.curvature():
-            return self.position - self.derivative / curvature
+        if second_derivative := self.second_derivative():
+            return self.position - self.derivative / second_derivative
         bottom, reach = self.position, _NEARBY * float(self.problem.typical_sizes()[self.parameter])
         for _ in range(_CLOSER_LOOKS):
             tries, reach = np.linspace(bottom - reach, bottom + reach, _TRIES), 2 * reach / _TRIES
