@@ -19,6 +19,7 @@ MOST_COLOURS = 255
 _CANDIDATES = 6000
 _FILL_FRACTION = 1 / 1500
 _CACHE_BITS = 17
+_CACHED = np.dtype([("colour", np.uint32), ("error", np.uint16), ("entry", np.uint8)], align=True)
 
 
 def packed(pixels: Pixels) -> Packed:
@@ -79,26 +80,24 @@ class Palette:
         self.colours = _centred(self.colours, histogram, fixed)
         self._forget()
 
-    def nearest(self, colours: Packed) -> tuple[Pixels, Channels]:
+    def nearest(self, colours: Packed) -> tuple[Pixels, NDArray[np.uint16]]:
         """Exactly the nearest entry to each, and its squared distance. Pillow's is approximate."""
         slots = _slots(colours)
-        entries, errors = self._cached_entry.take(slots), self._cached_error.take(slots)
-        missed = np.flatnonzero(self._cached_colour.take(slots) != colours)
+        known = self._cache.take(slots)
+        missed = np.flatnonzero(known["colour"] != colours)
         if missed.size:
             new, which = np.unique(colours[missed], return_inverse=True)
-            found = _nearest(channels(new), self.colours)
-            error = distances(channels(new), self.colours[found])
-            entries[missed], errors[missed] = found[which], error[which]
-            slots, first = np.unique(_slots(new), return_index=True)
-            self._cached_colour[slots] = new[first]
-            self._cached_entry[slots], self._cached_error[slots] = found[first], error[first]
-        return entries, errors
+            found = np.empty(len(new), _CACHED)
+            found["colour"], found["entry"] = new, _nearest(wanted := channels(new), self.colours)
+            errors = _distances(wanted, self.colours.take(found["entry"], axis=0))
+            found["error"] = np.minimum(errors, np.iinfo(np.uint16).max)
+            known.put(missed, found.take(which))
+            self._cache.put(_slots(new), found)
+        return known["entry"], known["error"]
 
     def _forget(self) -> None:
         # Zero is not opaque, so it matches no colour.
-        self._cached_colour = np.zeros(1 << _CACHE_BITS, np.uint32)
-        self._cached_entry = np.zeros(1 << _CACHE_BITS, np.uint8)
-        self._cached_error = np.zeros(1 << _CACHE_BITS, np.int32)
+        self._cache = np.zeros(1 << _CACHE_BITS, _CACHED)
 
 
 def _slots(colours: Packed) -> Packed:
@@ -106,7 +105,7 @@ def _slots(colours: Packed) -> Packed:
     return (colours * np.uint32(0x9E3779B1)) >> np.uint32(32 - _CACHE_BITS)
 
 
-def distances(colours: Channels, others: Channels) -> Channels:
+def _distances(colours: Channels, others: Channels) -> Channels:
     """Squared, row by row."""
     difference = colours - others
     return np.asarray(np.einsum("ij,ij->i", difference, difference))
@@ -123,7 +122,7 @@ def _nearest(colours: Channels, palette: Channels) -> Indices:
 def _seeded(palette: Channels, histogram: Histogram, tolerated: float, room: int) -> Channels:
     """Add the worst-served colour again and again: fills first, then antialiased edges."""
     chosen = list(palette)
-    errors = distances(histogram.colours, palette[_nearest(histogram.colours, palette)])
+    errors = _distances(histogram.colours, palette[_nearest(histogram.colours, palette)])
     fills = histogram.fractions >= _FILL_FRACTION
     # The root gives a voice to rare colours, such as a small marker's, that an average ignores.
     weights = np.sqrt(histogram.fractions)
@@ -135,7 +134,7 @@ def _seeded(palette: Channels, histogram: Histogram, tolerated: float, room: int
         else:
             break
         chosen.append(histogram.colours[worst])
-        errors = np.minimum(errors, distances(histogram.colours, histogram.colours[worst]))
+        errors = np.minimum(errors, _distances(histogram.colours, histogram.colours[worst]))
     return np.array(chosen)
 
 
