@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 Name = Literal[
     "figure",
     "run",
+    "attempt",
     "read",
     "rate",
     "descend",

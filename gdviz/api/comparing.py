@@ -65,14 +65,16 @@ def compare(
             phrase("run.at-rate", name=name, rate=Number(settings.lr or 0))
             for name, settings in zip(names, named.values(), strict=True)
         ]
-        return Race(tuple(_run_each(dataset, [*named.values()], shares_scale=False)), labels, names)
+        traces = _run_each(dataset, [*named.values()], shares_scale=False)
+        return Race(tuple(_advised_from(each, every[0]) for each in traces), labels, names)
     if any(each.batch_size for each in every):
         every = [each if each.batch_size else replace(each, no_shuffle=False) for each in every]
-    every = _for_equal_epochs(dataset, every)
+    given = every = _for_equal_epochs(dataset, every)
     if changes[0].keys() == {"schedule"}:
         every = _from_one_rate(dataset, every)
     traces = finished(_run_each(dataset, every, shares_scale="scale" not in changes[0]))
     check_comparable(traces)
+    traces = [_advised_from(*each) for each in zip(traces, given, strict=True)]
     return _race(traces, [_as_read(*each) for each in zip(changes, every, strict=True)])
 
 
@@ -130,6 +132,16 @@ def _scaled_like(settings: Settings, first: Settings, its_run: Trace) -> Setting
         return settings
     scaling = settings.scaling if its_run.settings.is_scaled else {"scale": "none"}
     return replace(settings, **scaling)
+
+
+def _advised_from(trace: Trace, given: Settings) -> Trace:
+    """A rate turns automatic scaling off, so advice asks for a scale that the race chose."""
+    advice = trace.findings.advice
+    has_rate = advice and advice.changes.keys() & set(RATES)
+    if not (advice and has_rate and trace.settings.is_scaled) or given.is_scaled:
+        return trace
+    advice = replace(advice, changes={**given.scaling, **advice.changes})
+    return replace(trace, findings=replace(trace.findings, advice=advice))
 
 
 def read_vary(vary: Any) -> dict[str, list[Any]]:

@@ -17,7 +17,7 @@ _DELAY, _INTERVAL = 1.5, 0.1
 _CELLS, _USUAL_COLUMNS = 20, 80
 _MARGIN = 1
 """Some terminals start a new line as soon as the last column is filled."""
-_COUNTED: dict[Name, str] = {"figure": "Figure", "run": "Run"}
+_COUNTED: dict[Name, str] = {"figure": "Figure", "run": "Run", "attempt": "Attempt"}
 _LABELS: dict[Name, str] = {
     "read": "Reading",
     "rate": "Choosing a rate",
@@ -91,7 +91,7 @@ class Bar:
 def line(phases: Sequence[Phase], seconds: float, width: int) -> str:
     """Such as "Run 2 of 4: Descending  [#####---------------]  25%  3 s"."""
     names = [
-        f"{_COUNTED[each.name]} {each.done + 1} of {each.total}"
+        f"{_COUNTED[each.name]} {each.done + 1}" + (f" of {each.total}" if each.total else "")
         for each in phases
         if each.name in _COUNTED and each.total != 1
     ]
@@ -105,7 +105,7 @@ def line(phases: Sequence[Phase], seconds: float, width: int) -> str:
     else:
         amounts = [f"iteration {last.done:,}"]
     # A narrow terminal loses the cells first, and then the words.
-    choices = [label, *amounts], [label, *amounts[-1:]], amounts[-1:], []
+    choices: list[list[str]] = [[label, *amounts], [label, *amounts[-1:]], amounts[-1:], []]
     texts = ("  ".join([*parts, elapsed]) for parts in choices)
     return next((text for text in texts if len(text) <= width), "")
 

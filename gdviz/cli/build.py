@@ -27,7 +27,8 @@ def build(manifest: str, check: bool, force: bool) -> None:
     """Make the figures, tables and golden traces that a manifest lists.
 
     Keys are the options' own names, and paths are relative to the manifest. Commit the .lock file
-    that appears beside it: it records what each figure was made from.
+    that appears beside it: it records what each figure was made from. For the markup that embeds
+    a figure, see --snippet in `gdviz animate --help`.
 
     \b
       [defaults]

@@ -4,6 +4,7 @@ import math
 import shutil
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,6 +14,7 @@ from gdviz.export.frames import FrameStream
 from gdviz.export.write import Progress, Target, encode
 from gdviz.export.writer import Quality
 from gdviz.files import replacing
+from gdviz.progress import phase
 
 _FRAME_FRACTIONS = (0.8, 2 / 3, 0.5, 0.4, 1 / 3, 0.25)
 _PIXEL_FRACTIONS = (0.9, 0.8, 0.7, 0.6, 0.5, 5 / 12, 1 / 3)
@@ -22,6 +24,8 @@ _LEAST_SIDE = 240
 # How the bytes fall, as measured on a line, a classifier and mini-batches.
 _KEPT_BY_A_LEVEL = {"colours": 0.96, "quantizer": 0.72}
 _POWER_OF_FRAMES, _POWER_OF_PIXELS = 0.33, 1.5
+_WELL_SPENT = 0.85
+"""Of the budget. With more to spare, the next better preset is tried whatever is expected of it."""
 
 
 @dataclass(frozen=True)
@@ -64,11 +68,13 @@ def write_within(
     rate and of its width and height. `progress` hears of every frame of every attempt.
     """
     with replacing(path) as draft, TemporaryDirectory() as folder:
+        attempts = count()
 
         def attempt(preset: Preset) -> Trial:
             stream = make_stream(preset.frame_fraction, preset.pixel_fraction)
             file = Path(folder, f"{astuple(preset)}{path.suffix}")
-            (writer,) = encode(stream, [Target(path, file, preset.compression_level)], progress)
+            with phase("attempt", next(attempts)), phase("draw"):
+                (writer,) = encode(stream, [Target(path, file, preset.compression_level)], progress)
             size = file.stat().st_size
             return Trial(
                 preset, file, size, stream.fps, stream.size, writer.quality(), writer.notes
@@ -107,7 +113,7 @@ def _search(budget: int, asked: Trial, attempt: Callable[[Preset], Trial]) -> Tr
     untried, latest, fitting = _presets(asked)[1:], asked, None
     while untried:
         likely = [n for n, preset in enumerate(untried) if latest.expected(preset) <= budget]
-        if fitting and not likely:
+        if fitting and not likely and fitting.bytes > _WELL_SPENT * budget:
             break
         index = likely[0] if likely else len(untried) - 1
         latest = attempt(untried[index])
@@ -129,10 +135,13 @@ def _sacrifices(path: Path, asked: Trial, best: Trial) -> str:
         losses.append(f"frames ({asked.fps:.3g} to {best.fps:.3g} a second)")
     if best.size != asked.size:
         losses.append("pixels ({}x{} to {}x{})".format(*asked.size, *best.size))
-    return (
+    note = (
         f"To bring {path} from {kilobytes(asked.bytes)} to {kilobytes(best.bytes)}, "
         f"gave up {', '.join(losses) or 'some colour accuracy'}."
     )
+    if best.fps != asked.fps:
+        note += " A shorter --duration or fewer --panels would keep it smoother."
+    return note
 
 
 def kilobytes(size: int) -> str:

@@ -145,9 +145,11 @@ class Mp4Writer(VideoWriter):
     options = (
         "-f mp4 -movflags +faststart -threads 1 -preset {preset} -qp {quantizer} -x264-params "
         "bframes=0:ref=1:scenecut=0:weightp=0:deblock=0,0:cabac=1:8x8dct=1:partitions=i4x4,i8x8"
+        # These keep thin coloured lines from leaving specks behind them.
+        ":dct-decimate=0:chroma-qp-offset=-2"
     )
     preset, quick_preset = "veryfast", "ultrafast"
-    quantizers = (25, 28, 32, 36, 40)
+    quantizers = (23, 27, 31, 35, 40)
 
 
 class WebmWriter(VideoWriter):

@@ -172,7 +172,8 @@ class PictureOptions(StyleOptions):
         None,
         number("seconds, from 0.1 to 3600", "SECONDS", lambda value: 0.1 <= value <= 3600),
         "Timing",
-        "The whole length, with the held last frame. Default: 3 to 16, by what there is to see.",
+        "The whole length, with the held last frame. Default: 3 to 16, by what there is to see, "
+        "and a few minutes for a lesson.",
     )
     frames: int | None = option(
         None,

@@ -20,6 +20,14 @@ def test_the_classic_four(data):
     assert (swinging.steps[:9, 0] * swinging.steps[1:10, 0] < 0).all()
 
 
+@pytest.mark.parametrize("penalty", [{}, {"l2": 0.5}])
+def test_advice_works_for_one_who_never_asked_for_the_scale_of_the_race(penalty):
+    small, *_, diverging = gdviz.compare(*YEARS, **penalty).traces
+    for run in (small, diverging):
+        cured = gdviz.descend(*YEARS, **penalty, **run.findings.advice.changes)
+        assert cured.status == "converged"
+
+
 def test_lists_advance_together_and_each_run_is_the_plain_one():
     race = gdviz.compare(vary={"lr-slope": [0.01, 0.02], "update": ["sequential", "simultaneous"]})
     assert race.labels == ("lr-slope 0.01, sequential", "lr-slope 0.02, simultaneous")

@@ -60,6 +60,10 @@ def on_terminal(monkeypatch):
         ("trace --lr 1", ["Diagnosing"]),
         ("animate a.csv --frames 2", ["Drawing"]),
         ("compare --vary lr=0.01,0.02", ["Run 1 of 2: Descending", "Run 2 of 2: Descending"]),
+        (
+            "animate --size 480x270 --frames 9 --max-size 30kB",
+            ["Attempt 1: Drawing", "Attempt 2: Drawing"],
+        ),
         ("check log.csv --lr 0.01", ["Reading", "Checking"]),
         ("diff run.json run.json", ["Reading", "Comparing"]),
         ("explain --worksheet answers -o a.txt", ["Explaining", "Drawing"]),
