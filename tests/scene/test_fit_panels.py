@@ -120,6 +120,19 @@ def test_a_standardised_intercept_is_marked_where_it_is_the_lines_height():
     assert [tag.text for tag in tags] == [f"{trace['intercept'][3]:.4g}", "at mean x"]
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_among_many_samples_its_name_stands_clear_and_a_leader_joins_them(sign):
+    x, noise = np.random.default_rng(1).normal(size=(2, 250))
+    trace = gdviz.descend(x + 50, sign * (20 + 3 * x + 2 * noise), scale="standard")
+    picture = look(trace, "fit", trace.iterations)
+    _, *tags = picture.all("pivot")
+    assert len(tags) == 2
+    assert not any(tag.box.holds(picture.one("samples").points).any() for tag in tags)
+    leader = picture.one("leader")
+    assert picture.read(leader)[0] == approx([x.mean() + 50, trace["intercept"][-1]])
+    assert any(tag.box.grown(0.1).holds(leader.points[1]) for tag in tags)
+
+
 @pytest.mark.parametrize(("low", "arrow"), [(1, "↓"), (-9, "↑")])
 def test_a_model_outside_a_fixed_view_is_pointed_to(line, low, arrow):
     views = {(PanelChoice("fit"), 0): (Scale(0, 5), Scale(low, low + 8))}

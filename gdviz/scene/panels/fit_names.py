@@ -6,8 +6,10 @@ import numpy as np
 
 from gdviz.arrays import Floats
 from gdviz.scene import sizes
-from gdviz.scene.marks import LEFT, RIGHT, Dots, Label, Mark, segments
+from gdviz.scene.geometry import Box
+from gdviz.scene.marks import Label, Mark, segments
 from gdviz.scene.panels.model import ModelPanel
+from gdviz.scene.panels.pivot import Pivot
 from gdviz.scene.parts.guides import Guide
 from gdviz.scene.placement import beside, clearest, ink_of, round_the_edge
 from gdviz.scene.timeline import Moment
@@ -17,7 +19,6 @@ from gdviz.text import Phrase, phrase
 _ROUND_A_DOT = np.array([[1, 0], [-1, 0], [0, 1], [0, -1]])
 _PLACES, _CURVE_POINTS, _FOR_BANNERS = 14, 40, 24
 _FIRST_GUESS_STRENGTH, _CLEARLY_NEARER, _SAMPLE_WEIGHT = 0.7, 14, 8
-_PIVOT_RADIUS, _PIVOT_GAP = 3, 13
 
 
 class FitNames:
@@ -51,12 +52,18 @@ class FitNames:
         self._guess = self._first_guess() if has_guess else []
         is_at_mean = trace.settings.is_scaled and trace.problem.scaled_as(1) == "at-mean"
         has_pivot = is_at_mean and trace.problem.is_straight and context.annotated
-        self._mean_x = float(panel.data.x.mean()) if has_pivot else None
+        boxes = [label.box for _, label in self._names]
+        self._pivot = Pivot(panel, self._room, self._rims, ink, boxes) if has_pivot else None
 
     def at(self, moment: Moment, taken: list[Mark]) -> list[Mark]:
         shown = [label for first, label in self._names if moment.time >= first]
         names = clear_of(taken, shown + self._guess if moment.time > 1 else shown)
-        return [*names, *self._pivot(moment, [*taken, *names])]
+        return [*names, *(self._pivot.at(moment, [*taken, *names]) if self._pivot else [])]
+
+    @property
+    def _room(self) -> Box:
+        box = self._axes.box
+        return box._replace(top=box.top + _FOR_BANNERS, bottom=box.bottom - _FOR_BANNERS)
 
     def _along(self, values: Floats, count: int) -> Floats:
         """Points of the model, from the right."""
@@ -82,7 +89,7 @@ class FitNames:
 
     def _name_of(self, guide: Guide, guides: list[Guide]) -> list[Label]:
         """Clear of the samples and the other guides, and of the side that the model comes from."""
-        panel, box, minimum = self._panel, self._axes.box, guide.values
+        panel, box, room, minimum = self._panel, self._axes.box, self._room, guide.values
         best, first = (self._along(e, _CURVE_POINTS) for e in (minimum, panel.trace.values[0]))
         bars = segments(*panel.residual_ends(self._run, minimum, panel.bars, self._axes))
         away = "above" if first[:, 1].mean() > best[:, 1].mean() else "below"
@@ -91,7 +98,6 @@ class FitNames:
             sides += ("below right", "below left", "below", "above right", "above left", "above")
         places = self._places(guide.name, minimum, panel.theme.muted, 6, *sides)
         lines = self._lines if has_company else [best]
-        room = box._replace(top=box.top + _FOR_BANNERS, bottom=box.bottom - _FOR_BANNERS)
         ink = np.vstack([ink_of(*lines, bars, within=box), self._rims])
         if has_company:
             ink = np.vstack([ink, self._rims.repeat(_SAMPLE_WEIGHT, axis=0)])
@@ -113,23 +119,6 @@ class FitNames:
         )
         taken = [label.box for _, label in self._names] + self._panel.covered
         return clearest(places, box, np.vstack([ink_of(*lines, within=box), self._rims]), taken)
-
-    def _pivot(self, moment: Moment, taken: list[Mark]) -> list[Mark]:
-        """A standardised line's intercept is its height at the mean x, and so is marked there."""
-        if self._mean_x is None:
-            return []
-        values = self._run.position(moment)
-        cell, box = self._panel.cell, self._axes.box
-        point = self._axes.point(self._mean_x, values[1])
-        colour, (way, align) = cell.theme.model, (1, LEFT) if values[0] >= 0 else (-1, RIGHT)
-        x, y = point[0] + way * _PIVOT_GAP, point[1] + _PIVOT_GAP
-        lines = (
-            cell.tag(text, (x, y + n * sizes.TAG_LINE), colour, align, "pivot", has_halo=False)
-            for n, text in enumerate([cell.words.number(values[1]), cell.words("tag.pivot")])
-        )
-        tags = [tag for tag in clear_of(taken, lines) if box.encloses(tag.box)]
-        ring = Dots(point, cell.theme.background, _PIVOT_RADIUS, colour, role="pivot", clip=box)
-        return [ring, *tags] if len(tags) == 2 and not self._panel.covered else [ring]
 
 
 def _lead(label: Label, own: Floats, lines: list[Floats]) -> float:
