@@ -63,6 +63,10 @@ class CellError(Exception):
         self.cell, self.problem = cell, problem
 
 
+class _MixedUnitsError(CellError):
+    pass
+
+
 class Typed(NamedTuple):
     """The parts of a cell that holds a number."""
 
@@ -163,10 +167,14 @@ def read_numbers(
             return plain
         if b"." not in joined(cells):
             return plain
-    examples = _one_of_each_form(cells) if len(cells) > _MOST_READ_SINGLY else cells
-    values, mark = _read_singly(examples, decimal, settle)
-    if examples is cells:
-        return values
+    if len(cells) <= _MOST_READ_SINGLY:
+        return _read_singly(cells, decimal, settle)[0]
+    examples = _one_of_each_form(cells)
+    try:
+        values, mark = _read_singly(examples, decimal, settle)
+    except _MixedUnitsError:
+        # The cell to blame has the rarer unit, which only the whole column shows.
+        return _read_singly(cells, decimal, settle)[0]
     # If leaving out the other characters reads one cell of each form rightly, it reads them all.
     bare = _plain(_bare(examples, mark))
     if bare is not None and np.array_equal(bare, values, equal_nan=True):
@@ -252,5 +260,5 @@ def _refuse_mixed_units(numbers: dict[str, Typed]) -> None:
             example = next(cell for cell, unit in by_cell.items() if unit == usual)
             odd = next(cell for cell, unit in by_cell.items() if unit != usual)
             if not (usual or numbers[odd].is_unit_known):
-                raise CellError(odd, "is not a number.")
-            raise CellError(odd, f"is not a number in the same unit as {example.strip()!r}.")
+                raise _MixedUnitsError(odd, "is not a number.")
+            raise _MixedUnitsError(odd, f"is not a number in the same unit as {example.strip()!r}.")

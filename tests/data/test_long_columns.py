@@ -69,3 +69,11 @@ def test_remarks_and_gaps_far_down_are_left_out_and_lines_keep_their_numbers():
         "Skipped 3 lines of titles, units or notes.",
         "Left out 1 row with a missing value (the first is line 2001).",
     )
+
+
+@pytest.mark.parametrize(("usual", "odd"), [("{} kg", "12.5"), ("${}", "€12.5")])
+def test_the_rarer_unit_is_blamed_however_many_forms_each_has(usual, odd):
+    cells = [usual.format(f"{11 + n % 9}.{1 + n % 7}") for n in range(1500)]
+    cells[0], cells[1400] = odd, odd + "5"
+    with pytest.raises(gdviz.GdvizError, match=f"line 2, .*'{odd}' is not .* the same unit"):
+        read(cells)
