@@ -45,7 +45,7 @@ def cells_of(block):
 
 class Student:
     def __init__(self, text):
-        givens, working = text.split("\nIteration 1\n")
+        givens, working = text.split("\nIteration 0\n")
         working, results = working.split("The table, filled in")
         rule = re.search(r"every result to (\d+) (\w+) \w+(, or)?", " ".join(givens.split()))
         self.digits, self.in_places, self.keeps_whole = int(rule[1]), rule[2] == "decimal", rule[3]
@@ -164,6 +164,34 @@ def test_a_long_file_gives_its_sums_and_batches_only_their_rows():
     trace = gdviz.descend(x, y, batch_size=3, iterations=2)
     used = {str(row + 1) for n in (0, 1) for row in trace.batch(n)}
     assert set(Student(sheet(trace)).samples) == used
+
+
+def table_of(text):
+    return cells_of(text.strip("\n").split("\n\n")[-1])
+
+
+def test_iterations_are_numbered_as_in_the_trace():
+    trace = gdviz.descend([1, 2, 4], [2, 3, 7], lr=0.01, iterations=2, schedule="exponential:0.5")
+    key, columns = sheet(trace), trace.to_dict()
+    rows = [row for row in table_of(key) if "iteration" in row]
+    assert [row["iteration"] for row in rows] == ["0", "1", "2 (end)"]
+    assert [float(row["SSR"]) for row in rows] == pytest.approx(columns["ssr"], rel=1e-3)
+    assert [float(row["value"]) for row in rows[:2]] == pytest.approx(columns["slope"][:2])
+    assert re.findall(r"\nIteration (\d)\n", key) == ["0", "1"]
+    assert re.search(r"iteration +learning rate\n +0 +0.01\n +1 +0.005\n", key)
+
+
+def test_many_large_numbers_are_little_work():
+    years = np.linspace(1, 10.5, 30).round(1)
+    trace = gdviz.descend(years, 26_000 + 9400 * years + 700 * (np.arange(30) % 7))
+    questions = sheet(trace, "questions")
+    given = [float(row["SSR"]) for row in table_of(questions) if "SSR" in row]
+    assert given == pytest.approx(trace.loss[:3], rel=1e-4) and "Σy^2" not in questions
+    working = sheet(trace).split("\nIteration 0\n")[1].split("The table")[0]
+    # In each iteration, each parameter takes two products for its sum and two for its step.
+    assert "".join(re.findall(" = .*", working)).count("*") == 2 * 2 * 4
+    assert not re.search(r"\de\d", working)
+    assert max(len(each.as_tuple().digits) for each in numbers(working)) == 7
 
 
 def test_the_questions_give_nothing_away_in_any_format(cli):

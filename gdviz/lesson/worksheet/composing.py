@@ -10,7 +10,6 @@ from gdviz.lesson.worksheet.exercise import (
     residual_sum,
     score,
     sigmoid,
-    squared_sum,
 )
 from gdviz.lesson.worksheet.expression import (
     Expression,
@@ -168,10 +167,7 @@ class _Writer:
         if self._givens.sums:
             sums = symbols.sums()
             yield self._paragraph([phrase("worksheet.from-sums")])
-            squares = equation(symbols.row_loss.summed(), squared_sum(sums, values))
-            yield _rules(
-                [squares, *(equation(summed[n], residual_sum(sums, values, n)) for n in free)]
-            )
+            yield _rules([equation(summed[n], residual_sum(sums, values, n)) for n in free])
 
     def start(self) -> Iterator[Block]:
         symbols, givens, trace, words = self._symbols, self._givens, self._trace, self._words
@@ -220,7 +216,7 @@ class _Writer:
         """Each iteration's samples and rates, as far as they change."""
         words, rates, rate = self._words, self._givens.rates, self._symbols.term("rate")
         columns: list[tuple[Cell, Sequence[Cell]]] = [
-            (words("table.iteration"), [whole(n + 1) for n in range(self._steps)])
+            (words("table.iteration"), [whole(n) for n in range(self._steps)])
         ]
         if self._trace.has_batches:
             numbers = ([str(row + 1) for row in each] for each in self._givens.samples.batches)
@@ -235,8 +231,9 @@ class _Writer:
 
     def task(self) -> Iterator[Block]:
         rounding = self._givens.rounding
+        task = "worksheet.task.loss-given" if self._givens.sums else "worksheet.task"
         sentences = [
-            phrase("worksheet.task", iterations=plural("count.iteration", self._steps)),
+            phrase(task, iterations=plural("count.iteration", self._steps)),
             phrase(f"worksheet.round.{rounding.kind}", digits=rounding.digits),
             phrase("worksheet.carry-on"),
         ]
@@ -250,12 +247,14 @@ class _Writer:
         if not self._trace.settings.has_velocity:
             keys.remove("velocity")
 
-        def answer(figure: Expression) -> Cell:
-            return figure if is_filled else BLANK
+        def answer(number: Expression) -> Cell:
+            return number if is_filled else BLANK
+
+        losses = [each if self._givens.sums else answer(each) for each in working.losses]
 
         rows: list[list[Cell]] = []
         for row, moves in enumerate(working.moves):
-            first: list[Cell] = [whole(row + 1), answer(working.losses[row])]
+            first: list[Cell] = [whole(row), losses[row]]
             for move in moves:
                 found = (answer(getattr(move, key)) for key in (*keys, "new"))
                 value = answer(move.value) if row else move.value
@@ -269,8 +268,9 @@ class _Writer:
             *map(symbols.term, keys),
             words("readout.new"),
         ]
-        for loss in working.losses[self._steps :]:
-            rows.append([words("worksheet.end"), answer(loss), *[None] * (len(headings) - 2)])
+        for loss in losses[self._steps :]:
+            end = words("worksheet.end", iteration=self._steps)
+            rows.append([end, loss, *[None] * (len(headings) - 2)])
         return Table(headings, rows, holds_answers=True)
 
 

@@ -27,6 +27,7 @@ MOST_WEIGHTS, MOST_WEIGHTS_FROM_SUMS = 5, 3
 _FLOAT_DIGITS = 13
 """Those of a float that are not noise, after a little arithmetic."""
 _MOST_GIVEN_DIGITS, _FEWEST_RATE_DIGITS = 7, 5
+_GIVEN_LOSS = Rounding("significant", 5)
 
 ONE, TWO = whole(1), whole(2)
 
@@ -102,22 +103,16 @@ Sums = dict[tuple[int, int], Expression]
 """Of the products of two columns, by their places among the inputs, the ones and y."""
 
 
+def _pairs(columns: int) -> list[tuple[int, int]]:
+    """The keys of `Sums`. No derivative needs the last, which would be Σy²."""
+    return list(combinations_with_replacement(range(columns), 2))[:-1]
+
+
 def residual_sum(sums: Sums, values: Sequence[Expression], parameter: int) -> Expression:
     """Σ(residual × input), with the residual multiplied out."""
     rest = sums[parameter, len(values)]
     for n, value in enumerate(values):
         rest -= value * sums[min(n, parameter), max(n, parameter)]
-    return rest
-
-
-def squared_sum(sums: Sums, values: Sequence[Expression]) -> Expression:
-    """Σ residual², multiplied out."""
-    y = len(values)
-    rest = sums[y, y]
-    for n, value in enumerate(values):
-        rest -= TWO * value * sums[n, y]
-    for a, b in combinations_with_replacement(range(y), 2):
-        rest += (values[a].squared() if a == b else TWO * values[a] * values[b]) * sums[a, b]
     return rest
 
 
@@ -155,7 +150,8 @@ class Symbols(Terms):
 
     def sums(self) -> Sums:
         columns, sums = [*self.inputs, None, self.y], {}
-        for (a, first), (b, second) in combinations_with_replacement(enumerate(columns), 2):
+        for a, b in _pairs(len(columns)):
+            first, second = columns[a], columns[b]
             if first and second:
                 both = Expression(f"{first.latex} {second.latex}", first.text + second.text)
                 sums[a, b] = (first.squared() if a == b else both).summed()
@@ -181,9 +177,10 @@ class Samples:
         self.y = self.data.y[self.rows]
         self.sums: dict[tuple[int, int], float] = {}
         if self.are_summed:
-            columns = enumerate([*self.inputs, np.ones(len(every)), self.y])
-            for (a, first), (b, second) in combinations_with_replacement(columns, 2):
-                summed, size = float((terms := first * second).sum()), np.abs(terms).sum()
+            columns = [*self.inputs, np.ones(len(every)), self.y]
+            for a, b in _pairs(len(columns)):
+                terms = columns[a] * columns[b]
+                summed, size = float(terms.sum()), np.abs(terms).sum()
                 # That of z-scores is 0, but for the noise of floats.
                 self.sums[a, b] = 0 if abs(summed) < size / 10**_FLOAT_DIGITS else summed
 
@@ -246,6 +243,10 @@ class Givens(Terms):
         """The first feature before it was scaled. No arithmetic uses it."""
         x = self.samples.data.x[self.samples.rows, 0]
         return self.column(x, rounding=Rounding("significant", _MOST_GIVEN_DIGITS))
+
+    def run_loss(self, row: int) -> Expression:
+        """Given with the sums, from which it would be more work than the descent itself."""
+        return literal(_GIVEN_LOSS(Fraction(self._trace.loss[row])), self._words)
 
     def result(self, worked: Expression) -> Expression:
         assert worked.value is not None

@@ -17,7 +17,6 @@ from gdviz.lesson.worksheet.exercise import (
     residual_sum,
     score,
     sigmoid,
-    squared_sum,
 )
 from gdviz.lesson.worksheet.expression import (
     Expression,
@@ -66,11 +65,13 @@ class Working:
         free = np.flatnonzero(trace.free).tolist()
         turns = [[n] for n in free] if trace.settings.is_sequential else [free]
         for row, batch in enumerate(givens.samples.batches):
-            self.blocks.append(Heading(words("chapter.iteration", number=row + 1), is_minor=True))
+            self.blocks.append(Heading(words("chapter.iteration", number=row), is_minor=True))
             self.moves.append([])
             for turn in turns:
                 self._turn(batch, turn, with_loss=turn is turns[0])
-        if not trace.has_batches:
+        if givens.sums:
+            self.losses = [givens.run_loss(row) for row in range(len(self.moves) + 1)]
+        elif not trace.has_batches:
             self.blocks.append(Heading(words("worksheet.at-the-end"), is_minor=True))
             self._turn(givens.samples.rows, [], with_loss=True)
 
@@ -79,10 +80,7 @@ class Working:
         symbols, givens, count = self._symbols, self.givens, whole(len(batch))
         table, lines = None, list[Expression]()
         if givens.sums:
-            squares = []
-            if with_loss:
-                worked = squared_sum(givens.sums, self._values)
-                squares.append(self._line(lines, symbols.row_loss.summed(), worked))
+            squares = list[Expression]()
             sums = [
                 self._line(
                     lines, symbols.by_input(n).summed(), residual_sum(givens.sums, self._values, n)
@@ -107,14 +105,14 @@ class Working:
         symbols, givens, value = self._symbols, self.givens, self._values[n]
         lines: list[Expression] = []
         name = derivative(symbols.loss_name, symbols.parameters[n])
-        slope = direction = self._line(lines, name, givens.derivative(summed, n, value, count))
+        gradient = direction = self._line(lines, name, givens.derivative(summed, n, value, count))
         if self._trace.settings.has_velocity:
-            worked = givens.momentum * self._velocities[n] + slope
+            worked = givens.momentum * self._velocities[n] + gradient
             direction = self._velocities[n] = self._line(lines, symbols.term("velocity"), worked)
         rate = givens.rates[len(self.moves) - 1][n]
         step = self._line(lines, symbols.term("step"), rate * direction)
         self._values[n] = self._line(lines, symbols.parameters[n], value - step)
-        self.moves[-1].append(Move(n, value, slope, direction, step, self._values[n]))
+        self.moves[-1].append(Move(n, value, gradient, direction, step, self._values[n]))
         return lines
 
     def _table(
@@ -195,7 +193,9 @@ def _near(ours: Floats, theirs: Floats, size: Floats | float) -> bool:
 def work(trace: Trace, steps: int, symbols: Symbols, words: Words) -> Working:
     """By the first rule of rounding that keeps it close to the run."""
     samples = Samples(trace, steps)
-    for rounding in RULES:
+    # Decimal places line up a table of samples. On sums they would only add digits.
+    rules = (each for each in RULES if not (samples.are_summed and each.kind == "places"))
+    for rounding in rules:
         # A figure may be too long for this rule, or a chance may round to 0 and have no logarithm.
         with suppress(ArithmeticError), localcontext(EXACTLY):
             working = Working(trace, symbols, Givens(trace, samples, rounding, words), words)

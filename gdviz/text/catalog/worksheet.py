@@ -15,9 +15,9 @@ WORDS = {
     "worksheet.code": "“{label}” counts as {code}",
     "worksheet.dates": "The dates in {column} count as days since 1970-01-01.",
     "worksheet.z-scores": (
-        "Work with the z-scores, z: each column less its mean, divided by its standard deviation."
+        "Work with the z-scores, z: each feature less its mean, divided by its standard deviation."
     ),
-    "worksheet.scaled": "Work with z, for which each column has been rescaled.",
+    "worksheet.scaled": "Work with z, for which each feature has been rescaled.",
     "worksheet.scaled-powers": (
         "Work with z, of which there is one for each power. The data are rescaled, raised to that "
         "power, and rescaled again."
@@ -55,6 +55,10 @@ WORDS = {
     "worksheet.task": (
         "Carry out {iterations} and fill in the table, with the loss at the start of each."
     ),
+    "worksheet.task.loss-given": (
+        "Carry out {iterations} and fill in the table. The loss at the start of each is given, "
+        "so that you can see what the steps do to it."
+    ),
     "worksheet.round.places": "Round every result to {digits} decimal places.",
     "worksheet.round.significant": "Round every result to {digits} significant figures.",
     "worksheet.round.significant-or-whole": (
@@ -64,7 +68,7 @@ WORDS = {
     "worksheet.carry-on": "Round halves away from zero, and carry on with the rounded figure.",
     "worksheet.rounded-givens": "Some of the given figures are rounded: use them as printed.",
     "worksheet.at-the-end": "At the end",
-    "worksheet.end": "end",
+    "worksheet.end": "{iteration} (end)",
     "worksheet.results": "The table, filled in",
     "worksheet.space": "Your working",
 }
