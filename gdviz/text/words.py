@@ -138,9 +138,9 @@ class Words:
         thousands = self("thousands" if self.decimal_mark == "." else "thousands.other")
         return {ord("."): self.decimal_mark, ord(","): thousands}
 
-    def name(self, kind: str, name: str) -> str:
+    def name(self, kind: str, name: str, /, **values: Any) -> str:
         """Of such a thing as an optimizer. One that was added from outside has only its own."""
-        return self(key) if (key := f"{kind}.{name}") in self.templates else name
+        return self(key, **values) if (key := f"{kind}.{name}") in self.templates else name
 
     @property
     def has_symbols(self) -> bool:

@@ -11,6 +11,8 @@ from gdviz.trace.describe import with_meaning
 from gdviz.trace.record import Record
 
 _HEAD, _TAIL = 10, 5
+_MOST_IN_FULL = 20
+"""Iterations. A longer run is cut to its head and tail."""
 _MOST_OWN = 8
 """Parameters in a table, of the user's own function or model."""
 
@@ -45,12 +47,12 @@ def _extras(trace: Record) -> dict[str, Floats]:
     return rates | dict(trace.metrics)
 
 
-def _headings(trace: Record, keys: list[str], words: Words) -> dict[str, str]:
+def _headings(trace: Record, keys: list[str], words: Words, gap: str) -> dict[str, str]:
     """What a printed table calls each of `columns`, whose keys these are."""
     problem, every = trace.problem, range(len(trace.parameters))
     symbols = [problem.symbol(n, words) for n in every]
     by_parameter = {
-        key: [words(f"table.{key}", parameter=symbol) for symbol in symbols]
+        key: [words(f"table.{key}", parameter=symbol, gap=gap) for symbol in symbols]
         for key in ("derivative", "step", "rate-of")
     }
     rates = dict(zip((f"rate_{e}" for e in trace.parameters), by_parameter["rate-of"], strict=True))
@@ -61,7 +63,7 @@ def _headings(trace: Record, keys: list[str], words: Words) -> dict[str, str]:
         *by_parameter["derivative"],
         *by_parameter["step"],
     ]
-    titles += [rates.get(key) or words.name("table", key) for key in _extras(trace)]
+    titles += [rates.get(key) or words.name("table", key, gap=gap) for key in _extras(trace)]
     return dict(zip(keys, titles, strict=True))
 
 
@@ -84,11 +86,12 @@ def head_and_tail(trace: Record, words: Words, *, is_handout: bool = False) -> C
         )
         return [str(table["iteration"][number]), *texts]
 
-    headings = _headings(trace, list(table), words)
+    # A terminal's headings are each one word, as in the CSV.
+    headings = _headings(trace, list(table), words, gap=" " if is_handout else "_")
     titles = [headings[name] for name in names]
     for n in range(count if is_handout and trace.settings.is_scaled else 0):
         titles[n + 1] = with_meaning(trace, n, words)[0]
-    if last <= _HEAD + _TAIL + 5:
+    if last <= _MOST_IN_FULL:
         return [titles, *map(row, range(last + 1))]
     tail = range(last + 1 - _TAIL, last + 1)
     return [titles, *map(row, range(_HEAD)), ["..."] * len(names), *map(row, tail)]

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from gdviz.errors import GdvizError
@@ -95,7 +94,7 @@ class Trace(Record):
             return saving.FORMATS[format](self)
         if format == "table":
             return [tables.as_text(head_and_tail(self, words)) + "\n"]
-        cells = head_and_tail(self, _with_spaces(words), is_handout=True)
+        cells = head_and_tail(self, words, is_handout=True)
         return [_HANDOUTS[format](cells, left=()) + "\n"]
 
     def save(self, path: PathLike, words: Words = PYTHON_WORDS) -> None:
@@ -122,14 +121,6 @@ class Trace(Record):
 
     def _repr_html_(self) -> str:
         return tables.as_html(head_and_tail(self, PYTHON_WORDS), self.summary())
-
-
-def _with_spaces(words: Words) -> Words:
-    """A terminal's headings are each one word, as in the CSV. A handout's need not be."""
-    usual = (key for key, text in words.templates.items() if text == PYTHON_WORDS.templates[key])
-    headings = (key for key in usual if key.startswith("table."))
-    spaced = {key: words.templates[key].replace("_", " ") for key in headings}
-    return replace(words, templates={**words.templates, **spaced})
 
 
 def format_for(path: PathLike) -> str:

@@ -26,6 +26,10 @@ _COMMENTS = {
     "symbol.intercept": "The letter for the intercept, in formulas with several weights.",
     "symbol.count": "The letter for the number of samples.",
     "table": "A column's heading in a printed trace.",
+    **{
+        f"table.{key}": "A heading in a printed trace. {gap} is _ or, in a handout, a space."
+        for key in ("derivative", "step", "rate-of", "validation_loss", "validation_accuracy")
+    },
     "notation.loss": "The loss, in the notations wb and theta.",
     "notation.rate": "The learning rate, in the notations wb and theta.",
     "notation.weight": "One of several weights, in any notation but words.",
