@@ -48,11 +48,11 @@ class Lesson(Animation):
         notes = []
         with ExitStack() as drafts:
             for path in documents:
-                names = (usual_name(path, n + 1) for n in range(len(self._slides) + 1))
+                names = [usual_name(path, n + 1) for n in range(len(self._slides) + 1)]
                 figures = [free_path(path.with_name(name), taken) for name in names]
                 self._write_document(path, figures, drafts)
                 unused -= set(figures)
-                notes += _notes_on_names(path, figures)
+                notes += _notes_on_names(names, figures)
             if self.options.at is None and {e.suffix.lower() for e in others} & {*ANIMATED, *DECKS}:
                 self._set_formulas_ahead()
             if others:
@@ -93,8 +93,7 @@ class Lesson(Animation):
         )
 
 
-def _notes_on_names(document: Path, figures: list[Path]) -> list[str]:
-    usual = [usual_name(document, number) for number in range(1, len(figures) + 1)]
+def _notes_on_names(usual: list[str], figures: list[Path]) -> list[str]:
     kept = [name for name, figure in zip(usual, figures, strict=True) if name != figure.name]
     if not kept:
         return []

@@ -24,6 +24,7 @@ from gdviz.options import DataOptions, PictureOptions, refuse_unknown
 from gdviz.options.examples import DEFAULT_EXAMPLE
 from gdviz.options.kinds import whole
 from gdviz.options.picture import is_one_moment
+from gdviz.options.style import THEME_NAMES
 from gdviz.options.typed import as_arguments, as_typed, changed
 from gdviz.progress import phase
 from gdviz.scene.descent import DescentScene
@@ -95,7 +96,7 @@ class Playground:
         has_both = not setup.has_own_theme and trace.iterations <= _SHORT_RUN
         scenes = [
             self._scene(trace, replace(options, theme=theme, size=size))
-            for theme in (("light", "dark") if has_both else (options.theme,))
+            for theme in (THEME_NAMES if has_both else (options.theme,))
             for size in (options.size, _ON_A_PHONE)
         ]
         content, notes = page_with_notes(

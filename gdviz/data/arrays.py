@@ -1,7 +1,6 @@
 """A `Table` from Python objects: lists, arrays, mappings, and pandas or polars frames."""
 
 import datetime
-import numbers
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -11,6 +10,7 @@ import numpy as np
 from gdviz.data.numbers import is_missing
 from gdviz.data.table import Column, Table, plain_names
 from gdviz.errors import GdvizError
+from gdviz.options.kinds import is_integer
 from gdviz.text import count, listed, one_line
 
 
@@ -37,7 +37,7 @@ def table_of(*parts: Any) -> Table:
         range(1, lengths[0] + 1),
         "row",
         unnamed=frozenset(n for n, label in enumerate(labels) if label == ""),
-        integer_labels={int(label): n for n, label in enumerate(labels) if _is_integer(label)},
+        integer_labels={int(label): n for n, label in enumerate(labels) if is_integer(label)},
         orders={n: each.order for n, each in enumerate(series) if each.order},
         row_labels=_row_labels(parts[0]),
     )
@@ -79,13 +79,9 @@ def _row_labels(part: Any) -> list[str]:
     return [" ".join(map(str, each)) if isinstance(each, tuple) else str(each) for each in index]
 
 
-def _is_integer(label: Any) -> bool:
-    return isinstance(label, numbers.Integral) and not isinstance(label, bool)
-
-
 def _name(label: Any, width: int) -> str:
     # A year is a name. The 0, 1, 2 that pandas gives an array's columns would read as numbers.
-    if label is None or (_is_integer(label) and 0 <= label <= width):
+    if label is None or (is_integer(label) and 0 <= label <= width):
         return ""
     return one_line(" ".join(map(str, label)) if isinstance(label, tuple) else str(label))
 

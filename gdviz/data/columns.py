@@ -104,10 +104,9 @@ def labels_of(column: Column) -> dict[str, str]:
         numbers = np.unique(column[column == column]).astype(float)
         return {format_number(each, 15): format_number(each, 15) for each in numbers}
     spellings = {_key(cell): one_line(cell) for cell in reversed(dict.fromkeys(column))}
-    if spellings.keys() & {"+", "-"} == {"+", "-"}:
-        keys = ["-", *sorted(key for key in spellings if not is_missing(key))]
-    else:
-        keys = sorted(key for key in spellings if not is_missing(key))
+    keys = sorted(key for key in spellings if not is_missing(key))
+    if {"+", "-"} <= spellings.keys():
+        keys.insert(0, "-")  # Beside a plus, it is a label and not a missing value.
     return {key: spellings[key] for key in keys}
 
 

@@ -25,8 +25,8 @@ def select(table: Table, options: DataOptions, *, two_classes: bool | None = Fal
         two_classes = has_text_target(table, options)
     xs, y, left_out = choose(table, options, two_classes=two_classes)
     limits.refuse_above(limits.FEATURES, len(xs), "features")
-    for n in (n for n in (*xs, y) if kind_of(table.columns[n]) == "empty"):
-        raise GdvizError(table.no_values(n))
+    for n in (*xs, y):
+        _refuse_if_empty(table, n)
     target, classes = _target(table, y, options, notes, two_classes)
     levels = {n: found for n in xs if (found := levels_of(table, n))}
     columns = [
@@ -60,8 +60,7 @@ def select_like(data: Dataset, table: Table, options: DataOptions) -> Dataset:
     labels = [*(data.levels.get(name) for name in data.features), data.classes]
     used, columns = [table.find(name) for name in (*data.features, data.target)], []
     for n, name, own in zip(used, (*data.features, data.target), labels, strict=True):
-        if kind_of(table.columns[n]) == "empty":
-            raise GdvizError(table.no_values(n))
+        _refuse_if_empty(table, n)
         columns.append(column_like(table, n, options, notes, own, is_dates=name in data.dates))
     samples = _complete_rows(table, np.column_stack(columns), used, notes)
     return replace(data.with_samples(samples[:, :-1], samples[:, -1]), notes=tuple(notes))
@@ -83,6 +82,11 @@ def column_like(
         )
     read = partial(coded_as, labels=labels) if labels else partial(_numbers, unset_option=None)
     return read(table, index, options, notes)
+
+
+def _refuse_if_empty(table: Table, index: int) -> None:
+    if kind_of(table.columns[index]) == "empty":
+        raise GdvizError(table.no_values(index))
 
 
 def _target(

@@ -15,7 +15,7 @@ _CANDIDATES = "\t;|, "
 _LINES_READ, _LINES_JUDGED, _CHARACTERS_JUDGED = 300, 40, 30_000
 
 
-class _Reading(NamedTuple):
+class _Split(NamedTuple):
     score: int
     is_regular: bool
     """Whether nearly every line has the same number of cells, and two numbers among them."""
@@ -29,15 +29,15 @@ def find_separator(lines: Iterable[str]) -> str:
     if not rows:
         return ","
     present = [each for each in _CANDIDATES if each == " " or any(each in line for line in rows)]
-    readings = {each: _reading(rows, head[:_LINES_JUDGED], each) for each in present}
-    if "\t" in readings and readings["\t"].is_regular:
+    splits = {each: _split(rows, head[:_LINES_JUDGED], each) for each in present}
+    if "\t" in splits and splits["\t"].is_regular:
         # Spaces would split at the same tabs, and gain only the 101 of "Room 101".
-        readings.pop(" ", None)
-    best = max(readings, key=lambda each: readings[each].score)
-    return "," if best == " " and not readings[best].score else best
+        splits.pop(" ", None)
+    best = max(splits, key=lambda each: splits[each].score)
+    return "," if best == " " and not splits[best].score else best
 
 
-def _reading(lines: list[str], top: list[str], separator: str) -> _Reading:
+def _split(lines: list[str], top: list[str], separator: str) -> _Split:
     """Digits are counted, not cells: cutting 120,50;810,20 at its commas also gives two numbers."""
     rows = [_cells(line, separator) for line in lines]
     width = Counter(map(len, reversed(rows))).most_common(1)[0][0]
@@ -50,7 +50,7 @@ def _reading(lines: list[str], top: list[str], separator: str) -> _Reading:
     has_header = any(_are_names(_cells(line, separator), width) for line in top)
     samples = sum(len(row) > 1 for row in numbers)
     is_regular = len(numbers) >= 0.9 * len(rows) and 2 * samples > len(rows)
-    return _Reading(2 * score if has_header else score, is_regular)
+    return _Split(2 * score if has_header else score, is_regular)
 
 
 def _cells(line: str, separator: str) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gdviz.options.declaration import Kind, Options, option
-from gdviz.options.kinds import choice, finite, text, whole
+from gdviz.options.kinds import choice, finite, is_integer, text, whole
 
 Key = str | int
 """A column's name, or its number from 1."""
@@ -17,7 +17,7 @@ SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "space": " ", "pipe":
 
 
 def _read_key(value: Any) -> Key:
-    if isinstance(value, numbers.Integral) and not isinstance(value, bool):
+    if is_integer(value):
         return int(value)
     if not isinstance(value, str):
         raise ValueError(value)

@@ -8,6 +8,10 @@ from typing import Any
 from gdviz.options.declaration import Kind
 
 
+def is_integer(value: Any) -> bool:
+    return isinstance(value, numbers.Integral) and not isinstance(value, bool)
+
+
 def finite(value: Any) -> float:
     if isinstance(value, bool) or not math.isfinite(number := float(value)):
         raise ValueError(value)
@@ -29,8 +33,7 @@ def positive(metavar: str) -> Kind:
 
 def whole(least: int, most: int | None = None) -> Kind:
     def read(value: Any) -> int:
-        exact = isinstance(value, numbers.Integral) and not isinstance(value, bool)
-        result = value if exact else finite(value)
+        result = value if is_integer(value) else finite(value)
         if result != int(result) or result < least or (most is not None and result > most):
             raise ValueError(value)
         return int(result)

@@ -7,6 +7,8 @@ from gdviz.trace.trace import Trace
 
 _SLACK = 1e-7
 """Far above the rounding by which machines differ, and below any edit that would show."""
+_NUDGE = 1 + 1e-9
+"""What values are multiplied by, to see how much their rounding can change a result."""
 _MOST_WORK = 50_000_000
 _DERIVATIVES_CHECKED = 300
 
@@ -44,11 +46,11 @@ def _fault_in_losses(trace: Trace) -> str | None:
     rows = _spread(len(values), _MOST_WORK // problem.cost + 2)
     expected = problem.loss(values[rows])
     # Near a perfect fit, the loss is mostly the rounding of much larger terms.
-    nearby = np.nan_to_num(np.abs(problem.loss(values[rows] * (1 + 1e-9)) - expected))
+    nearby = np.nan_to_num(np.abs(problem.loss(values[rows] * _NUDGE) - expected))
     sizes = np.abs(expected) + nearby / _SLACK + 1e-12 * abs(expected[0])
     if (row := _differing(trace.loss[rows], expected, sizes)) is not None:
         return f"field 'loss' is not the loss of 'values' on 'data' at row {rows[row]}"
-    nudged = problem.metrics(values[rows] * (1 + 1e-9))
+    nudged = problem.metrics(values[rows] * _NUDGE)
     for name, expected in problem.metrics(values[rows]).items():
         sizes = (
             np.abs(expected) + np.abs(nudged[name] - expected) / _SLACK + 1e-12 * abs(expected[0])
@@ -67,7 +69,7 @@ def _is_derivative(trace: Trace, row: int) -> bool:
     for turn in range(len(trace.parameters)) if sequential else [0]:
         point = trace.seen_by(row, turn)
         expected = trace.problem.gradient(point, batch)
-        rounding = np.abs(trace.problem.gradient(point * (1 + 1e-9), batch) - expected)
+        rounding = np.abs(trace.problem.gradient(point * _NUDGE, batch) - expected)
         allowed = _SLACK * np.abs(expected) + rounding.max() + 1e-12 * np.abs(trace.derivatives[0])
         wrong = np.abs(trace.derivatives[row] - expected) > allowed
         if wrong[turn] if sequential else wrong.any():

@@ -184,7 +184,7 @@ def distance(trace: Record, words: Words) -> str:
     gap, shown = trace.loss[-1] - least, format_number(least, _LOSS_DIGITS)
     if gap <= 1e-14 * least:
         return words("distance.none", final=final)
-    if format_number(trace.loss[-1], _LOSS_DIGITS) == shown:
+    if loss == shown:
         return words("distance.unseen", final=final)
     if 0 <= least < 0.01 * gap:
         return words("distance.large", final=final, least=shown)

@@ -116,11 +116,10 @@ def _trace(file: Any) -> Trace:
         projected = numbers(file["projected"], (len(values), 2)) if problem.plane else None
     # Format 1 had no metrics, and nothing that they could not be worked out from.
     metrics = problem.metrics(values) if version == 1 else _metrics(file, problem, values, settings)
-    status = file["status"]
     return Trace(
         problem,
         settings,
-        status,
+        file["status"],
         *rows,
         rates=rates,
         metrics=metrics,

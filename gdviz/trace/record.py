@@ -68,7 +68,7 @@ class Record:
     findings: Diagnosis = field(default_factory=Diagnosis)
     """What went wrong and what to try, as data."""
     chosen: tuple[str, ...] = ()
-    """The settings that gdviz picked: rates, the scale or the columns."""
+    """The settings that gdviz picked, such as the rates, the scale or the columns."""
     stride: int = 1
     """Iterations from one row to the next: more than 1 only for a log that skips some."""
     read_from: tuple[Input, ...] = ()

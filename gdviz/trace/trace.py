@@ -45,7 +45,7 @@ class Trace(Record):
         projected: For your own function or model of more than two parameters, T + 1 rows of 2:
             the path in its two main directions.
         metrics: By name, T + 1 numbers: any of "validation_loss", "accuracy",
-            "validation_accuracy" and "penalty".
+            "validation_accuracy", "penalty" and, for a large recorded model, "weight_norm".
         result: The final values by name, in the data's own units.
         settings: What was run, with the scale and the rates that gdviz chose.
         minimum: The exact minimum in the units of `values`, or None if it is not known.

@@ -70,7 +70,7 @@ class Terms:
         penalty = self.strength * total(weight.squared() for weight in weights)
         if self._is_halved:
             return loss + penalty.over(TWO * self.all_rows)
-        return loss + self._share(penalty, count)
+        return loss + self._weighted(penalty, count)
 
     def derivative(
         self, summed: Expression, parameter: int, value: Expression, count: Expression
@@ -83,9 +83,10 @@ class Terms:
         pull = (self.strength if self._is_halved else TWO * self.strength) * value
         if self.scales:
             pull /= self.scales[parameter].squared()
-        return fit + self._share(pull, count)
+        return fit + self._weighted(pull, count)
 
-    def _share(self, penalty: Expression, count: Expression) -> Expression:
+    def _weighted(self, penalty: Expression, count: Expression) -> Expression:
+        """As the loss is: a mean divides it by the rows, and a batch's sum has its fraction."""
         if not self._is_sum:
             return penalty.over(self.all_rows)
         return (penalty * count).over(self.all_rows) if self._trace.has_batches else penalty

@@ -29,9 +29,9 @@ def command(state: State, options: PictureOptions) -> tuple[str, bool]:
 def _arguments(state: State, settings: Settings) -> list[str]:
     setup, data = state.setup, state.data
     settings = _plain(settings)
-    given: dict[str, Any] | None = changed(settings, Settings())
+    changes = changed(settings, Settings())
     if setup.source is not None and state.samples is None:
-        given = _beyond_example(setup.example, settings) if setup.example else given
+        given = _beyond_example(setup.example, settings) if setup.example else changes
         if given is not None:
             return [*setup.source, *as_arguments(as_typed(given))]
     assert data is not None
@@ -40,7 +40,7 @@ def _arguments(state: State, settings: Settings) -> list[str]:
         options["header"] = 1
     if data.held_out:
         options["validation"] = HELD_OUT_FILE
-    for name, value in changed(settings, Settings()).items():
+    for name, value in changes.items():
         is_by_name = isinstance(value, dict)
         options[name] = {as_cell(k): v for k, v in value.items()} if is_by_name else value
     return [DATA_FILE, *as_arguments(as_typed(options))]

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from gdviz.options import PictureOptions
+from gdviz.options import PENALTIES, PictureOptions
 from gdviz.options.picture import PanelChoice
 from gdviz.scene.descent import DescentScene
 from gdviz.scene.layout import PanelKey
@@ -27,8 +27,7 @@ _NAMED_BY = (
     "degree",
     "hidden",
     "batch_size",
-    "l2",
-    "l1",
+    *PENALTIES,
     "activation",
     "momentum",
     "scale",
