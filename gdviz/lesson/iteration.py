@@ -31,7 +31,7 @@ def the_iteration(arithmetic: Arithmetic, row: int, worked: list[int]) -> Iterat
 
 
 def _new_residuals(arithmetic: Arithmetic, row: int, values: Floats) -> Slide:
-    chapter = phrase("chapter.iteration", number=row + 1) if row else phrase("chapter.step")
+    chapter = phrase("chapter.iteration", number=row) if row else phrase("chapter.step")
     visual, caption = (
         Visual("residuals", values, values, batch=arithmetic.batch),
         [phrase("slide.new-residuals")],
@@ -47,7 +47,7 @@ def _one_parameter(
     seen = trace.seen_by(row, parameter)
     at_rest = Visual("terms", seen, seen, row, parameter, batch=arithmetic.batch)
     if row:
-        chapter = phrase("chapter.iteration", number=row + 1)
+        chapter = phrase("chapter.iteration", number=row)
     else:
         chapter, rule = _chain_rule_words(arithmetic, name, is_first)
         waits = arithmetic.is_line and not is_first and not trace.settings.is_sequential
@@ -116,7 +116,7 @@ def _chain_rule_words(arithmetic: Arithmetic, name: str, is_first: bool) -> tupl
 
 def _all_together(arithmetic: Arithmetic, row: int, free: list[int]) -> Iterator[Slide]:
     trace, shown = arithmetic.trace, free[:_MOST_LISTED]
-    chapter = phrase("chapter.iteration", number=row + 1) if row else phrase("chapter.every-weight")
+    chapter = phrase("chapter.iteration", number=row) if row else phrase("chapter.every-weight")
     before, after = trace.values[row : row + 2]
     names = arithmetic.words.listed([arithmetic.name(n) for n in shown])
     key = "slide.partials" if trace.problem.wiring else "slide.named-partials"

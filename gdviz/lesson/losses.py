@@ -38,7 +38,7 @@ def the_batch(arithmetic: Arithmetic, row: int) -> Slide:
     """`arithmetic` is that of this iteration."""
     trace, values = arithmetic.trace, arithmetic.trace.values[row]
     order = phrase("slide.batch.in-order" if trace.settings.no_shuffle else "slide.batch.shuffled")
-    chapter, caption = phrase("chapter.iteration", number=row + 1), [phrase("slide.next-batch")]
+    chapter, caption = phrase("chapter.iteration", number=row), [phrase("slide.next-batch")]
     if not row:
         size = plural("count.sample", len(arithmetic.rows))
         epoch = plural("count.iteration", trace.iterations_per_epoch)

@@ -197,7 +197,10 @@ class Regression(Scored):
         return values @ self.basis.to_data.T
 
     def from_data_units(self, values: Floats) -> Floats:
-        return np.linalg.solve(self.basis.to_data, values).astype(float)
+        # Solved together, the intercept's rounding would turn a weight of 0 into 1e-17.
+        matrix = self.basis.to_data
+        weights = np.linalg.solve(matrix[:-1, :-1], values[:-1])
+        return np.append(weights, values[-1] - matrix[-1, :-1] @ weights)
 
     def label(self, parameter: int, words: Words) -> str:
         if self.is_named_by_role(parameter):

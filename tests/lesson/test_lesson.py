@@ -60,7 +60,7 @@ def test_the_terms_add_up_to_the_traces_derivative(options):
 
 
 def test_more_steps_many_rows_several_features_and_a_network():
-    assert "Iteration 3" in lesson(steps=3) and "Iteration 3" not in lesson(steps=2)
+    assert "Iteration 2" in lesson(steps=3) and "Iteration 2" not in lesson(steps=2)
     assert "and 97 more" in lesson(range(100), range(100))
     assert all(f"d half MSE / d {name} =" in lesson(example="houses") for name in ("w1", "w4", "b"))
     assert re.search(
@@ -121,7 +121,7 @@ def test_logistic_regression_is_worked_through():
 
 def test_a_batch_uses_only_its_own_rows():
     text = lesson(update="simultaneous", lr=0.01, batch_size=2, no_shuffle=True, steps=2)
-    first, _, second = text.partition("Iteration 2")
+    first, _, second = text.partition("Iteration 1")
     assert "batch SSR = 5.57" in first and "d SSR/d slope = -10.14" in first
     assert "3.2 - (0.1014 * 2.9 + 0.066) = 2.8399" in second and "1.4 -" not in second
 
