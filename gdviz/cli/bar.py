@@ -96,7 +96,8 @@ def line(phases: Sequence[Phase], seconds: float, width: int) -> str:
         if each.name in _COUNTED and each.total != 1
     ]
     last, elapsed = phases[-1], f"{int(seconds)} s"
-    label = ": ".join([*names, _LABELS.get(last.name, "Working")])
+    doings = ["Working", *(_LABELS[each.name] for each in phases if each.name in _LABELS)]
+    label = ": ".join([*names, doings[-1]])
     if last.name in (*_COUNTED, *_OF_TRIALS) or not last.done:
         amounts = []
     elif last.total:
