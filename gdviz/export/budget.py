@@ -4,15 +4,17 @@ import math
 import shutil
 from collections.abc import Callable
 from dataclasses import astuple, dataclass
+from functools import cache, lru_cache
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gdviz.errors import GdvizError
+from gdviz.export.estimate import WORTH_ESTIMATING, estimate
 from gdviz.export.formats import COMPRESSION_LEVELS
 from gdviz.export.frames import FrameStream
 from gdviz.export.write import Progress, Target, encode
-from gdviz.export.writer import Quality
+from gdviz.export.writer import Quality, Writer
 from gdviz.files import replacing
 from gdviz.progress import phase
 
@@ -22,10 +24,12 @@ _PIXEL_FRACTIONS = (0.9, 0.8, 0.7, 0.6, 0.5, 5 / 12, 1 / 3)
 _LEAST_FPS = 4
 _LEAST_SIDE = 240
 # How the bytes fall, as measured on a line, a classifier and mini-batches.
-_KEPT_BY_A_LEVEL = {"colours": 0.96, "quantizer": 0.72}
+_KEPT_BY_A_LEVEL = {"colours": 0.96, "quantizer": 0.67}
 _POWER_OF_FRAMES, _POWER_OF_PIXELS = 0.33, 1.5
 _WELL_SPENT = 0.85
-"""Of the budget. With more to spare, the next better preset is tried whatever is expected of it."""
+"""Of the budget."""
+
+MakeStream = Callable[[float, float], FrameStream]
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Trial:
     preset: Preset
     file: Path
     bytes: int
+    least: int
+    """Fewer, if they are only estimated."""
     fps: float
     size: tuple[int, int]
     quality: Quality
@@ -55,10 +61,49 @@ class Trial:
         pixels = (other.pixel_fraction / own.pixel_fraction) ** _POWER_OF_PIXELS
         return float(self.bytes * levels * frames * pixels)
 
+    def is_wasteful(self, budget: int) -> bool:
+        """Whether the next better preset is worth a try, whatever is expected of it."""
+        return self.preset.frame_fraction < 1 and self.bytes < _WELL_SPENT * budget
+
+
+class _Trials:
+    """Of presets, in a folder of their own. None is written twice."""
+
+    def __init__(
+        self, make_stream: MakeStream, path: Path, folder: Path, progress: Progress | None
+    ) -> None:
+        self._stream, self._path, self._folder = lru_cache(maxsize=2)(make_stream), path, folder
+        self._progress, self._attempts = progress, count()
+        self.written = cache(self._write)
+
+    def estimated(self, preset: Preset) -> Trial:
+        stream = self._stream(preset.frame_fraction, preset.pixel_fraction)
+        if len(stream.ticks) < WORTH_ESTIMATING:
+            return self.written(preset)
+        target = self._target("excerpt", preset)
+        return self._trial(preset, stream, *estimate(stream, target))
+
+    def _write(self, preset: Preset) -> Trial:
+        stream = self._stream(preset.frame_fraction, preset.pixel_fraction)
+        target = self._target(str(astuple(preset)), preset)
+        with phase("attempt", next(self._attempts)), phase("draw"):
+            (writer,) = encode(stream, [target], self._progress)
+        size = target.draft.stat().st_size
+        return self._trial(preset, stream, size, size, writer)
+
+    def _target(self, name: str, preset: Preset) -> Target:
+        draft = self._folder / f"{name}{self._path.suffix}"
+        return Target(self._path, draft, preset.compression_level)
+
+    @staticmethod
+    def _trial(preset: Preset, stream: FrameStream, size: int, least: int, writer: Writer) -> Trial:
+        file, quality = writer.job.file, writer.quality()
+        return Trial(preset, file, size, least, stream.fps, stream.size, quality, writer.notes)
+
 
 def write_within(
     budget: int,
-    make_stream: Callable[[float, float], FrameStream],
+    make_stream: MakeStream,
     path: Path,
     progress: Progress | None = None,
 ) -> list[str]:
@@ -68,20 +113,14 @@ def write_within(
     rate and of its width and height. `progress` hears of every frame of every attempt.
     """
     with replacing(path) as draft, TemporaryDirectory() as folder:
-        attempts = count()
-
-        def attempt(preset: Preset) -> Trial:
-            stream = make_stream(preset.frame_fraction, preset.pixel_fraction)
-            file = Path(folder, f"{astuple(preset)}{path.suffix}")
-            with phase("attempt", next(attempts)), phase("draw"):
-                (writer,) = encode(stream, [Target(path, file, preset.compression_level)], progress)
-            size = file.stat().st_size
-            return Trial(
-                preset, file, size, stream.fps, stream.size, writer.quality(), writer.notes
-            )
-
-        asked = attempt(Preset())
-        best = asked if asked.bytes <= budget else _search(budget, asked, attempt)
+        trials = _Trials(make_stream, path, Path(folder), progress)
+        asked = trials.estimated(Preset())
+        presets = _presets(asked)
+        if asked.least <= budget:
+            start = asked.preset
+        else:
+            start = _search(budget, presets, asked, trials.estimated).preset
+        best = _search(budget, presets, trials.written(start), trials.written)
         if best.bytes > budget:
             raise GdvizError(
                 f"{path} cannot fit in {budget:,} bytes: the smallest size possible is "
@@ -89,7 +128,8 @@ def write_within(
                 "a shorter --duration or fewer --panels."
             )
         shutil.copyfile(best.file, draft)
-    return best.notes if best is asked else [*best.notes, _sacrifices(path, asked, best)]
+    is_whole = best.preset == asked.preset
+    return best.notes if is_whole else [*best.notes, _sacrifices(path, asked, best)]
 
 
 def _presets(asked: Trial) -> list[Preset]:
@@ -108,37 +148,36 @@ def _presets(asked: Trial) -> list[Preset]:
     return presets + [Preset(compression_level, frames, fraction) for fraction in fractions]
 
 
-def _search(budget: int, asked: Trial, attempt: Callable[[Preset], Trial]) -> Trial:
+def _search(
+    budget: int, presets: list[Preset], latest: Trial, attempt: Callable[[Preset], Trial]
+) -> Trial:
     """A preset that fits just below one that would not; failing that, the lowest preset."""
-    untried, latest, fitting = _presets(asked)[1:], asked, None
-    while untried:
-        likely = [n for n, preset in enumerate(untried) if latest.expected(preset) <= budget]
-        if fitting and not likely and fitting.bytes > _WELL_SPENT * budget:
-            break
-        index = likely[0] if likely else len(untried) - 1
-        latest = attempt(untried[index])
+    untried, fitting = presets, None
+    while True:
+        index = untried.index(latest.preset)
         if latest.bytes <= budget:
             fitting, untried = latest, untried[:index]
         else:
             untried = untried[index + 1 :]
-    return fitting or latest
+        likely = [preset for preset in untried if latest.expected(preset) <= budget]
+        if not untried or (fitting and not likely and not fitting.is_wasteful(budget)):
+            return fitting or latest
+        latest = attempt(likely[0] if likely else untried[-1])
 
 
 def _sacrifices(path: Path, asked: Trial, best: Trial) -> str:
     losses = []
     before, after = asked.quality.value, best.quality.value
     if before != after and best.quality.kind == "colours":
-        losses.append(f"colours ({before} colours to {after} colours)")
+        losses.append(f"colours (it has {after})")
     elif before != after:
         losses.append(f"quality (quantizer {before} to {after})")
     if best.fps != asked.fps:
         losses.append(f"frames ({asked.fps:.3g} to {best.fps:.3g} a second)")
     if best.size != asked.size:
         losses.append("pixels ({}x{} to {}x{})".format(*asked.size, *best.size))
-    note = (
-        f"To bring {path} from {kilobytes(asked.bytes)} to {kilobytes(best.bytes)}, "
-        f"gave up {', '.join(losses) or 'some colour accuracy'}."
-    )
+    given_up = ", ".join(losses) or "some colour accuracy"
+    note = f"To bring {path} to {kilobytes(best.bytes)}, gave up {given_up}."
     if best.fps != asked.fps:
         note += " A shorter --duration or fewer --panels would keep it smoother."
     return note

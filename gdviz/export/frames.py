@@ -19,8 +19,12 @@ class FrameStream(NamedTuple):
     loop: bool
     ticks: Sequence[int]
     """How long each frame stays up, in units of 1/fps seconds."""
-    frames: Callable[[], Iterator[Frame]]
+    frames_at: Callable[[Sequence[int]], Iterator[Frame]]
+    """Those with these numbers, as if no others came between."""
     samples: Callable[[], Iterator[Pixels]]
     """A few pictures, also lent, that between them show the stream's colours."""
     flat_colours: tuple[str, ...]
     """Colours as #rrggbb that a palette must keep exactly. The first is the background."""
+
+    def frames(self) -> Iterator[Frame]:
+        return self.frames_at(range(len(self.ticks)))

@@ -53,4 +53,6 @@ class PatchWriter(Writer):
         return Quality("colours", len(self.screen.palette.colours))
 
     def _write(self, encode: Encode) -> None:
+        start = self._file.tell()
         encode(self._file)
+        self.frame_bytes.append(self._file.tell() - start)

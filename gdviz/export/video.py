@@ -24,6 +24,8 @@ _TAGS = (
 )
 _LARGE = 1280 * 720
 _SAME_BYTES = "-fflags +bitexact -flags:v +bitexact"
+_SIZE_FIELD = 4
+"""In a line of ffmpeg's framecrc listing."""
 _ONE_FRAME = "-v error -f rawvideo -pixel_format yuv420p -video_size 64x64 -i -"
 
 
@@ -61,7 +63,8 @@ class VideoWriter(Writer):
     def finish(self) -> None:
         self._backlog.finish()
         self._video.close()
-        if not self._is_complete():
+        self.frame_bytes = self._read_back()
+        if len(self.frame_bytes) != sum(self._holds.copies):
             raise self._failure()
 
     def close(self) -> None:
@@ -128,15 +131,16 @@ class VideoWriter(Writer):
         except OSError as error:
             raise self._failure() from error
 
-    def _is_complete(self) -> bool:
-        """Read the file back, without decoding it: imageio discards ffmpeg's exit status."""
+    def _read_back(self) -> list[int]:
+        """The bytes of each frame, without decoding it: imageio discards ffmpeg's exit status."""
         command = [self._ffmpeg, "-nostdin", "-i", str(self.job.file)]
         listing = subprocess.run(
             [*command, "-c", "copy", "-f", "framecrc", "-"], capture_output=True
         )
-        packets = sum(not line.startswith(b"#") for line in listing.stdout.splitlines())
-        # The duration is the last thing that ffmpeg writes.
-        return packets == sum(self._holds.copies) and b"Duration: N/A" not in listing.stderr
+        if b"Duration: N/A" in listing.stderr:  # It is the last thing that ffmpeg writes.
+            return []
+        packets = (line for line in listing.stdout.splitlines() if not line.startswith(b"#"))
+        return [int(line.split(b",")[_SIZE_FIELD]) for line in packets]
 
 
 class Mp4Writer(VideoWriter):

@@ -34,6 +34,8 @@ class Writer(ABC):
     def __init__(self, job: Job) -> None:
         self.job = job
         self.notes: list[str] = []
+        self.frame_bytes: list[int] = []
+        """Of each frame that the finished file stores."""
 
     @abstractmethod
     def add(self, frame: Frame) -> None: ...

@@ -16,7 +16,9 @@ from PIL import Image, ImageSequence
 import gdviz
 from gdviz.backends.frames import frame_stream
 from gdviz.export import Frame, FrameStream, write_frames
+from gdviz.export.estimate import estimate
 from gdviz.export.gif import GifWriter
+from gdviz.export.write import Target
 from gdviz.export.yuv import YuvScreen
 
 SMALL = {"size": "480x270", "frames": 12}
@@ -116,7 +118,9 @@ def greys(ticks, fps):
     """A stream in which each frame is a lighter grey."""
     pictures = [np.full((64, 64, 4), (2 * n,) * 3 + (255,), np.uint8) for n in range(len(ticks))]
     frames = [Frame(each, [np.s_[0:64, 0:64]]) for each in pictures]
-    return FrameStream((64, 64), fps, True, ticks, frames.__iter__, pictures.__iter__, ("#000000",))
+    return FrameStream(
+        (64, 64), fps, True, ticks, lambda _: iter(frames), pictures.__iter__, ("#000000",)
+    )
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
@@ -238,6 +242,22 @@ def test_a_budget_is_met_and_its_cost_is_said(heights):
     assert sum(delay for _, delay in pictures("a.gif")) == 2000
 
 
+@pytest.mark.parametrize("name", ["a.gif", "a.mp4"])
+def test_a_budget_that_is_just_enough_costs_nothing(heights, name):
+    gdviz.animate(heights, size="480x270").save(name)
+    whole = Path(name).read_bytes()
+    assert gdviz.animate(heights, size="480x270", max_size=len(whole)).save(name) == []
+    assert Path(name).read_bytes() == whole
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.mp4"])
+def test_a_few_frames_foretell_the_size_of_a_steady_animation(name):
+    stream = film(gdviz.descend(example="xor"), size="480x270", frames=100)
+    write_frames(stream, [Path(name)])
+    expected, least, _ = estimate(stream, Target(Path(name), Path(f"excerpt-{name}")))
+    assert least < Path(name).stat().st_size == pytest.approx(expected, rel=0.2)
+
+
 def test_an_impossible_budget_names_one_that_works(heights):
     with pytest.raises(gdviz.GdvizError, match="smallest size possible") as refusal:
         gdviz.animate(heights, max_size="1kB", **SMALL).save("a.gif")
@@ -250,13 +270,13 @@ def test_an_impossible_budget_names_one_that_works(heights):
 def test_an_interruption_leaves_the_old_file_and_nothing_else(heights, name):
     made = film(heights, **SMALL)
 
-    def interrupted():
+    def interrupted(_):
         yield from islice(made.frames(), 6)
         raise KeyboardInterrupt
 
     Path(name).write_text("old")
     with pytest.raises(KeyboardInterrupt):
-        write_frames(made._replace(frames=interrupted), [Path(name)])
+        write_frames(made._replace(frames_at=interrupted), [Path(name)])
     assert {path.name: path.read_text() for path in Path().iterdir()} == {name: "old"}
 
 
