@@ -66,6 +66,8 @@ class Screen:
         self._error = 0
         self._tolerated = area * squared_error_at(self._fidelity.decibels - _SLACK_DECIBELS)
         self._unwritten = np.full((height, self._width), UNCHANGED, np.uint8)
+        self._unwritten_rows: list[int] = []
+        """The first and the last of each batch."""
 
     def show(self, frame: Frame) -> None:
         for positions in self._changes(frame):
@@ -78,12 +80,15 @@ class Screen:
 
     def patch(self, align: int = 1) -> Patch:
         """The least rectangle round what changed since the last, at a multiple of `align`."""
-        rows, columns = (np.flatnonzero(self._unwritten.max(axis=axis)) for axis in (1, 0))
-        if not rows.size:
+        if not self._unwritten_rows:
             return Patch(0, 0, np.full((1, 1), UNCHANGED, np.uint8))
-        left, top = int(columns[0]) // align * align, int(rows[0]) // align * align
-        indices = self._unwritten[top : rows[-1] + 1, left : columns[-1] + 1].copy()
-        self._unwritten.fill(UNCHANGED)
+        top = min(self._unwritten_rows) // align * align
+        band = self._unwritten[top : max(self._unwritten_rows) + 1]
+        columns = np.flatnonzero(band.max(axis=0))
+        left = int(columns[0]) // align * align
+        indices = band[:, left : columns[-1] + 1].copy()
+        band.fill(UNCHANGED)
+        self._unwritten_rows = []
         return Patch(left, top, indices)
 
     def _changes(self, frame: Frame) -> Iterator[Indices]:
@@ -111,6 +116,8 @@ class Screen:
         self._indices[positions], self._errors[positions] = entries + 1, errors
         written = np.concatenate([changed, _in_short_gaps(changed)])
         self._unwritten.reshape(-1)[written] = self._indices.take(written)
+        if changed.size:
+            self._unwritten_rows += [int(e) // self._width for e in (changed.min(), changed.max())]
 
 
 def _in_short_gaps(positions: Indices) -> Indices:

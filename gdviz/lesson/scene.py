@@ -31,7 +31,7 @@ from gdviz.trace import Trace, describe
 
 _WORDS_A_SECOND = 3.5
 # In seconds.
-_LEAD_IN, _BETWEEN_FORMULAS, _TO_READ_A_FORMULA, _PAUSE, _REST_OF_DESCENT = 0.8, 1.2, 0.5, 1.8, 12.0
+_LEAD_IN, _BETWEEN_FORMULAS, _TO_READ_A_FORMULA, _PAUSE, _REST_OF_DESCENT = 1.1, 1.2, 0.5, 1.5, 12.0
 _CONCLUSION = 3.0
 # In design pixels.
 _LEAST_WIDTH, _FIGURE_SIZE = 760, (720, 380)

@@ -38,10 +38,9 @@ class Scored(Fit):
     def __init__(self, data: Dataset, convention: str | None) -> None:
         super().__init__(data, convention)
         self._totals: dict[bytes, _Totals] = {}
-        if self._takes_a_sweep(slice(None)):
-            # glibc gives freed memory back to the system, unless it has seen a larger block freed
-            # (M_MMAP_THRESHOLD in mallopt(3)). Fetching it again doubled the time of each sweep.
-            np.empty(_WORKING_BYTES, np.uint8)
+        # glibc gives freed memory back to the system, unless it has seen a larger block freed
+        # (M_MMAP_THRESHOLD in mallopt(3)). Fetching it again doubles the time of scoring many rows.
+        np.empty(_WORKING_BYTES, np.uint8)
 
     @abstractmethod
     def forward(self, points: Floats, rows: Indices | slice) -> Floats:

@@ -60,10 +60,13 @@ class Illustration(ABC):
 
     @classmethod
     def settled(cls, slide: Slide, spans: Spans, progress: float) -> float:
-        """The first progress that looks like this one, so that equal frames are drawn once."""
-        beat = (formulas_up(slide, progress) - 1) / len(slide.formulas) if slide.formulas else 0
-        moved = [min(progress, end) for begin, end in spans if begin < progress]
-        return 1 if progress == 1 else max([beat, *moved])
+        """One progress for all that look like this one, so that equal frames are drawn once."""
+        shown = formulas_up(slide, progress)
+        is_still = shown == len(slide.formulas) and all(end <= progress for _, end in spans)
+        if is_still and sample_in_hand(slide, progress) is None:
+            return 1
+        beat = (shown - 1) / len(slide.formulas) if slide.formulas else 0
+        return max([beat, *(min(progress, end) for begin, end in spans if begin < progress)])
 
     def fractions(self, progress: float) -> list[float]:
         """How far each of its moves has got, starting and stopping gently."""
