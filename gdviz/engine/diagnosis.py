@@ -8,10 +8,7 @@ from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.engine.advice import Adviser, is_near_least
 from gdviz.engine.plan import Plan
-from gdviz.engine.rates import (
-    SLOW_THRESHOLD,
-    fewest_iterations,
-)
+from gdviz.engine.rates import SLOW_THRESHOLD, fewest_iterations
 from gdviz.engine.stability import (
     has_exact_forecast,
     iterations_needed,
@@ -32,6 +29,11 @@ _CALMED = 0.002
 """A loss further than this fraction above the least was frozen on its way, and not calmed."""
 _DECAYED, _SLOWED = 0.1, 0.5
 """Fractions of the first rate."""
+_VISIBLE_FALL = 0.02
+"""Of the height of a plot of the loss. A smaller one looks flat."""
+_SHORTEST_AXIS = 0.01
+"""Of the largest loss: no plot spans less."""
+_FALLING = ("falling", "levelling")
 
 
 @phase("diagnose")
@@ -79,10 +81,10 @@ def diagnose(plan: Plan, rows: Rows, given: Settings, overfit: Finding | None = 
             cause = _why_stopped(plan, rows)
         flaw = plan.problem.flaw(rows.values[-1], plan.minimum, plan.free)
         is_solved = flaw is not None and flaw.code in ("separated", "classified")
-        if overfit and (overfit.code == "overfits" or (cause and cause.code == "falling")):
+        if overfit and (overfit.code == "overfits" or (cause and cause.code in _FALLING)):
             # Advice on how to get nearer to the minimum would only make it worse.
             return Diagnosis(cause if cause and cause.code == "decayed" else None, remark=overfit)
-        if cause is None or (is_solved and cause.code in ("falling", "stalled")):
+        if cause is None or (is_solved and cause.code in (*_FALLING, "stalled")):
             return Diagnosis(remark=flaw)
         return Diagnosis(cause, adviser.advice_for(cause), flaw)
 
@@ -183,9 +185,7 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
         return Finding("stalled")
     rises = np.maximum(np.diff(late), 0).sum()
     if late[-1] < late[0] and rises <= max(0.5 * (late[0] - late[-1]), _ROUNDING * abs(late[0])):
-        return (
-            Finding("slowed", {"fraction": fraction}) if fraction <= _SLOWED else Finding("falling")
-        )
+        return _how_it_falls(plan, rows.loss, len(rows.loss) - len(late), fraction)
     if plan.is_stochastic:
         return _why_jittering(plan, points)
     if (np.diff(late) >= 0).all():
@@ -193,6 +193,19 @@ def _why_unfinished(plan: Plan, rows: Rows, adviser: Adviser) -> Finding | None:
     if not plan.problem.is_smooth:
         return Finding("hops-at-corner")
     return Finding("hops-at-rate" if plan.optimizer.is_adaptive else "hops")
+
+
+def _how_it_falls(plan: Plan, loss: Floats, since: int, rate_fraction: float) -> Finding:
+    """A fall too small to see is given as a number, which is true on a logarithmic axis too."""
+    floor = loss.min() if plan.minimum is None else plan.problem.loss(plan.minimum)
+    height = loss.max() - (0 if plan.problem.is_bounded_below else floor)
+    fall = loss[since] - loss[-1]
+    is_visible = fall >= _VISIBLE_FALL * max(height, _SHORTEST_AXIS * abs(loss.max()))
+    if rate_fraction <= _SLOWED:
+        return Finding("slowed" if is_visible else "decayed", {"fraction": rate_fraction})
+    if is_visible:
+        return Finding("falling")
+    return Finding("levelling", {"iteration": since, "fall": float(f"{fall:.2g}")})
 
 
 def _swings(points: Floats) -> bool:

@@ -243,3 +243,16 @@ def test_a_gap_that_is_the_whole_loss_is_not_said_twice():
         "SSR 56; the exact minimum is 0."
         in gdviz.descend([1, 2, 3], [2, 4, 6], iterations=0).summary()
     )
+
+
+@pytest.mark.parametrize("iterations", [8, 100, 300])
+@pytest.mark.parametrize("lr", [1e-6, 1e-3])
+def test_a_loss_is_said_to_be_falling_only_if_its_curve_shows_that(lr, iterations):
+    trace = gdviz.descend(example="dosage", lr=lr, iterations=iterations)
+    loss, cause = trace.loss, trace.findings.cause
+    is_visible = loss[len(loss) * 3 // 4 - 1] - loss[-1] > 0.02 * loss.max()
+    assert ("still falling" in trace.diagnosis) == is_visible == ((lr, iterations) == (1e-3, 8))
+    if not is_visible:
+        fall = loss[cause.values["iteration"]] - loss[-1]
+        assert cause.values["fall"] == pytest.approx(fall, rel=0.05)
+        assert "has fallen by only" in trace.diagnosis

@@ -39,11 +39,12 @@ WORDS = {
         "helped only the training rows."
     ),
     "finding.no-gain": (
-        "The training loss is still falling, but the held-out loss has not improved since "
-        "iteration {iteration}."
+        "The held-out loss has not improved since iteration {iteration}: the later steps lowered "
+        "only the training loss."
     ),
     "finding.rounding": "Rounding keeps the steps from getting any closer.",
     "finding.falling": "The loss is still falling.",
+    "finding.levelling": "Since iteration {iteration}, the loss has fallen by only {fall}.",
     "finding.rising": "The last steps have overshot, so the loss is rising.",
     "finding.hops": "It hops about without settling.",
     "finding.hops-at-rate": (
