@@ -20,6 +20,9 @@ _MOST_OF_THE_WAY, _ROUNDING, _MOMENTS_KEPT = 0.3, 1e-9, 8
 _SWINGS_JUDGED, _ROWS_TO_JUDGE_BY = 30, 2000
 _ALONG_A_STEP, _PAST_THE_BOTTOM = np.linspace(0, 1, 21), 0.002
 """Where a step is looked at, and the fraction of its fall that it may climb again unnoticed."""
+_COVERED_WITHIN = 0.01
+"""A run that keeps within this fraction of another's range would hide it."""
+_BAND_WIDTH, _BAND_STRENGTH, _BAND_DOT_RADIUS = 8, 0.45, 8
 
 
 class RunStyle(NamedTuple):
@@ -34,6 +37,12 @@ class RunStyle(NamedTuple):
     """A diverging run is kept in view until its loss has grown this many times."""
     swing: float = 0
     """If that is at once, the view still reaches this many times the start's distance each way."""
+    band_colour: str | None = None
+    """If a later run lies on top of it, its lines are wide bands of this pale colour."""
+
+    def stroke(self, colour: str, width: float) -> tuple[str, float]:
+        """The colour and the width to draw one of its lines with."""
+        return (self.band_colour, _BAND_WIDTH) if self.band_colour else (colour, width)
 
 
 class Update(NamedTuple):
@@ -317,12 +326,23 @@ def compared_runs(traces: Sequence[Trace], labels: Sequence[str], theme: Theme) 
     """Each run has its own colour and thinner marks, and one that diverges gets little room."""
     runs, most = [], max(trace.iterations_per_epoch for trace in traces)
     are_batches_known = not any(trace.is_recorded for trace in traces)
-    for trace, label, colour in zip(traces, labels, theme.runs, strict=False):
+    for n, (trace, label, colour) in enumerate(zip(traces, labels, theme.runs, strict=False)):
         colours = colour, colour, theme.faint(colour, 0.5)
         style = RunStyle(*colours, sizes.LINE_WIDTH, sizes.SHARED_DOT_RADIUS, 2)
+        if trace.is_recorded and any(_covers(later, trace) for later in traces[n + 1 :]):
+            band = theme.faint(colour, _BAND_STRENGTH)
+            style = style._replace(band_colour=band, dot_radius=_BAND_DOT_RADIUS)
         pace = trace.iterations_per_epoch / most if are_batches_known else 1
         runs.append(Run(trace, label, style, pace))
     return runs
+
+
+def _covers(upper: Trace, lower: Trace) -> bool:
+    """As the right descent does a log that is right."""
+    if upper.values.shape != lower.values.shape:
+        return False
+    gaps = np.abs(upper.values - lower.values)
+    return bool((gaps <= _COVERED_WITHIN * np.ptp(lower.values, axis=0)).all())
 
 
 def is_one_loss(runs: Sequence[Run]) -> bool:

@@ -138,7 +138,7 @@ class BoundaryPanel(SamplesPanel):
             marks += shading.bands(self._levels.values(), fills, "shade")
         lines = {chance: shading.lines(self._levels[chance]) for chance in chances}
         for chance, parts in lines.items():
-            style, role = (run.colour, run.style.model_width), "model"
+            style, role = run.style.stroke(run.colour, run.style.model_width), "model"
             if chance != 0.5:
                 style = self.theme.faint(run.colour, _SIDE_LINE), sizes.GHOST_WIDTH
                 role = "chance"

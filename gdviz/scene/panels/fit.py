@@ -153,7 +153,8 @@ class FitPanel(ModelPanel):
     def _curve(self, run: Run, values: Floats, axes: Axes) -> Line:
         x = axes.x.spread(2 if run.trace.problem.is_straight else _CURVE_POINTS)
         points = axes.at(x, run.predict(values, x[:, None]))
-        return Line(points, run.colour, run.style.model_width, role="model", clip=axes.box)
+        stroke = run.style.stroke(run.colour, run.style.model_width)
+        return Line(points, *stroke, role="model", clip=axes.box)
 
     def _faint(self, row: int, strength: float) -> Line:
         run = self.runs[0]

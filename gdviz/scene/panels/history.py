@@ -133,7 +133,7 @@ class HistoryPanel(Panel):
                 tag = self.cell.tag(name, (head[0] + _NAME_GAP, head[1]), line.colour, LEFT)
                 tags.append(self.cell.typesetter.fit(tag, _MOST_FOR_NAMES * box.width))
             elif name:
-                tags.append(self._name_on(line, name))
+                tags.append(self._name_on(replace(line, colour=series.colour), name))
         return [*marks, *stacked(tags, box)]
 
     def places(self, run: Run, rows: Indices) -> Floats:
@@ -181,7 +181,8 @@ class HistoryPanel(Panel):
         if series.known is not None:
             rows = np.union1d(series.latest(rows[rows >= series.known[0]]), series.known[:1])
         points = self.at(run, series, rows)
-        return Trail(points, rows.astype(float), series.colour, self.axes.box, width)
+        colour, width = run.style.stroke(series.colour, width)
+        return Trail(points, rows.astype(float), colour, self.axes.box, width)
 
     def _preview(self, series: Series, trail: Trail) -> Line:
         """The whole curve, faintly, so that even the first frame says something."""

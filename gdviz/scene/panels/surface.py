@@ -54,8 +54,9 @@ class SurfacePanel(Panel):
         self._trails, body = {}, self.cell.body
         for run, (points, times) in paths.items():
             shade = self.theme.faint(run.colour, _SHADOW)
+            colour, width = run.style.stroke(run.colour, sizes.LINE_WIDTH)
             self._trails[run] = (
-                Trail(camera.at(points), times, run.colour, body, sizes.LINE_WIDTH),
+                Trail(camera.at(points), times, colour, body, width),
                 Trail(camera.on_floor(points), times, shade, body),
             )
         notes = [self.words("surface.note", loss=self.loss_name)]

@@ -42,8 +42,10 @@ class Map:
         self.crosses = [cross(each, self._theme.ink) for each in self.minima]
         self.trails = {run: self._trail(run) for run in plane.context.runs}
         self.starts = np.array(sorted({tuple(trail.points[0]) for trail in self.trails.values()}))
-        # The longest path goes underneath.
-        self._in_order = sorted(self.trails.items(), key=lambda pair: -pair[1].length)
+        # A band goes underneath, and then the longest path.
+        self._in_order = sorted(
+            self.trails.items(), key=lambda pair: (not pair[0].style.band_colour, -pair[1].length)
+        )
         self._cuts = lru_cache(maxsize=2)(self._cut)
         self.arrows = [
             MapArrows(run, plane.pair, axes, plane.context.cell) for run in plane.context.annotated
@@ -101,7 +103,8 @@ class Map:
         is_gone = is_out[:-1] & is_out[1:]
         rows = rows[: is_gone.argmax() + 2] if is_gone.any() else rows
         points, times = run.path(*self._pair, rows=rows)
-        return Trail(self.axes.at(*points.T), times, run.colour, self.axes.box)
+        colour, width = run.style.stroke(run.colour, sizes.PATH_WIDTH)
+        return Trail(self.axes.at(*points.T), times, colour, self.axes.box, width)
 
     def cuts(self, moment: Moment) -> list[Line]:
         """The line along which another panel's curve is the loss."""
