@@ -39,13 +39,19 @@ def explodes(hypothesis: Hypothesis) -> bool:
     return not is_finite
 
 
+def climbs(hypothesis: Hypothesis) -> bool:
+    """Whether its loss at the end of the log is above that at the start."""
+    ends = path_of(hypothesis, np.array([0, hypothesis.timing.times[-1]]))
+    with np.errstate(all="ignore"):
+        first, last = hypothesis.setup.plan.problem.loss(ends)
+    return not last <= first
+
+
 def divergence(right: Hypothesis) -> Diagnosis | None:
     """Why it diverges, if it does, in terms of the loop's own rate."""
-    problem, times = right.setup.plan.problem, right.timing.times
-    first, last = problem.loss(path_of(right, np.array([0, times[-1]])))
-    if last <= first or right.setup.changes_rate:
+    if right.setup.changes_rate or not climbs(right):
         return None
-    plan, rate_factor = right.as_plan()
+    (plan, rate_factor), times = right.as_plan(), right.timing.times
     with np.errstate(all="ignore"):
         rows = judged(plan, run_until_stop(plan, min(int(times[-1]), _LONGEST_RUN) + _LOOK_AHEAD))
     if rows.status != "diverged":

@@ -1,6 +1,7 @@
 """From a log and the intended settings to a verdict."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -46,12 +47,23 @@ def judge(intent: Intent, logs: Sequence[Log]) -> Verdict:
     if right:
         return right_or_undecided(search, right, wrong)
     if wrong := _beyond_guessing(search, wrong):
-        return wrong_steps(search, wrong)
+        return wrong_steps(*_on_the_logged_loss(search, wrong))
     if stays_finite := [e for e in search.right(fitted=False) if _outlives_log(e)]:
         return not_finite(search, stays_finite[0].hypothesis)
     if search.uses_loss and not search.is_vaguely_right() and (verdict := _about_the_loss(search)):
         return verdict
     return unexplained(search, precision)
+
+
+def _on_the_logged_loss(search: Search, wrong: list[Match]) -> tuple[Search, list[Match]]:
+    """The accounts in which the loop descends the loss that it logs, if any can be found."""
+    if agreeing := [each for each in wrong if not each.hypothesis.logs_another_loss]:
+        return search, agreeing
+    if not search.intent.convention and (form := wrong[0].hypothesis.loss):
+        again = Search(replace(search.intent, logged_convention=form.convention), search.logs)
+        if found := _beyond_guessing(again, _accounts(again).wrong):
+            return again, found
+    return search, wrong
 
 
 def _outlives_log(right: Match) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 
 from gdviz.arrays import Floats, Indices
 from gdviz.checker.log import Log
-from gdviz.checker.loops.hypothesis import CONVENTIONS, Batches, Setup
+from gdviz.checker.loops.hypothesis import Batches, Setup, conventions_of
 from gdviz.checker.loops.sums import Sums
 from gdviz.checker.rates import with_recorded_rates
 from gdviz.engine.plan import Plan
@@ -38,6 +38,8 @@ class Intent:
     stated: frozenset[str]
     """The settings that the user gave. The plan's others are only defaults."""
     is_on_default_data: bool = False
+    logged_convention: str | None = None
+    """That of the log's loss column, if it is to stand in for a loss that was not stated."""
 
     @property
     def has_rate(self) -> bool:
@@ -56,14 +58,11 @@ class Intent:
     def conventions(self) -> tuple[str, ...]:
         """Those that the steps may follow. With no rate to go by, one does for all."""
         problem = self.plan.problem
-        if (
-            self.convention
-            or self.plan.optimizer.is_adaptive
-            or not (self.has_rate and problem.data)
-        ):
+        if self.logged_convention:
+            return (self.logged_convention,)
+        if self.convention or self.plan.optimizer.is_adaptive or not self.has_rate:
             return (problem.convention,)
-        every = ("mse", "ssr") if problem.predicts_probability else CONVENTIONS
-        return tuple(dict.fromkeys((problem.convention, *every)))
+        return conventions_of(problem, first=problem.convention)
 
     def with_logged_rate(self, log: Log) -> "Intent":
         """A rate that the log gives counts as stated."""

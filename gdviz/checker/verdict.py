@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gdviz.arrays import Floats, Indices
 from gdviz.checker.explosion import path_of
 from gdviz.checker.loops.hypothesis import Hypothesis
 from gdviz.engine.stopping import run_until_stop
@@ -14,6 +15,9 @@ from gdviz.files import Input
 from gdviz.text import PYTHON_WORDS, Phrase, Words
 from gdviz.trace import Trace
 from gdviz.trace.recorded import recorded_trace
+
+_GAPS_JUDGED = 9
+"""The last ones, because a loop may print its first iterations more often."""
 
 
 @dataclass(frozen=True)
@@ -84,18 +88,38 @@ class Verdict:
         times, values = times[rows], values[rows]
         if not len(times) or times[0]:
             times, values = np.append(0, times), np.vstack([theirs.start, values])
-        gaps = np.diff(times)
-        stride = max(1, int(np.median(gaps[-9:]))) if len(gaps) else 1
-        # A log of 0, 1, 11, 21 and so on keeps its rhythm only from its second row.
-        phase = np.bincount(times % stride).argmax()
-        times, first = np.unique(
-            np.where(times % stride == phase, times, times.max() * 2 + 1), return_index=True
-        )
-        length = 1 + int(np.append(np.diff(times) == stride, False).argmin())
-        times, values = times[:length], values[first[:length]]
+        rows, stride = _evenly_spaced(times)
+        times, values = _from_the_start(theirs, times[rows], values[rows], stride)
         logged = recorded_trace(plan.problem, plan.settings, values, stride)
         setup = right.setup
         is_engines = rate_factor == 1 and not setup.changes_rate and setup.batches.rows(0) is None
-        if is_engines and stride == 1 and not times[0]:
+        if is_engines and stride == 1:
             return logged, run_until_stop(plan, int(times[-1]), exactly=True).as_trace(plan)
         return logged, recorded_trace(plan.problem, plan.settings, path_of(right, times), stride)
+
+
+def _evenly_spaced(times: Indices) -> tuple[Indices, int]:
+    """The first stretch of rows that keeps to one stride, as a trace must, and that stride."""
+    gaps = np.diff(times)
+    stride = max(1, int(np.median(gaps[-_GAPS_JUDGED:]))) if len(gaps) else 1
+    # A log of 0, 1, 11, 21 and so on keeps its rhythm only from its second row.
+    rows = np.flatnonzero(times % stride == np.bincount(times % stride).argmax())
+    rows = rows[np.unique(times[rows], return_index=True)[1]]
+    if len(rows) > 1 and not times[rows[0]] and times[rows[1]] != stride:
+        rows = rows[1:]  # The log begins late.
+    return rows[: 1 + np.append(np.diff(times[rows]) == stride, False).argmin()], stride
+
+
+def _from_the_start(
+    loop: Hypothesis, times: Indices, values: Floats, stride: int
+) -> tuple[Indices, Floats]:
+    """With the rows before the log's first, which are the loop's, so that row 0 is the start.
+
+    Rows after 1, 11, 21... iterations count as 0, 10, 20..., and the start takes the first's place.
+    """
+    if len(earlier := np.arange(times[0] % stride, times[0], stride)):
+        times, values = np.append(earlier, times), np.vstack([path_of(loop, earlier), values])
+    if times[0]:
+        first = 1 if 2 * times[0] <= stride and len(times) > 1 else 0
+        times, values = np.append(0, times[first:]), np.vstack([loop.start, values[first:]])
+    return times, values

@@ -13,6 +13,7 @@ from gdviz.checker.loops.decays import Decays
 from gdviz.checker.loops.mistakes import Factor, Mistakes, Unknown, traits_of
 from gdviz.checker.loops.sums import Sums
 from gdviz.engine.plan import Plan
+from gdviz.problems import Problem
 from gdviz.text import Phrase
 
 CONVENTIONS = {
@@ -22,7 +23,15 @@ CONVENTIONS = {
     "half-ssr": Factor(0.5),
 }
 """What each makes of the sum over the rows."""
+RELATIVES = ("rmse", "mae")
+"""Measures of the errors that a loop may log in place of its loss. They have no convention."""
 _AS_PLANNED = read_only([1, 1])
+
+
+def conventions_of(problem: Problem, first: str) -> tuple[str, ...]:
+    """Those in which its loss may be written. Nobody halves a log loss."""
+    every = ("mse", "ssr") if problem.predicts_probability else CONVENTIONS
+    return tuple(dict.fromkeys((first, *(every if problem.data else ()))))
 
 
 @cache
@@ -200,6 +209,12 @@ class Hypothesis:
         """What its loss is multiplied by in another convention."""
         number, power = conversion(self.convention, convention)
         return float(number * self.setup.size_of(self.setup.batches.rows(0)) ** power)
+
+    @property
+    def logs_another_loss(self) -> bool:
+        """Whether its loss column is in another convention than the loss that it descends."""
+        form = self.loss
+        return bool(form and form.measure not in RELATIVES and self.factor_to(form.convention) != 1)
 
     def as_plan(self) -> tuple[Plan, float]:
         """The engine's nearest, and what the rates were multiplied by to get there."""

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from gdviz.arrays import Floats, Indices
-from gdviz.checker.loops.hypothesis import CONVENTIONS, Hypothesis, LossForm, Setup
+from gdviz.checker.loops.hypothesis import RELATIVES, Hypothesis, LossForm, Setup, conventions_of
 from gdviz.problems.fit import all_or
 
 _NAMED_CONVENTIONS = {
@@ -14,7 +14,6 @@ _NAMED_CONVENTIONS = {
     "halfmse": ("half-mse",),
     **dict.fromkeys(("ssr", "sse", "rss"), ("ssr", "half-ssr")),
 }
-_RELATIVES = ("rmse", "mae")
 _CELLS_AT_ONCE = 1_000_000
 _GUARD = 1e-5
 """What loops add to a probability before they take its logarithm, which lowers the loss."""
@@ -67,9 +66,9 @@ def right_forms(hypothesis: Hypothesis, stated: str | None) -> Iterator[LossForm
         if mistake.kind == "l2":
             measures.append("with l2")
     forms = list(product(measures, conventions))
-    if setup.sums.is_linear and key in (*_RELATIVES, "error", "err", "e"):
-        relatives = [(each, "ssr") for each in _RELATIVES if key == each or key not in _RELATIVES]
-        forms = relatives if key in _RELATIVES else forms + relatives
+    if setup.sums.is_linear and key in (*RELATIVES, "error", "err", "e"):
+        relatives = [(each, "ssr") for each in RELATIVES if key == each or key not in RELATIVES]
+        forms = relatives if key in RELATIVES else forms + relatives
     for over, lag in _moments(hypothesis):
         own = _conventions(hypothesis) if over.startswith("epoch") else None
         for measure, convention in product(measures, own) if own else forms:
@@ -81,15 +80,12 @@ def wrong_forms(hypothesis: Hypothesis) -> Iterator[LossForm]:
     if hypothesis.setup.sums.is_linear:
         measures += [each for each in _OF_ERRORS if each not in ("broadcast-sum", "guard")]
     for measure, lag in product(measures, (0, 1)):
-        for convention in ("ssr",) if measure in _RELATIVES else _conventions(hypothesis):
+        for convention in ("ssr",) if measure in RELATIVES else _conventions(hypothesis):
             yield LossForm(measure, convention, lag, is_wrong=True)
 
 
 def _conventions(hypothesis: Hypothesis) -> tuple[str, ...]:
-    """The loop's own first."""
-    problem = hypothesis.setup.plan.problem
-    every = ("mse", "ssr") if problem.predicts_probability else CONVENTIONS
-    return tuple(dict.fromkeys((hypothesis.convention, *(every if problem.data else ()))))
+    return conventions_of(hypothesis.setup.plan.problem, first=hypothesis.convention)
 
 
 def _moments(hypothesis: Hypothesis) -> Iterator[tuple[str, int]]:

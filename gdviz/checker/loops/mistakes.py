@@ -150,7 +150,8 @@ def _in_the_errors(
     yield Mistake("last-skipped", sum=Sum("not last"), is_slight=True, is_variant=True)
     for way in (Sum(error="mean y"), Sum(error="mean prediction")):
         yield Mistake("broadcast", sum=way)
-        yield Mistake("broadcast", factor=Factor(1, 1), sum=way, is_variant=True)
+        # A sum over the m × m errors, where a mean would have divided by m twice.
+        yield Mistake("broadcast", factor=Factor(1, 1), sum=way)
     ways = Sum(error="loss"), Sum(column="ones", error="loss"), Sum(error="squared")
     for way in ways:
         for factor in (Factor(sign * n, m) for sign in (1, -1) for n in (1, 2) for m in (0, 1)):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdviz.checker.explosion import divergence, explodes, first_broken_row, path_of
+from gdviz.checker.explosion import explodes, first_broken_row, path_of
 from gdviz.checker.fit.matching import matches
 from gdviz.checker.loops.hypothesis import Hypothesis
 from gdviz.checker.loops.mistakes import NOTHING_MOVES, WHOLE_NUMBERS
@@ -23,9 +23,8 @@ def never_finite(search: Search) -> Verdict:
     data = search.intent.plan.problem.data
     if search.intent.has_rate and not (data and data.first_gap):
         right = next(filter(explodes, hypotheses), None)
-        if right and (diagnosis := divergence(right)):
-            why = {"loss": wording.loss_name(right), "diagnosis": diagnosis.sentences()}
-            lines = [phrase("verdict.no-numbers"), phrase("verdict.would-diverge", **why)]
+        if right and (warning := wording.would_diverge(right)):
+            lines = [phrase("verdict.no-numbers"), *warning]
             return Verdict(None, [*lines, *wording.inferred(right, search.intent)], right)
     return not_finite(search, max(hypotheses, key=lambda each: each.timing.times[0] > 0))
 

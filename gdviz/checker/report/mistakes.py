@@ -1,12 +1,13 @@
 """A loop's mistakes in words, each with the line of mathematics that puts it right."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 
 import numpy as np
 
 from gdviz.checker.loops.hypothesis import Hypothesis
 from gdviz.checker.loops.mistakes import NOTHING_MOVES, WHOLE_NUMBERS, Mistake
-from gdviz.checker.report.wording import rates
+from gdviz.checker.report.wording import loss_name, rates
 from gdviz.text import Mention, Number, Phrase, listed, phrase
 
 _NAMES = {
@@ -42,6 +43,19 @@ _NAMES = {
 """What `Verdict.mistakes` calls each. Programs compare these, so they never follow the wording."""
 GAP, WRONG_LOSS = "gap in the data", "wrong loss column"
 _NAMES_ITS_PARAMETER = ("x-missing", "x-extra", "l2")
+_SHARED_REMEDIES = {
+    **dict.fromkeys(
+        ("two-missing", "two-extra", "halved", "doubled", "mean", "sum"), "derivatives"
+    ),
+    **dict.fromkeys(("x-missing", "x-extra", "swapped"), "derivatives"),
+    **dict.fromkeys(("last-row", "first-row", "first-skipped", "last-skipped"), "every-row"),
+}
+"""Any other mistake has a remedy under its own key."""
+_NEEDS_A_CHANGE = (
+    *("sign", "never-updated", "not-reset", "last-row", "divided-inside", "no-sigmoid"),
+    *("broadcast", "sequential", "simultaneous"),
+)
+"""Of those that come in pairs, the ones that the right derivatives alone would not cure."""
 _MOST_LISTED, MOST_NAMED = 4, 3
 
 
@@ -61,10 +75,25 @@ def distinct(hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
 
 
 def named(hypotheses: list[Hypothesis]) -> Iterator[Phrase]:
-    for n, each in enumerate(hypotheses):
-        key = "verdict.another-mistake" if n else "verdict.mistake"
-        yield phrase(key, mistake=explanation(each))
-        yield from (phrase("verdict.remedy", line=_remedy(each, e)) for e in each.mistakes)
+    """Each account's mistakes, and one remedy after all the accounts that share it."""
+    first, remedies = hypotheses[0], [_remedy(each) for each in hypotheses]
+    for remedy in (each for n, each in enumerate(remedies) if each not in remedies[:n]):
+        for each, own in zip(hypotheses, remedies, strict=True):
+            if own == remedy:
+                yield _account(each, first)
+        yield phrase("verdict.remedy", line=remedy)
+
+
+def _account(hypothesis: Hypothesis, first: Hypothesis) -> Phrase:
+    """The verdict states the first's loss and rates, so any that needs others must say so."""
+    mistake = explanation(hypothesis)
+    if hypothesis is first:
+        return phrase("verdict.mistake", mistake=mistake)
+    own, usual = (
+        {"loss": loss_name(each), "rates": rates(each.put_right())} for each in (hypothesis, first)
+    )
+    key = "verdict.another-mistake" if own == usual else "verdict.another-mistake.if"
+    return phrase(key, mistake=mistake, **own)
 
 
 def name_of(hypothesis: Hypothesis) -> str:
@@ -114,35 +143,70 @@ def _explanation(hypothesis: Hypothesis, mistake: Mistake, brief: bool) -> Phras
     )
 
 
-def _remedy(hypothesis: Hypothesis, mistake: Mistake) -> Phrase:
-    plan, scope = hypothesis.setup.plan, mistake.scope
-    problem, scope = plan.problem, scope or tuple(np.flatnonzero(plan.free).tolist())
-    weights = [problem.parameters[n] for n in scope if not problem.is_intercept[n]]
-    name = problem.parameters[scope[0]] if len(scope) == 1 else phrase("remedy.parameter")
-    update = phrase("remedy.update", name=name)
-    derivatives: Phrase = phrase("remedy.derivative", name=name)
-    if hypothesis.setup.sums.has_rows:
-        has_two = "log" if problem.predicts_probability else "squares"
-        factor = phrase(f"remedy.factor.{has_two}.{hypothesis.convention}")
-        weight = weights[0] if len(weights) == 1 else phrase("remedy.weight")
-        lines = [phrase("remedy.of-weight", name=weight, factor=factor)] if weights else []
-        if len(weights) < len(scope):
-            lines.append(phrase("remedy.of-intercept", factor=factor))
-        derivatives = (
-            phrase("remedy.both", first=lines[0], second=lines[1]) if lines[1:] else lines[0]
-        )
-    l2 = hypothesis.l2 * hypothesis.factor_to("ssr") / (1 if problem.predicts_probability else 2)
-    values = {
-        "name": name,
-        "update": update,
-        "derivatives": derivatives,
-        "rates": rates(hypothesis.put_right()),
-        "l2": Mention({"l2": float(f"{l2 + (plan.settings.l2 or 0):.5g}")}),
-        "fix": Mention(
-            {"fix": {problem.parameters[scope[0]]: float(f"{hypothesis.start[scope[0]]:.5g}")}}
-        ),
+def _remedy(hypothesis: Hypothesis) -> Phrase:
+    if len(hypothesis.mistakes) > 1:
+        return _remedy_for_two(hypothesis)
+    (mistake,), plan = hypothesis.mistakes, hypothesis.setup.plan
+    problem, scope = plan.problem, _affected(hypothesis, mistake)
+    key = _SHARED_REMEDIES.get(mistake.kind, mistake.kind)
+    values: dict[str, Phrase | Mention] = {
+        "update": _update(hypothesis, scope),
+        "derivatives": _derivatives(hypothesis, scope),
     }
-    is_held = mistake.kind == "never-updated" and len(mistake.scope) == 1
-    decays_intercept = mistake.kind == "l2" and any(problem.is_intercept[n] for n in scope)
-    key = "held" if is_held else "l2.intercept" if decays_intercept else mistake.kind
+    if key == "never-updated" and len(mistake.scope) == 1:
+        held = {problem.parameters[scope[0]]: float(f"{hypothesis.start[scope[0]]:.5g}")}
+        key, values["fix"] = "held", Mention({"fix": held})
+    elif key == "l2" and problem.is_intercept[scope].any():
+        key = "l2.intercept"
+    elif key == "l2":
+        l2 = (
+            hypothesis.l2 * hypothesis.factor_to("ssr") / (1 if problem.predicts_probability else 2)
+        )
+        values["l2"] = Mention({"l2": float(f"{l2 + (plan.settings.l2 or 0):.5g}")})
+    elif key == "other-rate":
+        values["rates"] = rates(hypothesis.put_right())
     return phrase(f"remedy.{key}", **values)
+
+
+def _remedy_for_two(hypothesis: Hypothesis) -> Phrase:
+    """What to change for each mistake, and then the derivatives, once."""
+    scopes = {each: _affected(hypothesis, each) for each in hypothesis.mistakes}
+    parts = [
+        phrase(f"remedy.change.{each.kind}", update=_update(hypothesis, scope))
+        for each, scope in scopes.items()
+        if each.kind in _NEEDS_A_CHANGE
+    ]
+    parts.append(_derivatives(hypothesis, sorted({n for each in scopes.values() for n in each})))
+    return reduce(lambda first, second: phrase("remedy.then", first=first, second=second), parts)
+
+
+def _affected(hypothesis: Hypothesis, mistake: Mistake) -> list[int]:
+    return list(mistake.scope or np.flatnonzero(hypothesis.setup.plan.free).tolist())
+
+
+def _parameter(hypothesis: Hypothesis, scope: list[int]) -> Phrase | str:
+    names = hypothesis.setup.plan.problem.parameters
+    return names[scope[0]] if len(scope) == 1 else phrase("remedy.parameter")
+
+
+def _update(hypothesis: Hypothesis, scope: list[int]) -> Phrase:
+    settings, name = hypothesis.setup.plan.settings, _parameter(hypothesis, scope)
+    if settings.is_plain:
+        return phrase("remedy.update", name=name)
+    return phrase("remedy.update.optimizer", name=name, optimizer=settings.optimizer)
+
+
+def _derivatives(hypothesis: Hypothesis, scope: list[int]) -> Phrase:
+    problem = hypothesis.setup.plan.problem
+    if not hypothesis.setup.sums.has_rows:
+        return phrase("remedy.derivative", name=_parameter(hypothesis, scope))
+    kind = "log" if problem.predicts_probability else "squares"
+    factor = phrase(f"remedy.factor.{kind}.{hypothesis.convention}")
+    weights, lines = [problem.parameters[n] for n in scope if not problem.is_intercept[n]], []
+    if weights:
+        key = "remedy.of-weight.penalised" if problem.penalty else "remedy.of-weight"
+        name = weights[0] if len(weights) == 1 else phrase("remedy.weight")
+        lines.append(phrase(key, name=name, factor=factor))
+    if len(weights) < len(scope):
+        lines.append(phrase("remedy.of-intercept", factor=factor))
+    return phrase("remedy.both", first=lines[0], second=lines[1]) if lines[1:] else lines[0]

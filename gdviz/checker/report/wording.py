@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import reduce
 
+from gdviz.checker.explosion import divergence
 from gdviz.checker.fit.matching import Mismatch
 from gdviz.checker.loops.hypothesis import Hypothesis, LossForm
 from gdviz.checker.setups import Intent
@@ -72,10 +73,10 @@ def start(hypothesis: Hypothesis) -> Phrase:
 def inferred(hypothesis: Hypothesis, intent: Intent) -> Iterator[Phrase]:
     """All that the account rests on, and that the user did not state."""
     setup, timing = hypothesis.setup, hypothesis.timing
-    if len(intent.conventions) > 1 and (
-        setup.plan.problem.convention != hypothesis.convention
-        or not setup.plan.problem.predicts_probability
-    ):
+    problem = setup.plan.problem
+    is_obvious = problem.predicts_probability and problem.convention == hypothesis.convention
+    is_open = len(intent.conventions) > 1 or (intent.logged_convention and intent.has_rate)
+    if is_open and not is_obvious:
         yield phrase("inferred.convention", loss=loss_name(hypothesis))
     yield from setup.remarks
     if setup.decays:
@@ -106,6 +107,13 @@ def about_loss_column(hypothesis: Hypothesis) -> Iterator[Phrase]:
     if form.measure == "loss" and form.over == "all rows" and factor != 1:
         loss = loss_name(hypothesis, form.convention)
         yield phrase("column.other-convention", factor=Number(factor), loss=loss)
+
+
+def would_diverge(right: Hypothesis) -> list[Phrase]:
+    """A warning, if the loop would diverge even without a mistake."""
+    if (diagnosis := divergence(right)) is None:
+        return []
+    return [phrase("verdict.would-diverge", loss=loss_name(right), diagnosis=diagnosis.sentences())]
 
 
 def first_wrong(mismatch: Mismatch) -> Phrase:

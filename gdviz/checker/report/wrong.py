@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gdviz.checker.explosion import first_broken_row
+from gdviz.checker.explosion import climbs, first_broken_row
 from gdviz.checker.fit.matching import Match, last_to_fail
 from gdviz.checker.fit.rounder import has_round_rate, with_round_numbers
 from gdviz.checker.loops.hypothesis import Hypothesis
@@ -39,7 +39,9 @@ def wrong_steps(search: Search, wrong: list[Match], *, has_wrong_loss: bool = Fa
         briefs = wording.either(explanation(each, brief=True) for each in found)
         lines.append(phrase("verdict.many-mistakes", mistakes=briefs))
     else:
-        lines += named(found)
+        lines += [*named(found), *wording.would_diverge(right)]
+    if best.logs_another_loss:
+        lines.append(next(wording.about_loss_column(best)))
     if has_wrong_loss and _is_apart(best, search.candidates.with_losses([best])):
         lines.append(phrase("verdict.loss-wrong-too"))
     if best.timing.is_start_fitted and not best.log.printed.any():
@@ -57,11 +59,13 @@ def _oddness(search: Search, match: Match) -> tuple[bool, ...]:
     """Of accounts that fit equally, the plainest supplies the numbers."""
     hypothesis, form = match.hypothesis, match.hypothesis.loss
     has_odd_rate = not (search.intent.has_rate or has_round_rate(match))
-    has_odd_loss = bool(form and (form.lag < 0 or form.convention != hypothesis.convention))
+    has_odd_loss = bool(form and form.lag < 0)
     log, timing = hypothesis.log, hypothesis.timing
     # In a log that stands still, a first row that may be the start is not yet wrong.
     blames_start = log.is_frozen and not log.number(0) and bool(timing.times[0])
-    return has_odd_rate, timing.is_start_fitted, blames_start, has_odd_loss
+    # Nobody means a loss and a rate that diverge, and a remedy for those would not work.
+    is_unworkable = climbs(hypothesis.put_right())
+    return has_odd_rate, timing.is_start_fitted, blames_start, has_odd_loss, is_unworkable
 
 
 def wrong_loss(search: Search, right: Match, wrong: list[Match], culprit: Match | None) -> Verdict:

@@ -1,5 +1,9 @@
 """What the checker says about somebody's log, and diff about two traces."""
 
+# An x of shape (n, 1) would broadcast against the flattened error all over again.
+_FLATTENED = (
+    "error = prediction.ravel() − y.ravel(), to be multiplied by x.ravel() for each feature"
+)
 WORDS = {
     "read": "Read {rows} of {source}, with {columns}.",
     "read.one-side": (
@@ -100,6 +104,7 @@ WORDS = {
     ),
     "verdict.mistake": "The mistake: {mistake}.",
     "verdict.another-mistake": "Or, equally: {mistake}.",
+    "verdict.another-mistake.if": "Or, equally, if you meant {loss} with {rates}: {mistake}.",
     "verdict.many-mistakes": (
         "Each of these mistakes would print the same, so gdviz will not guess: {mistakes}. More "
         "rows or digits would tell them apart."
@@ -284,8 +289,14 @@ WORDS = {
     "remedy.weight": "weight",
     "remedy.both": "{first} and {second}",
     "remedy.update": "{name} = {name} − rate × ∂loss/∂{name}",
+    "remedy.update.optimizer": (
+        "{name} = {name} − rate × the direction that {optimizer} makes of ∂loss/∂{name}"
+    ),
     "remedy.derivative": "derivative = ∂loss/∂{name}",
     "remedy.of-weight": "∂loss/∂{name} = {factor}Σ (prediction − y) × x",
+    "remedy.of-weight.penalised": (
+        "∂loss/∂{name} = {factor}Σ (prediction − y) × x + ∂penalty/∂{name}"
+    ),
     "remedy.of-intercept": "∂loss/∂intercept = {factor}Σ (prediction − y)",
     "remedy.factor.squares.ssr": "2 × ",
     "remedy.factor.squares.mse": "(2/m) × ",
@@ -297,23 +308,11 @@ WORDS = {
     "remedy.never-updated": "{update}, in every iteration",
     "remedy.held": "{update}, in every iteration. If it is meant to stay, give {fix}",
     "remedy.not-reset": "start each iteration's sum from 0, as zero_grad() does, so {derivatives}",
-    **dict.fromkeys(
-        [
-            f"remedy.{each}"
-            for each in (
-                *("two-missing", "two-extra", "halved", "doubled", "mean", "sum"),
-                *("x-missing", "x-extra", "swapped"),
-            )
-        ],
-        "{derivatives}",
-    ),
-    **dict.fromkeys(
-        [f"remedy.{each}" for each in ("last-row", "first-row", "first-skipped", "last-skipped")],
-        "{derivatives}, with every row in the sum",
-    ),
+    "remedy.derivatives": "{derivatives}",
+    "remedy.every-row": "{derivatives}, with every row in the sum",
     "remedy.divided-twice": "{derivatives}, with no other division by m",
     "remedy.divided-inside": "{derivatives}, dividing once, after the sum",
-    "remedy.broadcast": "error = prediction.ravel() − y.ravel(), so {derivatives}",
+    "remedy.broadcast": _FLATTENED + ", so {derivatives}",
     "remedy.loss-as-error": "{derivatives}, with the error not squared",
     "remedy.stale": "prediction = slope × x + intercept inside the loop, and then {derivatives}",
     "remedy.no-sigmoid": "prediction = 1 / (1 + exp(−score)) in {derivatives}",
@@ -326,6 +325,16 @@ WORDS = {
     "remedy.l2": "{derivatives}, with no weight decay. If the penalty is meant, it is {l2}",
     "remedy.other-rate": "{update}, with {rates}",
     "remedy.other-optimizer": "{update}",
+    "remedy.then": "{first}; {second}",
+    "remedy.change.sign": "{update}",
+    "remedy.change.never-updated": "{update}, in every iteration",
+    "remedy.change.not-reset": "start each iteration's sum from 0",
+    "remedy.change.last-row": "take every row into the sum",
+    "remedy.change.divided-inside": "divide once, after the sum",
+    "remedy.change.no-sigmoid": "prediction = 1 / (1 + exp(−score))",
+    "remedy.change.broadcast": _FLATTENED,
+    "remedy.change.sequential": "work out every derivative before changing any parameter",
+    "remedy.change.simultaneous": "change each parameter before working out the next derivative",
     "remedy.gap": "take Σ (prediction − y) over the complete rows alone, as after dropna()",
     "remedy.log-of-zero": "loss = mean(logaddexp(0, score) − y × score)",
     "remedy.loss.ssr": "loss = Σ (prediction − y)²",
