@@ -7,8 +7,10 @@ from gdviz.checker.loops.hypothesis import Hypothesis, LossForm
 from gdviz.checker.loops.replay import Loops
 
 _A_TRY, _A_CALL, _A_NUMBER, _A_CELL = 1e-3, 3e-5, 3e-9, 2e-7
-_A_HYPOTHESIS, _AT_ONCE, _IN_ALL = 1.5e-4, 1.0, 4.0
-"""Like those, roughly in seconds."""
+_A_HYPOTHESIS = 1.5e-4
+"""About how many seconds each takes."""
+_AT_ONCE, _IN_ALL = 1.0, 4.0
+"""The seconds allowed for one try, and for all of them."""
 _DESCENTS_AT_ONCE, _DESCENTS_IN_ALL = 10, 40
 """Added to these, because whoever ran a long descent can wait for a few more."""
 _LOSSES_A_TRY = 5
@@ -24,7 +26,7 @@ def seconds_for(
     steps = min(iterations, 2 * (per_epoch + width)) if loops.is_linear else iterations
     seconds = (
         _A_TRY
-        + steps * (_A_CALL * (1 + loops.ways) / 2 + count * a_step)
+        + steps * (_A_CALL * (1 + len(loops.ways)) / 2 + count * a_step)
         + count * _A_CALL / 10
         + rows * count * width * _A_CELL
     )

@@ -18,7 +18,9 @@ from gdviz.checker.loops.sums import Sum
 SINGLE, DOUBLE = 1.2e-7, 4e-15
 """The relative error of one step. A double's leaves room for gdviz's own rounding."""
 _FIRST_ROUNDINGS = 8
+"""Those of a step, besides the ones that add up over rows and iterations."""
 _STABLE = 2
+"""The largest rate × eigenvalue at which plain descent settles."""
 _TWINS, _TWIN_NOISE, _TWIN_MARGIN = 2, 4, 30
 """A loop that is not linear can magnify its rounding, which is seen by running it with noise."""
 
@@ -40,8 +42,11 @@ class Printer:
         forms = (CONVENTIONS[e.loss.convention] if e.loss else Factor() for e in hypotheses)
         self._scales = np.fromiter(chain.from_iterable(forms), float).reshape(-1, 2)
         self.sizes, self.hessian_diagonal = first.setup.scales
+        self._roundings_of_a_sum = _FIRST_ROUNDINGS + len(self._problem.data or ()) ** 0.5
 
     def only(self, loops: Indices) -> Self:
+        if len(loops) == len(self._scales) and loops.tolist() == list(range(len(loops))):
+            return self  # Which keeps what its loops have worked out.
         some = copy.copy(self)
         some.loops, some._scales = self.loops.only(loops), self._scales[loops]
         return some
@@ -69,7 +74,7 @@ class Printer:
     def _times_needed(self, rows: Indices) -> Indices:
         times = self._timing.times[rows]
         if self._form is None:
-            return np.unique(times)
+            return times if (times[1:] > times[:-1]).all() else np.unique(times)
         if self._form.measure == "not-reset":
             return np.arange(max(times[-1], 1) + 1)
         lags = np.arange(1, self._timing.unit + 1) if self._is_over_epochs else [self._form.lag]
@@ -168,7 +173,7 @@ class Printer:
         level = (sizes / self.sizes).sum(axis=-1, keepdims=True) + self._setup.level_of_y
         largest = np.fmax.accumulate(sizes + reach * level, axis=1)
         remembered = np.minimum(times + self._timing.skipped, self._memory(steps)[:, None])
-        count = _FIRST_ROUNDINGS + len(self._problem.data or ()) ** 0.5 + remembered
+        count = self._roundings_of_a_sum + remembered
         return np.asarray(count[..., None] * largest)
 
     def _memory(self, steps: Floats) -> Floats:
@@ -201,8 +206,8 @@ class Printer:
         errors = errors + precision * self._setup.level_of_y * self.sizes
         ways = (uphill, 1, np.sign(path))
         changes = [self._loss(path + way * errors, numbers, times, rows) - loss for way in ways]
-        count = _FIRST_ROUNDINGS + len(self._problem.data or ()) ** 0.5
-        slack = 2 * np.abs(changes).max(axis=0) + count * precision * np.abs(loss)
+        own = self._roundings_of_a_sum * precision * np.abs(loss)
+        slack = 2 * np.abs(changes).max(axis=0) + own
         if self._problem.predicts_probability and sums.has_rows and precision == SINGLE:
             slack += self._scaled(self._effect_of_a_guard(path, times, rows), None)
         return np.asarray(slack)

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -37,10 +37,24 @@ class _Faults(NamedTuple):
     has_l2: Floats
 
 
+class _Way(NamedTuple):
+    """One sum, among loops that make several."""
+
+    sum: Sum
+    loops: Indices
+    """Those that make it."""
+    cells: Indices
+    own_cells: Indices
+    """Where it goes among the derivatives of all loops, and among those of its own."""
+
+
+_RIGHT_SUM = EVERY_SUM.index(Sum())
+
+
 @lru_cache(maxsize=16_384)
 def _faults(mistakes: Mistakes, convention: Factor, count: int) -> tuple[Floats, Indices]:
     """As a table with a row for each field of `_Faults`, and each parameter's sum."""
-    table, ways = np.zeros((len(_Faults._fields), count)), np.full(count, EVERY_SUM.index(Sum()))
+    table, ways = np.zeros((len(_Faults._fields), count)), np.full(count, _RIGHT_SUM)
     faults = _Faults(*table)
     faults.number[:], faults.power[:] = convention
     for mistake in mistakes:
@@ -68,6 +82,8 @@ class Loops:
         self._way = np.array([ways for _, ways in faults])
         """For each loop and parameter, the place of its sum in `EVERY_SUM`."""
         self._factors: dict[int, Floats] = {}
+        self._ways: list[_Way] | None = None
+        self._groups = self.plan.problem.is_intercept.astype(np.intp)
         self.first_turn = -1 if first.is_intercept_first else 0
         self._truncates = traits_of(first.mistakes).truncates
         settings = self.plan.settings
@@ -84,21 +100,25 @@ class Loops:
     def only(self, rows: Indices) -> Self:
         some = copy.copy(self)
         some._table, some._way = self._table.take(rows, 0), self._way.take(rows, 0)
-        some._factors = {}
+        some._factors, some._ways = {}, None
         return some
 
     @property
-    def ways(self) -> int:
-        """How many different sums they make, each of which takes a call."""
-        return len(self._ways_made())
-
-    def _ways_made(self) -> Indices:
-        return np.bincount(self._way.ravel()).nonzero()[0]
+    def ways(self) -> list[_Way]:
+        """The different sums that they make, each of which takes a call."""
+        if self._ways is None:
+            self._ways = []
+            for n in np.bincount(self._way.ravel()).nonzero()[0].tolist():
+                mask = self._way == n
+                some = mask.any(axis=1).nonzero()[0]
+                cells, own_cells = mask.ravel().nonzero()[0], mask[some].ravel().nonzero()[0]
+                self._ways.append(_Way(EVERY_SUM[n], some, cells, own_cells))
+        return self._ways
 
     @property
     def are_downhill(self) -> Mask:
         """For each loop, whether it is plain descent at some rates."""
-        is_own, faults = self._way == EVERY_SUM.index(Sum()), self.faults
+        is_own, faults = self._way == _RIGHT_SUM, self.faults
         return np.asarray((is_own & (faults.number > 0) & (faults.keeps == 0)).all(axis=1))
 
     @property
@@ -112,8 +132,7 @@ class Loops:
         return self._factors[size]
 
     def rates(self, numbers: Numbers) -> Floats:
-        groups = self.plan.problem.is_intercept.astype(int)
-        return np.asarray(self.plan.rates * numbers.rate_factors[:, groups])
+        return np.asarray(self.plan.rates * numbers.rate_factors.take(self._groups, 1))
 
     def effective_rates(self, numbers: Numbers) -> Floats:
         """With the size of any factor in the derivatives."""
@@ -133,8 +152,8 @@ class Loops:
         gradient = _Gradient(self, numbers.l2, np.zeros(numbers.start.shape), noise)
         descent, values = self._descent(numbers, gradient), numbers.start
         path = np.full((len(values), len(times), values.shape[1]), np.nan)
-        for n, gap in enumerate(np.diff(times, prepend=0).tolist()):
-            for left in range(gap, 0, -_BLOCK):
+        for n, (before, time) in enumerate(pairwise([0, *times.tolist()])):
+            for left in range(time - before, 0, -_BLOCK):
                 for step in descent.advance(min(left, _BLOCK))[1]:
                     values = values - step
                 if left >= _BLOCK and np.isnan(values).any(axis=1).all():
@@ -206,19 +225,10 @@ class _Gradient:
     def __init__(self, loops: Loops, l2: Floats, kept: Floats, noise: Floats | None = None) -> None:
         self._loops, self.kept, self._noise = loops, kept, noise
         self._faults = faults = loops.faults
-        self._keeps, self._l2 = (
-            faults.keeps + faults.is_stale > 0,
-            np.where(faults.has_l2, l2[:, None], 0),
-        )
-        self._keeps_any, self._has_l2 = self._keeps.any(), self._l2.any()
-        self._ways = []
-        """Each sum, the loops that make it, and its cells among all loops and among those."""
-        for n in loops._ways_made():
-            mask = loops._way == n
-            some = mask.any(axis=1).nonzero()[0]
-            self._ways.append(
-                (EVERY_SUM[n], some, np.flatnonzero(mask), np.flatnonzero(mask[some]))
-            )
+        self._keeps = faults.keeps + faults.is_stale > 0
+        self._l2 = np.where(faults.has_l2, l2[:, None], 0)
+        self._keeps_any, self._has_l2 = np.count_nonzero(self._keeps), np.count_nonzero(self._l2)
+        self._ways = loops.ways
         self._calls = 0
         self._chance = np.random.default_rng(0) if noise is not None else None
 
@@ -227,7 +237,7 @@ class _Gradient:
         if self._chance and self._noise is not None:
             points = points * (1 + self._noise * self._chance.uniform(-1, 1, points.shape))
         if len(self._ways) == 1:
-            gradients = sums.at(points, rows, self._ways[0][0])
+            gradients = sums.at(points, rows, self._ways[0].sum)
         else:
             gradients = np.empty(points.shape)
             for way, some, cells, own in self._ways:

@@ -1,7 +1,7 @@
 """The derivatives of many points at once, as the right loop adds them up and as wrong ones do."""
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import product
 from typing import Literal, NamedTuple, get_args
 
@@ -15,6 +15,8 @@ from gdviz.problems.fit import all_or
 _CELLS_IN_CACHE, _FEWEST_ROWS_AT_ONCE = 32_000, 500
 _WORTH_REMEMBERING, _MOST_REMEMBERED = 1000, 100_000
 """Rows of data, and gradients."""
+_SMALL_BATCH, _MOST_BATCHES = 32, 1024
+"""The most rows and parameters of a batch whose matrices are kept, and how many are."""
 
 
 class Sum(NamedTuple):
@@ -50,6 +52,9 @@ class Sums:
         is_logistic = problem.is_weighted_sum and problem.predicts_probability
         self.has_rows = self.is_linear or (is_logistic and not problem.has_l1)
         self._of_all_rows = cache(self._linear_part)
+        self._of_a_batch = lru_cache(_MOST_BATCHES)(
+            lambda way, rows: self._linear_part(way, np.array(rows))
+        )
         self._known: dict[tuple[Sum, bytes], Floats] = {}
 
     @cached_property
@@ -87,7 +92,12 @@ class Sums:
         if way.error == "squared":
             columns = self._columns(rows, way)
             return self._over_rows(points, rows, columns, self._y(rows)) / len(columns)
-        matrix, constant = self._of_all_rows(way) if rows is None else self._linear_part(way, rows)
+        if rows is None:
+            matrix, constant = self._of_all_rows(way)
+        elif len(rows) <= _SMALL_BATCH and len(problem.parameters) <= _SMALL_BATCH:
+            matrix, constant = self._of_a_batch(way, tuple(rows.tolist()))
+        else:
+            matrix, constant = self._linear_part(way, rows)
         is_linear = self._is_linear(way)
         gradients = points.dot(matrix) if is_linear else self._over_rows(points, rows, matrix)
         gradients -= constant
