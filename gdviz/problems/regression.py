@@ -105,7 +105,7 @@ class Regression(Scored):
     def _is_unique(self, minimum: Floats | None, free: Mask) -> bool:
         if self.penalty and self.penalty.l2:
             return True
-        return self.has_one_minimum(free & ~self._held_at_zero(minimum))
+        return self._has_one_minimum(free & ~self._held_at_zero(minimum))
 
     def is_far(self, values: Floats, minimum: Floats | None) -> bool:
         return minimum is not None and bool(self.gap(values, minimum) > _VISIBLE_GAP * self.spread)
@@ -119,7 +119,7 @@ class Regression(Scored):
         for name, column in zip(data.features, data.x.T, strict=True):
             if not np.ptp(column):
                 return Finding("constant-feature", {"feature": name})
-        return Finding("dependent-powers" if self.basis.degree > 1 else "dependent-features")
+        return Finding("dependent-powers" if self.has_powers else "dependent-features")
 
     def needs_scaling(self, free: Mask) -> bool:
         return bool(np.linalg.cond(self._hessian_root[:, free]) > _ILL_CONDITIONED)
@@ -138,7 +138,7 @@ class Regression(Scored):
 
     @cached_property
     def _root_leverage(self) -> float:
-        """The most of a score vector's length that can fall on one row: the root leverage."""
+        """The most of a score vector's length that can fall on one row."""
         free = np.ones(len(self.parameters), bool)
         columns, back = self._conditioned(self.small_design, free)
         whitening = np.linalg.pinv(columns, SINGULAR) * back.diagonal()[:, None]
@@ -160,13 +160,13 @@ class Regression(Scored):
         columns /= lengths[free]
         return columns, (back / lengths)[:, free]
 
-    def has_one_minimum(self, free: Mask) -> bool:
+    def _has_one_minimum(self, free: Mask) -> bool:
         columns, _ = self._conditioned(self.small_design, free)
         return not free.any() or bool(np.linalg.matrix_rank(columns, SINGULAR) == free.sum())
 
     def least_squares(self, near: Floats, free: Mask) -> Floats:
         # Where the answer is unique, a far-off point would only add its rounding.
-        base = np.where(free, 0, near) if self.has_one_minimum(free) else near
+        base = np.where(free, 0, near) if self._has_one_minimum(free) else near
         columns, back = self._conditioned(self.small_design, free)
         wanted = self.small_target - self.small_design @ base
         return np.asarray(base + back @ np.linalg.lstsq(columns, wanted, SINGULAR)[0])
@@ -197,7 +197,10 @@ class Regression(Scored):
         return values @ self.basis.to_data.T
 
     def from_data_units(self, values: Floats) -> Floats:
-        return np.linalg.solve(self.basis.to_data, values).astype(float)
+        # The weights do not depend on the intercept. Solved without it, a 0 stays exactly 0.
+        to_data = self.basis.to_data
+        weights = np.linalg.solve(to_data[:-1, :-1], values[:-1])
+        return np.append(weights, values[-1] - to_data[-1, :-1] @ weights)
 
     def label(self, parameter: int, words: Words) -> str:
         if self.is_named_by_role(parameter):
