@@ -43,7 +43,7 @@ class Log:
     """A line of code that would print a clear one."""
 
     @property
-    def is_printed(self) -> bool:
+    def is_from_text(self) -> bool:
         """Whether it was read from text or a table, where a name may not mean what it seems to."""
         return bool(self.example)
 

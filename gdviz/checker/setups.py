@@ -191,7 +191,7 @@ def _recorded(plan: Plan, log: Log) -> list[Batches]:
         return []
     every = np.concatenate(rows)
     is_a_count = len(every) == len(rows) and (size != 1 or np.mean(np.diff(every) == 1) > 0.6)
-    if every.max() > len(data) or (is_a_count and log.is_printed):
+    if every.max() > len(data) or (is_a_count and log.is_from_text):
         return []
     first = 1 if every.max() == len(data) else 0
     if every.min() < first:

@@ -13,12 +13,7 @@ from gdviz import limits
 from gdviz.arrays import Floats
 from gdviz.engine.length import default_length
 from gdviz.engine.plan import Plan, UndefinedStart
-from gdviz.engine.rates import (
-    FAST_RATE_FRACTION,
-    SLOW_THRESHOLD,
-    fewest_iterations,
-    with_rates,
-)
+from gdviz.engine.rates import FAST_RATE_FRACTION, SLOW_THRESHOLD, fewest_iterations, with_rates
 from gdviz.engine.schedules import life_of, slower_schedules, spans_the_run
 from gdviz.engine.stability import has_exact_forecast, iterations_needed, safe_margin
 from gdviz.engine.stopping import Rows, run_until_stop
@@ -127,9 +122,7 @@ class Adviser:
             return True
         if not (self._given.has_rate or self._is_badly_scaled() or cause.code == "hops"):
             return False  # gdviz chose, and would only choose the same again.
-        if _comes_to_rest(plan):
-            return True
-        return not self._is_good(rows.loss[-1])
+        return _comes_to_rest(plan) or not self._is_good(rows.loss[-1])
 
     def _stricter_rules(self) -> Iterator[tuple[Plan, Changes]]:
         settings = self._plan.settings
@@ -182,7 +175,7 @@ class Adviser:
         """For the weights and the intercepts. Rates that differ keep their ratio where they can."""
         if has_exact_forecast(plan):
             if plan is not self._plan:
-                plan = plan.with_settings(lr=1, lr_slope=None, lr_intercept=None)
+                plan = plan.with_rate(1)
             return plan.rates[[0, -1]] * FAST_RATE_FRACTION * (safe_margin(plan) or 1)
         was_chosen = plan is self._plan and not self._given.has_rate
         return (plan if was_chosen else _at_chosen_rate(plan)).rates[[0, -1]]
@@ -349,7 +342,7 @@ def _comes_to_rest(plan: Plan) -> bool:
 
 
 def _at_chosen_rate(plan: Plan) -> Plan:
-    return with_rates(plan.with_settings(**dict.fromkeys(RATES)))
+    return with_rates(plan.with_rate(None))
 
 
 def _has_converged(plan: Plan, rows: Rows) -> bool:

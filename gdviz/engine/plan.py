@@ -58,6 +58,10 @@ class Plan:
         """Only for settings that leave the problem and the start alone."""
         return replace(self, settings=replace(self.settings, **changes))
 
+    def with_rate(self, rate: float | None) -> Self:
+        """One for every parameter, or none."""
+        return self.with_settings(lr=rate, lr_slope=None, lr_intercept=None)
+
     @cached_property
     def rates(self) -> Floats:
         """Those of the first iteration."""

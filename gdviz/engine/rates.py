@@ -44,7 +44,7 @@ def with_rates(plan: Plan) -> Plan:
         return plan
     # The parameters without a rate choose it as if the others were held still.
     choosing = plan.free & missing if (plan.free & missing).any() else plan.free
-    at_unit_rate = plan.with_settings(lr=1.0, lr_slope=None, lr_intercept=None, schedule=None)
+    at_unit_rate = plan.with_rate(1.0).with_settings(schedule=None)
     rate = _choose_rate(replace(at_unit_rate, free=choosing))
     if plan.settings.schedule and plan.is_stochastic and plan.quadratic and plan.settings.is_plain:
         rate *= _BOLDER_IF_DECAYING
@@ -56,7 +56,7 @@ def with_rates(plan: Plan) -> Plan:
     return plan.with_settings(lr_slope=rate)
 
 
-def as_plain(plan: Plan, fraction: float) -> Plan:
+def _as_plain(plan: Plan, fraction: float) -> Plan:
     """Plain full-batch descent on the same quadratic, at a fraction of the largest safe rate."""
     settings = Settings(lr=1, update=plan.settings.update)
     at_unit_rate = replace(plan.quadratic or plan, settings=settings)
@@ -65,7 +65,7 @@ def as_plain(plan: Plan, fraction: float) -> Plan:
 
 def fewest_iterations(plan: Plan) -> float:
     """That plain descent needs on this quadratic, at a fast rate."""
-    return iterations_needed(as_plain(plan, FAST_RATE_FRACTION))
+    return iterations_needed(_as_plain(plan, FAST_RATE_FRACTION))
 
 
 def _choose_rate(plan: Plan) -> float:
@@ -86,9 +86,9 @@ def _choose_rate(plan: Plan) -> float:
 
 
 def _rate_for_quadratic(plan: Plan) -> float:
-    plain = as_plain(plan, _GENTLE_RATE_FRACTION)
+    plain = _as_plain(plan, _GENTLE_RATE_FRACTION)
     if plan.settings.is_plain and iterations_needed(plain) > 2 * SLOW_THRESHOLD:
-        plain = as_plain(plan, FAST_RATE_FRACTION)
+        plain = _as_plain(plan, FAST_RATE_FRACTION)
     return float(plain.rates[0])
 
 
@@ -105,10 +105,10 @@ def _rate_by_trial(plan: Plan, rate: float) -> float:
     # With a wrong gradient the loss may rise at any rate, so it cannot judge one.
     is_misled = plan.problem.gradient_fault(plan.start[None]) is not None
     is_smooth = plan.settings.is_plain and not plan.settings.batch_size
+    allowed = _SETBACK_IF_SMOOTH if is_smooth else _SETBACK_IF_NOISY
     harmless: list[float] = []
     for _ in range(_MOST_HALVINGS):
         rows = run_until_stop(plan.with_settings(lr=rate, tolerance=None, stop="together"), length)
-        allowed = _SETBACK_IF_SMOOTH if is_smooth else _SETBACK_IF_NOISY
         if _never_turns_back(rows) if is_misled else _is_calm(rows, allowed):
             break
         if plan.settings.batch_size and rows.loss.max() <= (1 + _HARMLESS_RISE) * rows.loss[0]:

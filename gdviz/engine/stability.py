@@ -7,6 +7,8 @@ from gdviz.engine.optimizers import OptimizerState, constants_of, optimizer_of
 from gdviz.engine.plan import Plan
 
 _MOST_DOUBLINGS, _MOST_TAKING_TURNS = 100, 10
+_STABLE_RADIUS = 1 + 1e-10
+"""The largest eigenvalue of an iteration that magnifies no error, with room for rounding."""
 
 
 def safe_margin(plan: Plan) -> float | None:
@@ -37,11 +39,11 @@ def stability_margin(plan: Plan) -> float | None:
 
     def is_stable(factor: float) -> bool:
         with np.errstate(all="ignore"):
-            change = change_per_iteration(
+            change = _change_per_iteration(
                 scaled_hessian, np.full(len(scaled_hessian), factor), sequential=True
             )
         is_finite = bool(np.isfinite(change).all())
-        return is_finite and bool(np.abs(1 + np.linalg.eigvals(change)).max() <= 1 + 1e-10)
+        return is_finite and bool(np.abs(1 + np.linalg.eigvals(change)).max() <= _STABLE_RADIUS)
 
     low = max(low, 1.0) if is_stable(1) else low
     while is_stable(high := low * 1.01):
@@ -73,7 +75,7 @@ def divergence_margin(plan: Plan) -> float | None:
             direction, state = optimizer(hessian[n] @ maps[:, :count], state)
             maps[:, n] -= factors[:, None] * direction
             maps[:, count + n] = state.velocity
-        stable = np.flatnonzero(np.abs(np.linalg.eigvals(maps)).max(axis=1) <= 1 + 1e-10)
+        stable = np.flatnonzero(np.abs(np.linalg.eigvals(maps)).max(axis=1) <= _STABLE_RADIUS)
         if not len(stable) or stable[-1] == len(factors) - 1:
             return None
         low, high = factors[stable[-1] : stable[-1] + 2]
@@ -88,7 +90,7 @@ def _scaled_hessian(plan: Plan) -> Floats:
     return np.asarray(hessian[np.ix_(plan.free, plan.free)] * np.outer(roots, roots))
 
 
-def change_per_iteration(hessian: Floats, rates: Floats, *, sequential: bool) -> Floats:
+def _change_per_iteration(hessian: Floats, rates: Floats, *, sequential: bool) -> Floats:
     """The matrix N for which plain descent turns the error e into e + N e."""
     pull = rates[:, None] * hessian
     if not sequential:
@@ -119,7 +121,7 @@ def iterations_needed(plan: Plan) -> float:
 
     # Squaring I + N as 2N + N² keeps the tiny changes that 1 + N would round away.
     rates, error = np.where(plan.free, plan.rates, 0), plan.start - minimum
-    jumps = [change_per_iteration(hessian, rates, sequential=plan.settings.is_sequential)]
+    jumps = [_change_per_iteration(hessian, rates, sequential=plan.settings.is_sequential)]
     with np.errstate(all="ignore"):
         while not is_done(error + jumps[-1] @ error):
             if len(jumps) == _MOST_DOUBLINGS:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gdviz.arrays import Floats, Mask
-from gdviz.problems.reduction import triangle
+from gdviz.problems.reduction import lengths_of, triangle
 
 _NUDGE = 1e-9
 """Of each column's length. A ridge so slight changes no answer, and keeps every step solvable."""
@@ -15,7 +15,7 @@ _MOST_ROUNDS = 20
 def lasso(columns: Floats, target: Floats, slopes: Floats) -> Floats:
     """The u for which ½ |columns @ u - target|² + Σ slope × |u| is least, with its exact zeros."""
     count, lengths = len(slopes), np.linalg.norm(columns, axis=0)
-    ridge = np.diag(_NUDGE * np.where(lengths, lengths, 1))
+    ridge = np.diag(_NUDGE * lengths_of(columns))
     rows = np.vstack(
         [np.column_stack([columns, target]), np.column_stack([ridge, np.zeros(count)])]
     )
@@ -41,10 +41,10 @@ def lasso(columns: Floats, target: Floats, slopes: Floats) -> Floats:
     return u
 
 
-def _with_signs(columns: Floats, target: Floats, tilt: Floats, is_active: Mask) -> Floats:
-    """The minimum if no active weight changes its sign, for the L1 term is then only a tilt."""
-    u = np.zeros(len(tilt))
+def _with_signs(columns: Floats, target: Floats, linear: Floats, is_active: Mask) -> Floats:
+    """The minimum if no active weight changes its sign, for the L1 term is then linear."""
+    u = np.zeros(len(linear))
     if is_active.any():
         q, r = np.linalg.qr(columns[:, is_active])
-        u[is_active] = np.linalg.solve(r, target @ q - np.linalg.solve(r.T, tilt[is_active]))
+        u[is_active] = np.linalg.solve(r, target @ q - np.linalg.solve(r.T, linear[is_active]))
     return u

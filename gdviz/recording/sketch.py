@@ -20,7 +20,7 @@ _ROUNDINGS, _NEARLY_ALL = 100, 0.9999
 class Sketch:
     """An incremental singular value decomposition of the moves from the start.
 
-    What is new in a row becomes one more axis. When there are too many, they are turned to the
+    What is new in a row becomes one more axis. When there are too many, they are rotated to the
     path's principal axes, and the lesser ones are dropped. The whole variance is counted apart.
     """
 
@@ -33,7 +33,7 @@ class Sketch:
         self._gram = np.zeros((self._most, self._most))
         self._recent = [np.zeros(self._most)]
         self._earlier: list[tuple[Floats, Floats]] = []
-        """The coordinates of some rows, and the turn of the axes that came after them."""
+        """The coordinates of some rows, and the rotation of the axes that came after them."""
         self._sum, self._sum_of_squares = np.zeros(len(start)), 0.0
         self.norms = [float(np.linalg.norm(start))]
         self._variances = [0.0]
@@ -90,17 +90,17 @@ class Sketch:
         # Any part of the latest row that was dropped would come back with the next, as a jump.
         latest = self._recent[-1] / (np.linalg.norm(self._recent[-1]) or 1)
         weighted = self._gram + _LATEST_WEIGHT * self._gram.trace() * np.outer(latest, latest)
-        turn = np.linalg.eigh(weighted)[1][:, ::-1].copy()
-        turn[:, self._kept :] = 0
-        self._axes[: self._kept] = turn.T[: self._kept].astype(self._axes.dtype) @ self._axes
-        self._gram, self._count = turn.T @ self._gram @ turn, self._kept
-        self._earlier.append((np.array(self._recent), turn))
+        rotation = np.linalg.eigh(weighted)[1][:, ::-1].copy()
+        rotation[:, self._kept :] = 0
+        self._axes[: self._kept] = rotation.T[: self._kept].astype(self._axes.dtype) @ self._axes
+        self._gram, self._count = rotation.T @ self._gram @ rotation, self._kept
+        self._earlier.append((np.array(self._recent), rotation))
         self._recent = []
 
     def _places(self) -> Floats:
-        """Every row's coordinates on today's axes. Turning them all at each drop would be slow."""
+        """Every row's coordinates on today's axes. Rotating them all at each drop would be slow."""
         blocks, since = [np.array(self._recent)], np.eye(self._most)
-        for block, turn in reversed(self._earlier):
-            since = turn @ since
+        for block, rotation in reversed(self._earlier):
+            since = rotation @ since
             blocks.append(block @ since)
         return np.vstack(blocks[::-1])

@@ -36,7 +36,7 @@ class _Result(NamedTuple):
     """Whether rounding has grown past every number in the log, so that no later row can fail."""
 
 
-class Fit:
+class Fitter:
     """Of hypotheses with the same `structure`. Most fail on the first rows, so those come first."""
 
     def __init__(

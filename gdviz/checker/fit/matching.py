@@ -8,12 +8,12 @@ import numpy as np
 
 from gdviz.arrays import Mask
 from gdviz.checker.fit.budget import Budget
-from gdviz.checker.fit.fitting import Fit
+from gdviz.checker.fit.fitting import Fitter
 from gdviz.checker.loops.hypothesis import Hypothesis
 from gdviz.checker.loops.printout import DOUBLE, SINGLE
 
 _FOUR_DIGITS, _FORETOLD = 1e-4, 10
-"""Bits, of numbers taken to so many digits."""
+"""A log is taken to four digits, and a loop that foretells fewer bits of it may be chaotic."""
 
 
 class Match(NamedTuple):
@@ -73,7 +73,7 @@ def last_to_fail(hypotheses: Iterable[Hypothesis], precision: float) -> Mismatch
     found: dict[int, Mismatch] = {}
     with np.errstate(all="ignore"):
         for places, group in _groups(hypotheses):
-            for n, row, column, expected in Fit(group, precision).first_faults():
+            for n, row, column, expected in Fitter(group, precision).first_faults():
                 found[places[n]] = Mismatch(group[n], row, column, expected)
     in_order = [found[place] for place in sorted(found)]
     if not in_order:
@@ -91,7 +91,7 @@ def _by_place(
     found: dict[int, Match] = {}
     with np.errstate(all="ignore"):
         for places, group in _groups(hypotheses):
-            for n, fitted, evidence, tested in Fit(group, precision, length, budget).fitted():
+            for n, fitted, evidence, tested in Fitter(group, precision, length, budget).fitted():
                 found.setdefault(places[n], Match(fitted, evidence, tested, precision))
     return dict(sorted(found.items(), key=lambda pair: pair[0]))
 

@@ -43,14 +43,14 @@ def _unbounded(errors: Floats, slopes: Floats) -> tuple[Floats, Mask]:
     """Least squares, until the errors are so small that only the largest matters."""
     lengths = np.abs(slopes).max(axis=1)
     lengths[lengths == 0] = 1
-    axes, strengths, turns = np.linalg.svd(slopes / lengths[:, None], full_matrices=False)
-    is_real = strengths > _NEGLIGIBLE * strengths[:, :1]
+    axes, singular, rotations = np.linalg.svd(slopes / lengths[:, None], full_matrices=False)
+    is_real = singular > _NEGLIGIBLE * singular[:, :1]
     axes = np.where(is_real[:, None], axes, 0)
     amounts, is_possible = -_times(axes.transpose(0, 2, 1), errors), np.ones(len(errors), bool)
     if len(near := np.flatnonzero(_root_mean_square(errors) < _NEAR)):
         amounts[near], is_possible[near] = _lawson(errors[near], axes[near])
-    amounts = np.where(is_real, amounts / np.where(is_real, strengths, 1), 0)
-    return _times(turns.transpose(0, 2, 1), amounts) / lengths, is_possible
+    amounts = np.where(is_real, amounts / np.where(is_real, singular, 1), 0)
+    return _times(rotations.transpose(0, 2, 1), amounts) / lengths, is_possible
 
 
 def _lawson(errors: Floats, axes: Floats) -> tuple[Floats, Mask]:

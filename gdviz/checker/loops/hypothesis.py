@@ -130,7 +130,6 @@ class LossForm(NamedTuple):
     lag: int = 0
     """1 if it is from before the update whose result is printed beside it."""
     over: str = "all rows"
-    is_wrong: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -198,7 +197,7 @@ class Hypothesis:
     def put_right(self) -> Self:
         """The loop as it was meant to be, from the same start."""
         is_other = any(each.unknown == "rate" for each in self.mistakes)
-        factors = np.ones(2) if is_other else self.rate_factors
+        factors = _AS_PLANNED if is_other else self.rate_factors
         settled = (*self.settled, *self.unknowns)
         loss = self.loss
         if loss and loss.measure.startswith(("broadcast", "with l2")):
@@ -225,7 +224,7 @@ class Hypothesis:
             rate_factor = 1 / self.factor_to(plan.problem.convention)
         weights, intercept = (rate_factor * self.rates[[0, -1]]).tolist()
         if weights == intercept:
-            plan = plan.with_settings(lr=weights, lr_slope=None, lr_intercept=None)
+            plan = plan.with_rate(weights)
         else:
             plan = plan.with_settings(lr=None, lr_slope=weights, lr_intercept=intercept)
         return replace(plan, start=self.start), rate_factor

@@ -81,7 +81,7 @@ def wrong_forms(hypothesis: Hypothesis) -> Iterator[LossForm]:
         measures += [each for each in _OF_ERRORS if each not in ("broadcast-sum", "guard")]
     for measure, lag in product(measures, (0, 1)):
         for convention in ("ssr",) if measure in RELATIVES else _conventions(hypothesis):
-            yield LossForm(measure, convention, lag, is_wrong=True)
+            yield LossForm(measure, convention, lag)
 
 
 def _conventions(hypothesis: Hypothesis) -> tuple[str, ...]:

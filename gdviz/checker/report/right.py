@@ -15,13 +15,15 @@ from gdviz.text import Phrase, phrase, plural
 
 def right_or_undecided(search: Search, right: list[Match], wrong: list[Match]) -> Verdict:
     """`wrong` are the loops with a mistake that would have printed the same."""
-    intent, best = search.intent, with_round_numbers(right[0])
-    rivals = rivals_of(search, right[0], wrong)
+    intent, rivals = search.intent, rivals_of(search, right[0], wrong)
     has_any_convention = not intent.has_rate and intent.plan.problem.has_squared_residuals
-    reworded = (
-        in_likeliest_convention if has_any_convention and not intent.convention else _as_it_is
-    )
-    best = reworded(best)
+
+    def as_typed(match: Match) -> Hypothesis:
+        rounded = with_round_numbers(match)
+        is_free = has_any_convention and not intent.convention
+        return in_likeliest_convention(rounded) if is_free else rounded
+
+    best = as_typed(right[0])
     is_open = unsettled(search, right[0], rivals)
     if (
         rivals
@@ -39,7 +41,7 @@ def right_or_undecided(search: Search, right: list[Match], wrong: list[Match]) -
     else:
         lines = [phrase("verdict.explained", method=wording.method(best))]
         others = [each for each in right if _has_other_order(each, best)][:1]
-        methods = (wording.method(reworded(with_round_numbers(each))) for each in others)
+        methods = (wording.method(as_typed(each)) for each in others)
         lines += [phrase("verdict.also-explained", method=each) for each in methods]
     if has_any_convention:
         lines.append(wording.equivalent_rates(best))
@@ -89,10 +91,6 @@ def _undecided(right: Hypothesis, is_open: list[int], rivals: list[Hypothesis]) 
 
 def _listed(rivals: list[Hypothesis]) -> Phrase:
     return wording.either(explanation(each, brief=True) for each in distinct(rivals)[:MOST_NAMED])
-
-
-def _as_it_is(hypothesis: Hypothesis) -> Hypothesis:
-    return hypothesis
 
 
 def _has_other_order(match: Match, right: Hypothesis) -> bool:
