@@ -13,6 +13,7 @@ from gdviz.checker.loops.decays import Decays
 from gdviz.checker.loops.mistakes import Factor, Mistakes, Unknown, traits_of
 from gdviz.checker.loops.sums import Sums
 from gdviz.engine.plan import Plan
+from gdviz.problems import Problem
 from gdviz.text import Phrase
 
 CONVENTIONS = {
@@ -22,7 +23,15 @@ CONVENTIONS = {
     "half-ssr": Factor(0.5),
 }
 """What each makes of the sum over the rows."""
+RELATIVES = ("rmse", "mae")
+"""Measures of the errors that a loop may log in place of its loss. They have no convention."""
 _AS_PLANNED = read_only([1, 1])
+
+
+def conventions_of(problem: Problem, first: str) -> tuple[str, ...]:
+    """Those in which its loss may be written. Nobody halves a log loss."""
+    every = ("mse", "ssr") if problem.predicts_probability else CONVENTIONS
+    return tuple(dict.fromkeys((first, *(every if problem.data else ()))))
 
 
 @cache
@@ -121,7 +130,6 @@ class LossForm(NamedTuple):
     lag: int = 0
     """1 if it is from before the update whose result is printed beside it."""
     over: str = "all rows"
-    is_wrong: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,7 +197,7 @@ class Hypothesis:
     def put_right(self) -> Self:
         """The loop as it was meant to be, from the same start."""
         is_other = any(each.unknown == "rate" for each in self.mistakes)
-        factors = np.ones(2) if is_other else self.rate_factors
+        factors = _AS_PLANNED if is_other else self.rate_factors
         settled = (*self.settled, *self.unknowns)
         loss = self.loss
         if loss and loss.measure.startswith(("broadcast", "with l2")):
@@ -201,6 +209,12 @@ class Hypothesis:
         number, power = conversion(self.convention, convention)
         return float(number * self.setup.size_of(self.setup.batches.rows(0)) ** power)
 
+    @property
+    def logs_another_loss(self) -> bool:
+        """Whether its loss column is in another convention than the loss that it descends."""
+        form = self.loss
+        return bool(form and form.measure not in RELATIVES and self.factor_to(form.convention) != 1)
+
     def as_plan(self) -> tuple[Plan, float]:
         """The engine's nearest, and what the rates were multiplied by to get there."""
         plan, rate_factor = self.setup.plan, 1.0
@@ -210,7 +224,7 @@ class Hypothesis:
             rate_factor = 1 / self.factor_to(plan.problem.convention)
         weights, intercept = (rate_factor * self.rates[[0, -1]]).tolist()
         if weights == intercept:
-            plan = plan.with_settings(lr=weights, lr_slope=None, lr_intercept=None)
+            plan = plan.with_rate(weights)
         else:
             plan = plan.with_settings(lr=None, lr_slope=weights, lr_intercept=intercept)
         return replace(plan, start=self.start), rate_factor
