@@ -89,7 +89,8 @@ def milliseconds_a_move(way: str, folder: Path) -> dict[str, list[float]]:
     """`way` is "served" or "static"."""
     opened = {"served": _served, "static": _static}[way]
     with opened(folder) as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        browser = playwright.chromium.launch(executable_path=program)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         page.goto(address)
         page.wait_for_selector("body[data-state=settled]", timeout=120_000)

@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -13,6 +14,17 @@ from gdviz.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    """The long files go first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("web", "checker"))
+
+
+def pytest_collection_finish():
+    """Python would otherwise search every collected test for garbage, again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

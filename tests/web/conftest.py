@@ -41,8 +41,10 @@ def playwright():
 @pytest.fixture(scope="session")
 def chromium(playwright):
     with playwright.chromium.launch(
-        executable_path=find_browser("chromium", "chromium-browser", "google-chrome"),
-        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+        executable_path=find_browser(
+            "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+        ),
+        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"],
     ) as browser:
         yield browser
 
