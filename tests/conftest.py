@@ -2,6 +2,8 @@ import gc
 import os
 import subprocess
 import sys
+from pathlib import Path
+from tempfile import mkdtemp
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -25,6 +27,12 @@ def pytest_collection_finish():
     """Python would otherwise search every collected test for garbage, again and again."""
     gc.freeze()
     gc.set_threshold(50_000)
+
+
+@pytest.fixture
+def tmp_path(tmp_path_factory):
+    """pytest's own lists all the earlier tests' folders, to number each new one."""
+    return Path(mkdtemp(dir=tmp_path_factory.getbasetemp()))
 
 
 @pytest.fixture(autouse=True)

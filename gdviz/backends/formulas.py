@@ -26,8 +26,8 @@ _GROUP = re.compile(
     r"(?P<word>(?:\\[ %$#&_{}]|\{[-,]\}|(?(is_text)[^\\{}]|[^\\{}_^]))+)\}"
 )
 """Upright, and with no command or script in it."""
-_PROSE = re.compile(r"[^ -~]|['\"`#&%.,:;!?]|\{-\}")
-"""What a word may hold, but mathematics would misread or refuse."""
+_PROSE = re.compile(r"[^ -~]|['\"`#&%.,:;!?]|\{-\}|.{32}")
+"""What a word may hold, but mathematics would misread, refuse, or take long to read."""
 _SYNONYMS = {r"\le": r"\leq", r"\ge": r"\geq", r"\lVert": r"\Vert", r"\rVert": r"\Vert"}
 _SYNONYMS |= {r"\tfrac": r"\frac", r"\textbf": r"\mathbf", r"\textrm": r"\text"}
 """Common in course notes, but unknown to mathtext."""

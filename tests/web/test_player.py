@@ -14,7 +14,7 @@ from kinds import trace_of
 from pages import HOSTILE, PAINTED, SCREENS, differences, is_in_view, middle, on_canvas
 
 
-@pytest.fixture(params=["chromium", "firefox"])
+@pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.other_runtime)])
 def browser(request):
     return request.getfixturevalue(request.param)
 
@@ -88,6 +88,7 @@ def test_a_step_plays_the_move_and_then_holds_the_finished_picture(browser, visi
         window.painted = 0;
         new MutationObserver(() => painted++).observe(numbers, { childList: true });
     }""")
+    page.keyboard.press("+")
     page.click("#forward")
     expect_held(page, 1)
     page.wait_for_function(f"url => {PAINTED} === url", arg=finished)
@@ -133,7 +134,7 @@ def test_the_scrubber_counts_seconds(browser, visit, usual, heights):
 
 @pytest.mark.parametrize("once", [True, False])
 def test_it_plays_at_once_and_loops_unless_told(browser, visit, once):
-    animation = gdviz.animate(gdviz.descend(iterations=3), duration=2, frames=20, once=once)
+    animation = gdviz.animate(gdviz.descend(iterations=3), duration=1, frames=20, once=once)
     page = visit(browser, saved(animation))
     expect_iteration(page, 3)
     if once:

@@ -214,6 +214,7 @@ def saved(runtime, data=None, **options):
     return Path("page.html").resolve().as_uri()
 
 
+@pytest.mark.other_runtime
 def test_a_static_page_plays_while_it_loads_then_agrees_with_cpython(chromium, visit, runtime):
     options = {"title": r"With $\alpha$", "math": True, "duration": 3, "notation": "theta"}
     page = visit(chromium, saved(runtime, LINE, lr=0.02, max_iterations=9, **options))
@@ -234,6 +235,7 @@ def test_a_static_page_plays_while_it_loads_then_agrees_with_cpython(chromium, v
     assert all(each.url.startswith(("file:", "data:", "blob:", runtime)) for each in page.requests)
 
 
+@pytest.mark.other_runtime
 def test_a_static_page_on_a_site_draws_a_classifier(chromium, visit, site):
     address, folder = site()
     gdviz.play(example="xor", iterations=5, frames=2).save(folder / "a.html", runtime=".")
@@ -242,6 +244,7 @@ def test_a_static_page_on_a_site_draws_a_classifier(chromium, visit, site):
     assert page.text_content("#command").startswith("gdviz animate --example xor")
 
 
+@pytest.mark.other_runtime
 def test_a_move_calls_off_a_run_that_would_take_minutes(chromium, visit, runtime):
     options = {"function": "sin(x)*cos(y) + exp(x/9) + x^2/9 + y^2/9", "lr": 0.5, "frames": 2}
     page = settled(visit(chromium, saved(runtime, max_iterations=2_000_000, **options)))
