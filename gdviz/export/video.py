@@ -164,6 +164,7 @@ class WebmWriter(VideoWriter):
     )
     preset, quick_preset = "6", "8"
     quantizers = (28, 35, 42, 49, 56)
+    steady_growth = 1.5  # As measured: VP9 refines every few frames, but not after a cut.
 
 
 def _find_ffmpeg() -> str:

@@ -31,6 +31,9 @@ class Quality(NamedTuple):
 class Writer(ABC):
     """Takes frames one at a time and keeps only a few."""
 
+    steady_growth = 1.0
+    """The bytes of a frame amid others, for each that it takes just after a cut."""
+
     def __init__(self, job: Job) -> None:
         self.job = job
         self.notes: list[str] = []

@@ -130,7 +130,8 @@ class Basis:
         if self.degree == 1:
             return x
         columns = ((x - self._x_shift) / self._x_size).T
-        each_power = (np.power(column, np.arange(self.degree + 1)[:, None]) for column in columns)
+        # By multiplying: NumPy's power is many times slower on negative numbers.
+        each_power = (np.vander(column, self.degree + 1, increasing=True).T for column in columns)
         factors = (each[n] for each, n in zip(each_power, self.powers.T, strict=True))
         return np.asarray(reduce(np.multiply, factors)).T
 
