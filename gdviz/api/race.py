@@ -117,6 +117,7 @@ class Race:
                 else []
             ),
             *(f"{label}: {text}" for label, text in zip(labels, diagnoses, strict=True) if text),
+            *([words("comparison.advice")] if any(e.findings.advice for e in self.traces) else []),
         ]
 
     def _measures(self, trace: Trace) -> dict[str, float]:

@@ -3,67 +3,28 @@
 import math
 import shutil
 from collections.abc import Callable
-from dataclasses import astuple, dataclass
-from functools import cache, lru_cache
+from dataclasses import astuple, replace
+from functools import cache, lru_cache, partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from gdviz.errors import GdvizError
 from gdviz.export.estimate import WORTH_ESTIMATING, estimate
-from gdviz.export.formats import COMPRESSION_LEVELS
 from gdviz.export.frames import FrameStream
+from gdviz.export.presets import Preset, Trial, presets_for
 from gdviz.export.write import Progress, Target, encode
-from gdviz.export.writer import Quality, Writer
+from gdviz.export.writer import Writer
 from gdviz.files import replacing
 from gdviz.progress import phase
 
-_FRAME_FRACTIONS = (0.8, 2 / 3, 0.5, 0.4, 1 / 3, 0.25)
-_PIXEL_FRACTIONS = (0.9, 0.8, 0.7, 0.6, 0.5, 5 / 12, 1 / 3)
-# Below these an animation is no longer worth having.
-_LEAST_FPS = 4
-_LEAST_SIDE = 240
-# How the bytes fall, as measured on a line, a classifier and mini-batches.
-_KEPT_BY_A_LEVEL = {"colours": 0.96, "quantizer": 0.67}
-_POWER_OF_FRAMES, _POWER_OF_PIXELS = 0.33, 1.5
-_WELL_SPENT = 0.85
-"""Of the budget."""
+_ESTIMATE_ERROR, _CORRECTED_ERROR, _WORST_ERROR = 0.1, 0.04, 0.15
+_ENOUGH_IF_QUICK, _ENOUGH_IF_SLOW = 0.87, 0.65
+"""A version that takes less of the budget is bettered, by a try that is quick or slow."""
+_QUICK_BYTES, _QUICK_FRAME_FRACTION = 700_000, 0.5
+"""Up to either of these, a file is quick to write."""
 
 MakeStream = Callable[[float, float], FrameStream]
-
-
-@dataclass(frozen=True)
-class Preset:
-    compression_level: int = 0
-    frame_fraction: float = 1.0
-    pixel_fraction: float = 1.0
-
-
-@dataclass(frozen=True)
-class Trial:
-    preset: Preset
-    file: Path
-    bytes: int
-    least: int
-    """Fewer, if they are only estimated."""
-    fps: float
-    size: tuple[int, int]
-    quality: Quality
-    notes: list[str]
-
-    def expected(self, other: Preset) -> float:
-        """The bytes of another preset, roughly. It only guides the search."""
-        own = self.preset
-        levels = _KEPT_BY_A_LEVEL[self.quality.kind] ** (
-            other.compression_level - own.compression_level
-        )
-        frames = (other.frame_fraction / own.frame_fraction) ** _POWER_OF_FRAMES
-        pixels = (other.pixel_fraction / own.pixel_fraction) ** _POWER_OF_PIXELS
-        return float(self.bytes * levels * frames * pixels)
-
-    def is_wasteful(self, budget: int) -> bool:
-        """Whether the next better preset is worth a try, whatever is expected of it."""
-        return self.preset.frame_fraction < 1 and self.bytes < _WELL_SPENT * budget
 
 
 class _Trials:
@@ -74,31 +35,44 @@ class _Trials:
     ) -> None:
         self._stream, self._path, self._folder = lru_cache(maxsize=2)(make_stream), path, folder
         self._progress, self._attempts = progress, count()
-        self.written = cache(self._write)
+        self.estimated, self.written = cache(self._estimate), cache(self._write)
+        self._latest: Trial | None = None
 
-    def estimated(self, preset: Preset) -> Trial:
-        stream = self._stream(preset.frame_fraction, preset.pixel_fraction)
+    def written_if_likely(self, preset: Preset, budget: int) -> Trial:
+        """Estimates from the same frames err alike, so one written file corrects them all."""
+        latest = self._latest
+        if latest and latest.preset.fractions == preset.fractions:
+            guess = self.estimated(preset)
+            size = int(guess.bytes * latest.bytes / self.estimated(latest.preset).bytes)
+            # What was asked for gets the benefit of the doubt.
+            if size > budget * (1 + _CORRECTED_ERROR if preset == Preset() else 1):
+                return replace(guess, bytes=size)
+        return self.written(preset)
+
+    def _estimate(self, preset: Preset) -> Trial:
+        stream = self._stream(*preset.fractions)
         if len(stream.ticks) < WORTH_ESTIMATING:
             return self.written(preset)
         target = self._target("excerpt", preset)
         return self._trial(preset, stream, *estimate(stream, target))
 
     def _write(self, preset: Preset) -> Trial:
-        stream = self._stream(preset.frame_fraction, preset.pixel_fraction)
+        stream = self._stream(*preset.fractions)
         target = self._target(str(astuple(preset)), preset)
         with phase("attempt", next(self._attempts)), phase("draw"):
             (writer,) = encode(stream, [target], self._progress)
         size = target.draft.stat().st_size
-        return self._trial(preset, stream, size, size, writer)
+        self._latest = self._trial(preset, stream, size, writer)
+        return self._latest
 
     def _target(self, name: str, preset: Preset) -> Target:
         draft = self._folder / f"{name}{self._path.suffix}"
         return Target(self._path, draft, preset.compression_level)
 
     @staticmethod
-    def _trial(preset: Preset, stream: FrameStream, size: int, least: int, writer: Writer) -> Trial:
+    def _trial(preset: Preset, stream: FrameStream, size: int, writer: Writer) -> Trial:
         file, quality = writer.job.file, writer.quality()
-        return Trial(preset, file, size, least, stream.fps, stream.size, quality, writer.notes)
+        return Trial(preset, file, size, stream.fps, stream.size, quality, writer.notes)
 
 
 def write_within(
@@ -115,12 +89,7 @@ def write_within(
     with replacing(path) as draft, TemporaryDirectory() as folder:
         trials = _Trials(make_stream, path, Path(folder), progress)
         asked = trials.estimated(Preset())
-        presets = _presets(asked)
-        if asked.least <= budget:
-            start = asked.preset
-        else:
-            start = _search(budget, presets, asked, trials.estimated).preset
-        best = _search(budget, presets, trials.written(start), trials.written)
+        best = trials.written(_best_preset(budget, asked, trials))
         if best.bytes > budget:
             raise GdvizError(
                 f"{path} cannot fit in {budget:,} bytes: the smallest size possible is "
@@ -132,37 +101,43 @@ def write_within(
     return best.notes if is_whole else [*best.notes, _sacrifices(path, asked, best)]
 
 
-def _presets(asked: Trial) -> list[Preset]:
-    """Every version on offer, from the best to the smallest."""
-    presets = [Preset(compression_level) for compression_level in range(COMPRESSION_LEVELS)]
-    compression_level = presets[-1].compression_level
-    presets += [
-        Preset(compression_level, fraction)
-        for fraction in _FRAME_FRACTIONS
-        if asked.fps * fraction >= _LEAST_FPS
-    ]
-    frames = presets[-1].frame_fraction
-    fractions = [
-        fraction for fraction in _PIXEL_FRACTIONS if max(asked.size) * fraction >= _LEAST_SIDE
-    ]
-    return presets + [Preset(compression_level, frames, fraction) for fraction in fractions]
+def _best_preset(budget: int, asked: Trial, trials: _Trials) -> Preset:
+    """Estimates lead to the first file that is written, and most often that is the only one."""
+    presets, start, is_quick = presets_for(asked), asked.preset, asked.bytes < _QUICK_BYTES
+    may_fit = asked.bytes <= (1 + _WORST_ERROR) * budget
+    if asked.bytes > budget and not (is_quick and may_fit):
+        safe = (1 - _ESTIMATE_ERROR) * budget
+        start = _search(safe, _ENOUGH_IF_QUICK, presets, asked, trials.estimated).preset
+    is_quick |= start.frame_fraction <= _QUICK_FRAME_FRACTION
+    enough = _ENOUGH_IF_QUICK if is_quick else _ENOUGH_IF_SLOW
+    attempt = partial(trials.written_if_likely, budget=budget)
+    return _search(budget, enough, presets, trials.written(start), attempt, may_fit).preset
 
 
 def _search(
-    budget: int, presets: list[Preset], latest: Trial, attempt: Callable[[Preset], Trial]
+    budget: float,
+    enough: float,
+    presets: list[Preset],
+    latest: Trial,
+    attempt: Callable[[Preset], Trial],
+    top_may_fit: bool = False,
 ) -> Trial:
-    """A preset that fits just below one that would not; failing that, the lowest preset."""
-    untried, fitting = presets, None
+    """The best that fits, or one that takes `enough` of the budget; failing that, the lowest."""
+    untried, fitting, top = presets, None, presets[0]
     while True:
         index = untried.index(latest.preset)
         if latest.bytes <= budget:
             fitting, untried = latest, untried[:index]
         else:
             untried = untried[index + 1 :]
-        likely = [preset for preset in untried if latest.expected(preset) <= budget]
-        if not untried or (fitting and not likely and not fitting.is_wasteful(budget)):
+        is_near = latest.expected(top) <= (1 + _ESTIMATE_ERROR) * budget
+        if top_may_fit and top in untried and is_near:
+            latest = attempt(top)
+        elif not untried or (fitting and fitting.bytes >= enough * budget):
             return fitting or latest
-        latest = attempt(likely[0] if likely else untried[-1])
+        else:
+            likely = (preset for preset in untried if latest.expected(preset) <= budget)
+            latest = attempt(next(likely, untried[-1]))
 
 
 def _sacrifices(path: Path, asked: Trial, best: Trial) -> str:
@@ -179,7 +154,9 @@ def _sacrifices(path: Path, asked: Trial, best: Trial) -> str:
     given_up = ", ".join(losses) or "some colour accuracy"
     note = f"To bring {path} to {kilobytes(best.bytes)}, gave up {given_up}."
     if best.fps != asked.fps:
-        note += " A shorter --duration or fewer --panels would keep it smoother."
+        note += " A shorter --duration would keep it smoother."
+    if best.size != asked.size:
+        note += " A small picture may have fewer panels, unless --panels names them."
     return note
 
 

@@ -153,7 +153,7 @@ class Mp4Writer(VideoWriter):
         ":dct-decimate=0:chroma-qp-offset=-2"
     )
     preset, quick_preset = "veryfast", "ultrafast"
-    quantizers = (23, 27, 31, 35, 40)
+    quantizers = (23, 26, 29, 32, 35)
 
 
 class WebmWriter(VideoWriter):

@@ -254,8 +254,8 @@ def test_a_budget_that_is_just_enough_costs_nothing(heights, name):
 def test_a_few_frames_foretell_the_size_of_a_steady_animation(name):
     stream = film(gdviz.descend(example="xor"), size="480x270", frames=100)
     write_frames(stream, [Path(name)])
-    expected, least, _ = estimate(stream, Target(Path(name), Path(f"excerpt-{name}")))
-    assert least < Path(name).stat().st_size == pytest.approx(expected, rel=0.2)
+    expected, _ = estimate(stream, Target(Path(name), Path(f"excerpt-{name}")))
+    assert Path(name).stat().st_size == pytest.approx(expected, rel=0.2)
 
 
 def test_an_impossible_budget_names_one_that_works(heights):

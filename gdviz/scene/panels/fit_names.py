@@ -53,7 +53,7 @@ class FitNames:
         is_at_mean = trace.settings.is_scaled and trace.problem.scaled_as(1) == "at-mean"
         has_pivot = is_at_mean and trace.problem.is_straight and context.annotated
         boxes = [label.box for _, label in self._names]
-        self._pivot = Pivot(panel, self._room, self._rims, ink, boxes) if has_pivot else None
+        self._pivot = Pivot(panel, self._room, ink, boxes) if has_pivot else None
 
     def at(self, moment: Moment, taken: list[Mark]) -> list[Mark]:
         shown = [label for first, label in self._names if moment.time >= first]

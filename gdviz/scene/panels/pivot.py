@@ -14,13 +14,15 @@ _RADIUS, _GAP, _CLEARANCE, _LEADER_WIDTH = 3, 13, 3, 1
 
 
 class Pivot:
-    def __init__(
-        self, panel: ModelPanel, room: Box, samples: Floats, ink: Floats, taken: list[Box]
-    ) -> None:
-        """Its name follows it or, if `samples` would hide it there, stays clear of all `ink`."""
+    def __init__(self, panel: ModelPanel, room: Box, ink: Floats, taken: list[Box]) -> None:
+        """Its name follows it or, if samples would hide it there, stays clear of them and `ink`."""
         self._panel, self._run, self._mean_x = panel, panel.runs[0], float(panel.data.x.mean())
         first, last = self._run.values_in_view[[0, -1]]
-        is_hidden = any(tag.box.holds(samples).any() for tag in self._beside(last))
+        samples = panel.residual_ends(self._run, last, panel.shown, panel.axes)[0]
+        is_hidden = any(
+            tag.box.grown(panel.radius).holds(samples).any() for tag in self._beside(last)
+        )
+        ink = np.vstack([ink, samples])
         self._stays_at = self._clear_height(first, last, room, ink, taken) if is_hidden else None
 
     def at(self, moment: Moment, taken: list[Mark]) -> list[Mark]:
@@ -60,12 +62,14 @@ class Pivot:
     def _clear_height(
         self, first: Floats, last: Floats, room: Box, ink: Floats, taken: list[Box]
     ) -> float | None:
-        """The nearest to where it ends, on the side that the line does not come from."""
-        x, y = self._point(last)
+        """The nearest of those that cover least, on the side that the line does not come from."""
+        x, y = end = self._point(last)
         is_from_below = self._point(first)[1] > y
-        edge, step = (room.top, -_CLEARANCE) if is_from_below else (room.bottom, _CLEARANCE)
-        for height in np.arange(y, edge, step) if room.has(np.array([x, y])) else ():
+        edge = room.top if is_from_below else room.bottom - sizes.TAG_LINE
+        step = -_CLEARANCE if is_from_below else _CLEARANCE
+        covered = {}
+        for height in np.arange(y, edge, step).tolist() if room.has(end) else ():
             boxes = [tag.box.grown(_CLEARANCE) for tag in self._name(last, x, height, CENTRE)]
-            if not any(box.holds(ink).any() or box.overlaps_any(taken) for box in boxes):
-                return float(height)
-        return None
+            if not any(box.overlaps_any(taken) for box in boxes):
+                covered[height] = sum(np.count_nonzero(box.holds(ink)) for box in boxes)
+        return min(covered, key=covered.__getitem__, default=None)

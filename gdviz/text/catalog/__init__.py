@@ -20,7 +20,7 @@ _TERMINAL_ONLY = (
     *("measure.sentence", "measure.accuracy", "measure.both-accuracies", "measure.parts"),
     *("measure.unpenalised", "measure.directions", "comparison.shared", "comparison.only-data"),
     *("comparison.same-split", "comparison.verdicts", "comparison.best", "comparison.overfits"),
-    "comparison.underfits",
+    *("comparison.underfits", "comparison.advice"),
     "typed.",
 )
 REPLACEABLE = [

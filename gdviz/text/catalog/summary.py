@@ -222,6 +222,7 @@ WORDS = {
     "comparison.column.best_iteration": "best at",
     "comparison.column.accuracy": "accuracy",
     "comparison.column.validation_accuracy": "validation accuracy",
+    "comparison.advice": "Each suggestion is for that run on its own, not for a comparison.",
     "comparison.same-split": "All hold out the same rows.",
     "comparison.verdicts": "By the held-out loss, {verdicts}.",
     "comparison.best": "{run} is best",
