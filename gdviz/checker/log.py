@@ -11,6 +11,8 @@ from gdviz.text import Phrase
 
 _HUGE = 1e120
 """Squares of larger values are about to overflow, so nothing can be checked by them."""
+_HOLDS_A_FRACTION = 2**20
+"""A larger float may be whole only because single precision has no bits left for a fraction."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +107,13 @@ class Log:
         """But for the first row, which may be a start that was not yet cut."""
         values = self.values[1:][self.is_checkable[1:, :-1]]
         return bool(len(values) and (values == np.round(values)).all())
+
+    @cached_property
+    def lacks_fractions(self) -> bool:
+        """Whether its values are whole even where a float could have held a fraction."""
+        sizes = np.abs(self.values[1:])
+        is_telling = (sizes > 0) & (sizes < _HOLDS_A_FRACTION)
+        return self.has_only_whole_values and bool(is_telling.any())
 
     @cached_property
     def may_be_single(self) -> bool:

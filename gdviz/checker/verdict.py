@@ -93,9 +93,18 @@ class Verdict:
         logged = recorded_trace(plan.problem, plan.settings, values, stride)
         setup = right.setup
         is_engines = rate_factor == 1 and not setup.changes_rate and setup.batches.rows(0) is None
+
+        def replayed(loop: Hypothesis) -> Trace:
+            return recorded_trace(plan.problem, plan.settings, path_of(loop, times), stride)
+
         if is_engines and stride == 1:
-            return logged, run_until_stop(plan, int(times[-1]), exactly=True).as_trace(plan)
-        return logged, recorded_trace(plan.problem, plan.settings, path_of(right, times), stride)
+            meant = run_until_stop(plan, int(times[-1]), exactly=True).as_trace(plan)
+        else:
+            meant = replayed(right)
+        if self._is_explained and not log.is_frozen and logged.status != "diverged":
+            # Printed digits are too few to say whether it converged, but the loop behind them can.
+            logged = replace(logged, status=(replayed(theirs) if theirs.mistakes else meant).status)
+        return logged, meant
 
 
 def _evenly_spaced(times: Indices) -> tuple[Indices, int]:

@@ -135,3 +135,46 @@ def test_a_right_log_shows_round_the_right_descent(panel, role):
     under, over = look(traces, panel, 20).all(role)
     assert under.points == pytest.approx(over.points, abs=0.1)
     assert under.width > over.width + 4 and under.colour != over.colour
+
+
+@pytest.mark.parametrize("sign", [1, -1], ids=["right", "wrong"])
+def test_advice_on_divergence_is_a_change_to_the_loop(sign):
+    rows = descend(sign * 2 / M, sign * 2 / M, lr=0.1, count=6)
+    advice = re.search(r"In your loop, try (.*)", check(rows, lr=0.1, loss="mse").message)[1]
+    assert "a learning rate of" in advice and "=" not in advice
+
+
+def test_the_intended_rate_is_given_in_words():
+    verdict = check(descend(2 / M, 2 / M, lr=0.003), lr=0.01, loss="mse")
+    assert verdict.mistakes == ("another rate",)
+    assert "with a learning rate of 0.01." in verdict.message
+
+
+@pytest.mark.parametrize("every", [1, 10])
+@pytest.mark.parametrize(("factor", "ok"), [(2, True), (1, False)])
+@pytest.mark.parametrize(("count", "status"), [(21, "not-converged"), (201, "converged")])
+def test_rounding_does_not_decide_whether_a_log_converged(count, status, factor, ok, every):
+    x, y = np.array([-1.3, 0.2, 1.1]), np.array([0.31, 1.17, 2.93])
+    w, b, lines = 0.0, 0.0, []
+    for n in range(count):
+        lines.append(f"epoch {n}: w={w:.3f} b={b:.3f}")
+        error = w * x + b - y
+        w, b = w - 0.1 * factor * np.mean(error * x), b - 0.1 * factor * np.mean(error)
+    verdict = gdviz.check("\n".join(lines[::every]), x, y, lr=0.1, loss="mse")
+    assert verdict.ok is ok
+    assert [each.status for each in verdict.traces] == [status, status]
+
+
+@pytest.mark.parametrize(("factor", "lr"), [(2, 0.01), (1, 0.01), (2, 0.001)])
+def test_a_sum_that_makes_the_logged_mean_diverge_comes_first(factor, lr):
+    verdict = check(descend(factor, factor, lr=lr, count=8), lr=lr)
+    assert (verdict.ok, verdict.mistakes) == (None, ())
+    assert verdict.message.startswith("No verdict, but the likely mistake is sum for mean")
+    assert "Give loss=" in verdict.message and "(2/m) × Σ" in verdict.message
+    logged, right = verdict.traces
+    assert logged.status == "diverged" and right.loss[-1] < right.loss[0]
+
+
+@pytest.mark.parametrize("lr", [1e-4, 0.1], ids=["neither diverges", "both diverge"])
+def test_a_loop_may_log_the_mean_and_descend_the_sum(lr):
+    assert check(descend(2, 2, lr=lr, count=8), lr=lr).ok

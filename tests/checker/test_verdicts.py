@@ -304,3 +304,25 @@ def test_the_paths_of_a_log_of_costs_are_those_that_explain_it():
 def test_no_verdict_exits_2(cli):
     Path("log.txt").write_text("w = 0.6410, b = 0.9487\n" * 4)
     assert "No verdict" in cli("check log.txt --lr 0.01", 2).stdout
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_huge_floats_are_no_sign_of_integers(dtype):
+    # The log is of other data, so that nothing explains it.
+    rows = replace(LOOP, lr=0.3, count=31, dtype=dtype).rows()
+    text = Printing("no cost", "f", 4, first=1, every=10).text(rows)
+    verdict = gdviz.check(text, X + 1, Y, lr=0.3, loss="mse")
+    assert (verdict.ok, verdict.mistakes) == (False, ()) and "integers" not in verdict.message
+
+
+def test_small_whole_numbers_are_a_sign_of_integers():
+    verdict = gdviz.check("w,b\n0.0,0.0\n7.0,1.0\n4.0,2.0\n5.0,2.0\n5.0,2.0\n", X, Y, lr=0.01)
+    assert verdict.mistakes == ("whole-number parameters",)
+
+
+@pytest.mark.parametrize(("lr", "is_stated"), [(0.01, True), (0.01, False), (0.45, True)])
+def test_features_that_were_not_standardised_are_named(lr, is_stated):
+    printing = Printing("named", "f", 4, first=1, every=10)
+    verdict = check(replace(LOOP, lr=lr), printing, scale="standard", lr=lr if is_stated else None)
+    assert (verdict.ok, verdict.mistakes) == (False, ("features not standardised",))
+    assert "x − mean" in verdict.message and len(verdict.traces) == 2

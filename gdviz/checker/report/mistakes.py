@@ -7,7 +7,7 @@ import numpy as np
 
 from gdviz.checker.loops.hypothesis import Hypothesis
 from gdviz.checker.loops.mistakes import NOTHING_MOVES, WHOLE_NUMBERS, Mistake
-from gdviz.checker.report.wording import loss_name, rates
+from gdviz.checker.report.wording import in_prose, loss_name, rates
 from gdviz.text import Mention, Number, Phrase, listed, phrase
 
 _NAMES = {
@@ -41,7 +41,7 @@ _NAMES = {
     "other-optimizer": "another optimizer",
 }
 """What `Verdict.mistakes` calls each. Programs compare these, so they never follow the wording."""
-GAP, WRONG_LOSS = "gap in the data", "wrong loss column"
+GAP, WRONG_LOSS, UNSCALED = "gap in the data", "wrong loss column", "features not standardised"
 _NAMES_ITS_PARAMETER = ("x-missing", "x-extra", "l2")
 _SHARED_REMEDIES = {
     **dict.fromkeys(
@@ -76,7 +76,7 @@ def distinct(hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
 
 def named(hypotheses: list[Hypothesis]) -> Iterator[Phrase]:
     """Each account's mistakes, and one remedy after all the accounts that share it."""
-    first, remedies = hypotheses[0], [_remedy(each) for each in hypotheses]
+    first, remedies = hypotheses[0], [remedy_for(each) for each in hypotheses]
     for remedy in (each for n, each in enumerate(remedies) if each not in remedies[:n]):
         for each, own in zip(hypotheses, remedies, strict=True):
             if own == remedy:
@@ -143,13 +143,13 @@ def _explanation(hypothesis: Hypothesis, mistake: Mistake, brief: bool) -> Phras
     )
 
 
-def _remedy(hypothesis: Hypothesis) -> Phrase:
+def remedy_for(hypothesis: Hypothesis) -> Phrase:
     if len(hypothesis.mistakes) > 1:
         return _remedy_for_two(hypothesis)
     (mistake,), plan = hypothesis.mistakes, hypothesis.setup.plan
     problem, scope = plan.problem, _affected(hypothesis, mistake)
     key = _SHARED_REMEDIES.get(mistake.kind, mistake.kind)
-    values: dict[str, Phrase | Mention] = {
+    values: dict[str, Phrase | Mention | str] = {
         "update": _update(hypothesis, scope),
         "derivatives": _derivatives(hypothesis, scope),
     }
@@ -164,7 +164,7 @@ def _remedy(hypothesis: Hypothesis) -> Phrase:
         )
         values["l2"] = Mention({"l2": float(f"{l2 + (plan.settings.l2 or 0):.5g}")})
     elif key == "other-rate":
-        values["rates"] = rates(hypothesis.put_right())
+        values["rates"] = in_prose(rates(hypothesis.put_right()))
     return phrase(f"remedy.{key}", **values)
 
 

@@ -1,16 +1,19 @@
 """The verdict on a log that a right loop would have printed."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from gdviz.checker.explosion import divergence
+from gdviz.checker.explosion import climbs, divergence
 from gdviz.checker.fit.matching import Match
 from gdviz.checker.fit.rounder import in_likeliest_convention, with_round_numbers
-from gdviz.checker.loops.hypothesis import Hypothesis
+from gdviz.checker.loops.hypothesis import Hypothesis, conversion
+from gdviz.checker.loops.mistakes import Factor
 from gdviz.checker.report import wording
-from gdviz.checker.report.mistakes import MOST_NAMED, distinct, explanation
+from gdviz.checker.report.mistakes import MOST_NAMED, distinct, explanation, remedy_for
 from gdviz.checker.search import Search
 from gdviz.checker.verdict import Verdict
-from gdviz.text import Phrase, phrase, plural
+from gdviz.text import Mention, Phrase, phrase, plural
 
 
 def right_or_undecided(search: Search, right: list[Match], wrong: list[Match]) -> Verdict:
@@ -25,6 +28,8 @@ def right_or_undecided(search: Search, right: list[Match], wrong: list[Match]) -
 
     best = as_typed(right[0])
     is_open = unsettled(search, right[0], rivals)
+    if not is_open and (slip := _slip_that_diverges(search, best)):
+        return _likely_slip(search, best, slip)
     if (
         rivals
         and all(each.setup is not best.setup for each in rivals)
@@ -47,11 +52,39 @@ def right_or_undecided(search: Search, right: list[Match], wrong: list[Match]) -
         lines.append(wording.equivalent_rates(best))
     if diagnosis := divergence(best):
         key = "verdict.would-diverge" if is_open else "verdict.diverges"
-        lines.append(phrase(key, loss=wording.loss_name(best), diagnosis=diagnosis.sentences()))
+        sentences = wording.advised(diagnosis)
+        lines.append(phrase(key, loss=wording.loss_name(best), diagnosis=sentences))
     lines += [*wording.about_loss_column(best), *wording.inferred(best, intent)]
     if not is_open and _order_matters(best) and any(_has_other_order(e, best) for e in wrong):
         lines.append(phrase("verdict.order-unseen"))
     return Verdict(None if is_open else True, lines, best)
+
+
+def _slip_that_diverges(search: Search, right: Hypothesis) -> Hypothesis | None:
+    """The same steps as a mistake in descending the logged loss, if only that makes it diverge."""
+    intent, form = search.intent, right.loss
+    if intent.convention or not (intent.has_rate and form and right.logs_another_loss):
+        return None
+    meant = replace(right, convention=form.convention)
+    if climbs(meant) or not divergence(right):
+        return None
+    number, power = conversion(meant.convention, right.convention)
+    singles = (each for (each,) in search.candidates.singles(meant.setup, meant.convention))
+    factors = {each.factor: each for each in singles if each.is_only_a_factor and not each.scope}
+    mistakes = tuple(factors[e] for e in (Factor(1, power), Factor(number)) if e in factors)
+    return replace(meant, mistakes=mistakes) if mistakes else None
+
+
+def _likely_slip(search: Search, right: Hypothesis, slip: Hypothesis) -> Verdict:
+    """Not called wrong, because a right loop may log one loss and descend another."""
+    losses = {"logged": wording.loss_name(slip), "descended": wording.loss_name(right)}
+    lines = [
+        phrase("verdict.likely-mistake", mistake=explanation(slip)),
+        phrase("verdict.two-losses", **losses, loss=Mention({"loss": None})),
+        phrase("verdict.remedy.if", loss=losses["logged"], line=remedy_for(slip)),
+    ]
+    intent = replace(search.intent, stated=search.intent.stated | {"loss"})  # None is inferred.
+    return Verdict(None, [*lines, *wording.inferred(slip, intent)], slip)
 
 
 def rivals_of(search: Search, right: Match, wrong: list[Match]) -> list[Hypothesis]:

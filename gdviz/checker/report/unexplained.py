@@ -11,8 +11,10 @@ from gdviz.checker.loops.printout import DOUBLE
 from gdviz.checker.rates import loss_follows_values, rates_by_step
 from gdviz.checker.report import wording
 from gdviz.checker.report.broken import stuck
-from gdviz.checker.search import Search
+from gdviz.checker.report.mistakes import UNSCALED
+from gdviz.checker.search import BITS_TO_NAME, Search
 from gdviz.checker.verdict import Verdict
+from gdviz.engine.plan import Plan
 from gdviz.text import Mention, Number, Phrase, phrase, plural
 
 _FAR = 10
@@ -28,7 +30,7 @@ def unexplained(search: Search, precision: float) -> Verdict:
     right = mismatch.hypothesis if mismatch else known[0]
     ends_still = len(log.rows) > 2 and not np.nansum(np.ptp(log.cells[log.rows[-2:]], axis=0))
     has_decimals = len(log.rows) > 2 and (log.rounding[-1, :-1][log.printed] < 0.1).all()
-    if log.has_only_whole_values and (ends_still or has_decimals) and np.nansum(np.abs(log.values)):
+    if log.lacks_fractions and (ends_still or has_decimals):
         return stuck(search)
     if cause := _why_no_verdict(search):
         return Verdict(
@@ -38,6 +40,8 @@ def unexplained(search: Search, precision: float) -> Verdict:
             _is_explained=False,
         )
     if verdict := _changing_rate(search, right):
+        return verdict
+    if verdict := _not_standardised(search, right, mismatch):
         return verdict
     if not (intent.has_rate and mismatch):
         return Verdict(
@@ -59,6 +63,29 @@ def unexplained(search: Search, precision: float) -> Verdict:
     inferred = wording.inferred(mismatch.hypothesis, intent)
     lines = [wording.first_wrong(mismatch), phrase(key), *inferred, *lines, _assumed(search)]
     return Verdict(False, lines, mismatch.hypothesis, (), mismatch.iteration, False)
+
+
+def _not_standardised(
+    search: Search, right: Hypothesis, mismatch: Mismatch | None
+) -> Verdict | None:
+    """The loop was meant to work on z-scores, and is right for the raw features."""
+    intent, settings = search.intent, search.intent.plan.settings
+    if not settings.is_scaled:
+        return None
+    plan = Plan.of(
+        intent.plan.problem.data, replace(settings, scale="none", unscaled_penalty=False)
+    )
+    raw = Search(replace(intent, plan=plan), search.logs)
+    found = (each for fitted in raw.tiers for each in raw.right(fitted))
+    if not any(each.evidence >= BITS_TO_NAME and not each.is_chaotic for each in found):
+        return None
+    # With no rate stated, nothing says what the first row should have been.
+    mismatch = mismatch if intent.has_rate else None
+    lines = [wording.first_wrong(mismatch)] if mismatch else []
+    lines += [phrase("verdict.unscaled"), phrase("verdict.remedy", line=phrase("remedy.unscaled"))]
+    return Verdict(
+        False, lines, right, (UNSCALED,), mismatch.iteration if mismatch else None, False
+    )
 
 
 def _assumed(search: Search) -> Phrase:

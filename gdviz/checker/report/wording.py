@@ -1,13 +1,15 @@
 """A hypothesis in words: its method, what was inferred, and where a log parts from it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import reduce
 
 from gdviz.checker.explosion import divergence
 from gdviz.checker.fit.matching import Mismatch
 from gdviz.checker.loops.hypothesis import Hypothesis, LossForm
 from gdviz.checker.setups import Intent
-from gdviz.text import Mention, Number, Phrase, format_number, phrase
+from gdviz.findings import Diagnosis
+from gdviz.text import PICTURE_WORDS, Mention, Number, Phrase, format_number, phrase
 
 
 def loss_name(hypothesis: Hypothesis, convention: str | None = None) -> Phrase | str:
@@ -113,7 +115,20 @@ def would_diverge(right: Hypothesis) -> list[Phrase]:
     """A warning, if the loop would diverge even without a mistake."""
     if (diagnosis := divergence(right)) is None:
         return []
-    return [phrase("verdict.would-diverge", loss=loss_name(right), diagnosis=diagnosis.sentences())]
+    return [phrase("verdict.would-diverge", loss=loss_name(right), diagnosis=advised(diagnosis))]
+
+
+def advised(diagnosis: Diagnosis) -> list[Phrase]:
+    """Its sentences, with the advice as a change to the reader's own code."""
+    sentences = replace(diagnosis, advice=None).sentences()
+    if advice := diagnosis.advice:
+        sentences.append(phrase("verdict.advice", changes=in_prose(Mention(advice.changes))))
+    return sentences
+
+
+def in_prose(options: Mention) -> Phrase | str:
+    """For what is to change in the loop, where gdviz's own options would be of no use."""
+    return PICTURE_WORDS.spell(options)
 
 
 def first_wrong(mismatch: Mismatch) -> Phrase:

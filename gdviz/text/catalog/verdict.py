@@ -28,6 +28,7 @@ WORDS = {
     "verdict.plain-method": "{update} descent on {loss} with {rates}",
     "verdict.diverges": "The arithmetic is right but the {loss} diverges. {diagnosis}",
     "verdict.would-diverge": "Even with no bug, the {loss} would diverge. {diagnosis}",
+    "verdict.advice": "In your loop, try {changes}.",
     "verdict.order-unseen": "Simultaneous and sequential updates would print the same digits here.",
     "verdict.changing-rate": (
         "The rate changes: each step goes straight down the gradient of the {loss}, at a rate of "
@@ -42,6 +43,11 @@ WORDS = {
     "verdict.two-accounts": (
         "No verdict: the log is right for {method}, read as below, but a plainer loop with a "
         "mistake prints the same: {mistakes}. State all the settings that you intended."
+    ),
+    "verdict.likely-mistake": "No verdict, but the likely mistake is {mistake}.",
+    "verdict.two-losses": (
+        "The loss column is {logged}, which would not diverge at this rate, but the steps are "
+        "those of {descended}, which does. Give {loss} to say which you meant."
     ),
     "verdict.settled": "It does confirm {names}.",
     "verdict.rivals": "A loop with one of these mistakes would print the same: {mistakes}.",
@@ -87,6 +93,9 @@ WORDS = {
         "The mistake: a gap in the data. The empty cell on {place} is read as NaN, and one NaN "
         "makes every sum NaN."
     ),
+    "verdict.unscaled": (
+        "The mistake: features not standardised (the steps are right for the raw ones)."
+    ),
     "verdict.log-of-zero": (
         "The mistake is only in the loss: a probability rounds to 0 or 1, and log(0) is not finite."
     ),
@@ -114,6 +123,7 @@ WORDS = {
         "parameters to be sure."
     ),
     "verdict.remedy": "To put it right: {line}.",
+    "verdict.remedy.if": "To put it right for {loss}: {line}.",
     "verdict.no-mistake": (
         "None of the usual mistakes explains the whole log, so gdviz will not guess."
     ),
@@ -335,6 +345,7 @@ WORDS = {
     "remedy.change.broadcast": _FLATTENED,
     "remedy.change.sequential": "work out every derivative before changing any parameter",
     "remedy.change.simultaneous": "change each parameter before working out the next derivative",
+    "remedy.unscaled": "x = (x − mean) / standard deviation for each feature, before the loop",
     "remedy.gap": "take Σ (prediction − y) over the complete rows alone, as after dropna()",
     "remedy.log-of-zero": "loss = mean(logaddexp(0, score) − y × score)",
     "remedy.loss.ssr": "loss = Σ (prediction − y)²",
