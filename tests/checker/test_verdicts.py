@@ -306,12 +306,10 @@ def test_no_verdict_exits_2(cli):
     assert "No verdict" in cli("check log.txt --lr 0.01", 2).stdout
 
 
-@pytest.mark.parametrize("dtype", [np.float64, np.float32])
-def test_huge_floats_are_no_sign_of_integers(dtype):
-    # The log is of other data, so that nothing explains it.
-    rows = replace(LOOP, lr=0.3, count=31, dtype=dtype).rows()
-    text = Printing("no cost", "f", 4, first=1, every=10).text(rows)
-    verdict = gdviz.check(text, X + 1, Y, lr=0.3, loss="mse")
+def test_huge_floats_are_no_sign_of_integers():
+    rows = [(58.796, 5.2552), (2.49e20, 2.5e19), (1.07e39, 1.08e38), (np.nan, np.nan)]
+    text = "".join(f"epoch {10 * n}: w={w:.4f} b={b:.4f}\n" for n, (w, b) in enumerate(rows))
+    verdict = gdviz.check(text, X, Y, lr=0.01, loss="mse")
     assert (verdict.ok, verdict.mistakes) == (False, ()) and "integers" not in verdict.message
 
 
@@ -325,4 +323,6 @@ def test_features_that_were_not_standardised_are_named(lr, is_stated):
     printing = Printing("named", "f", 4, first=1, every=10)
     verdict = check(replace(LOOP, lr=lr), printing, scale="standard", lr=lr if is_stated else None)
     assert (verdict.ok, verdict.mistakes) == (False, ("features not standardised",))
-    assert "x − mean" in verdict.message and len(verdict.traces) == 2
+    assert "x − mean" in verdict.message
+    _, right = verdict.traces
+    assert right.values[0].tolist() == [0, 0] and right.loss[-1] < right.loss[0]

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gdviz.checker.fit.matching import Mismatch, last_to_fail, matches
-from gdviz.checker.loops.hypothesis import Hypothesis
+from gdviz.checker.loops.hypothesis import Hypothesis, Setup
 from gdviz.checker.loops.printout import DOUBLE
 from gdviz.checker.rates import loss_follows_values, rates_by_step
 from gdviz.checker.report import wording
@@ -41,7 +41,7 @@ def unexplained(search: Search, precision: float) -> Verdict:
         )
     if verdict := _changing_rate(search, right):
         return verdict
-    if verdict := _not_standardised(search, right, mismatch):
+    if verdict := _not_standardised(search, known[0].setup):
         return verdict
     if not (intent.has_rate and mismatch):
         return Verdict(
@@ -65,27 +65,25 @@ def unexplained(search: Search, precision: float) -> Verdict:
     return Verdict(False, lines, mismatch.hypothesis, (), mismatch.iteration, False)
 
 
-def _not_standardised(
-    search: Search, right: Hypothesis, mismatch: Mismatch | None
-) -> Verdict | None:
+def _not_standardised(search: Search, meant: Setup) -> Verdict | None:
     """The loop was meant to work on z-scores, and is right for the raw features."""
-    intent, settings = search.intent, search.intent.plan.settings
-    if not settings.is_scaled:
+    intent, plan = search.intent, search.intent.plan
+    if not plan.settings.is_scaled:
         return None
-    plan = Plan.of(
-        intent.plan.problem.data, replace(settings, scale="none", unscaled_penalty=False)
-    )
-    raw = Search(replace(intent, plan=plan), search.logs)
+    settings = replace(plan.settings, scale="none", unscaled_penalty=False)
+    raw = Search(replace(intent, plan=Plan.of(plan.problem.data, settings)), search.logs)
     found = (each for fitted in raw.tiers for each in raw.right(fitted))
-    if not any(each.evidence >= BITS_TO_NAME and not each.is_chaotic for each in found):
+    match = next((e for e in found if e.evidence >= BITS_TO_NAME and not e.is_chaotic), None)
+    if match is None:
         return None
-    # With no rate stated, nothing says what the first row should have been.
-    mismatch = mismatch if intent.has_rate else None
+    right = replace(match.hypothesis.put_right(), setup=meant)
+    # With no rate stated, nothing says what a row should have been.
+    mismatch = last_to_fail([right], match.precision) if intent.has_rate else None
     lines = [wording.first_wrong(mismatch)] if mismatch else []
     lines += [phrase("verdict.unscaled"), phrase("verdict.remedy", line=phrase("remedy.unscaled"))]
-    return Verdict(
-        False, lines, right, (UNSCALED,), mismatch.iteration if mismatch else None, False
-    )
+    lines += wording.inferred(right, intent)
+    first = mismatch.iteration if mismatch else None
+    return Verdict(False, lines, right, (UNSCALED,), first, False)
 
 
 def _assumed(search: Search) -> Phrase:
