@@ -19,7 +19,7 @@ from gdviz.files import replacing
 from gdviz.progress import phase
 
 _ESTIMATE_ERROR, _CORRECTED_ERROR, _WORST_ERROR = 0.1, 0.04, 0.15
-_ENOUGH_IF_QUICK, _ENOUGH_IF_SLOW = 0.87, 0.65
+_ENOUGH_IF_QUICK, _ENOUGH_IF_SLOW = 0.8, 0.65
 """A version that takes less of the budget is bettered, by a try that is quick or slow."""
 _QUICK_BYTES, _QUICK_FRAME_FRACTION = 700_000, 0.5
 """Up to either of these, a file is quick to write."""
@@ -136,7 +136,8 @@ def _search(
         elif not untried or (fitting and fitting.bytes >= enough * budget):
             return fitting or latest
         else:
-            likely = (preset for preset in untried if latest.expected(preset) <= budget)
+            aim = (1 - _CORRECTED_ERROR) * budget
+            likely = (preset for preset in untried if latest.expected(preset) <= aim)
             latest = attempt(next(likely, untried[-1]))
 
 

@@ -13,7 +13,7 @@ _LEAST_FPS = 4
 _LEAST_SIDE = 240
 # How the bytes fall, as measured on a line, a classifier and mini-batches.
 _KEPT_BY_A_LEVEL = {"colours": 0.96, "quantizer": 0.76}
-_POWER_OF_FRAMES, _POWER_OF_PIXELS = 0.33, 1.5
+_POWER_OF_FRAMES, _POWER_OF_PIXELS = 0.45, 1.5
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,8 @@ _FROM_BLOCK = np.hstack([_TO_Y, 112 / 255 / 4 * _TO_UV])
 """From a block's 16 bytes to its four Ys and its mean U and V, in video's limited range."""
 _OFFSETS = np.array([16, 16, 16, 16, 128, 128], np.float32) + 0.5
 """The half makes a cast round to the nearest."""
-_BATCH = 8192
-"""Blocks. A frame that changes everywhere then needs no more memory than any other."""
+_BATCH = 2048
+"""Blocks. For more, OpenBLAS starts threads, which take the second core from ffmpeg."""
 
 
 class YuvScreen:
