@@ -28,9 +28,7 @@ JOBS = {
     "trace 10000.csv --model network -o out.json": 2,
     "animate --lr 1e-6 --iterations 1000000 -o out.gif": 2.5,
     **{f"animate -o out.{kind}": ORDINARY for kind in ("pptx", "pdf")},
-    # A lesson plays for thirteen times as long as any other animation.
-    **{f"explain -o out.{kind}": 2 for kind in ("gif", "mp4")},
-    **{f"explain -o out.{kind}": ORDINARY for kind in ("pptx", "pdf", "md")},
+    **{f"explain -o out.{kind}": ORDINARY for kind in ("gif", "mp4", "pptx", "pdf", "md")},
     "explain --worksheet answers -o out.pdf": ORDINARY,
     "animate --max-size 300kB -o out.gif": ORDINARY,
     "animate --max-size 150kB -o out.mp4": ORDINARY,
