@@ -18,7 +18,10 @@ from gdviz.export.writer import Writer
 from gdviz.files import replacing
 from gdviz.progress import phase
 
-_ESTIMATE_ERROR, _CORRECTED_ERROR, _WORST_ERROR = 0.1, 0.04, 0.15
+_ESTIMATE_ERROR, _WORST_ERROR = 0.1, 0.15
+"""The fraction by which an estimate is usually wrong, and the most that it has been too high."""
+_CORRECTED_ERROR = 0.04
+"""The same, once a written file has shown how the estimates err."""
 _ENOUGH_IF_QUICK, _ENOUGH_IF_SLOW = 0.8, 0.65
 """A version that takes less of the budget is bettered, by a try that is quick or slow."""
 _QUICK_BYTES, _QUICK_FRAME_FRACTION = 700_000, 0.5
@@ -122,7 +125,10 @@ def _search(
     attempt: Callable[[Preset], Trial],
     top_may_fit: bool = False,
 ) -> Trial:
-    """The best that fits, or one that takes `enough` of the budget; failing that, the lowest."""
+    """The best that fits, or one that takes `enough` of the budget; failing that, the lowest.
+
+    With `top_may_fit`, the first preset is also tried whenever it is expected to come near.
+    """
     untried, fitting, top = presets, None, presets[0]
     while True:
         index = untried.index(latest.preset)

@@ -15,7 +15,8 @@ _FROM_BLOCK = np.hstack([_TO_Y, 112 / 255 / 4 * _TO_UV])
 _OFFSETS = np.array([16, 16, 16, 16, 128, 128], np.float32) + 0.5
 """The half makes a cast round to the nearest."""
 _BATCH = 2048
-"""Blocks. For more, OpenBLAS starts threads, which take the second core from ffmpeg."""
+"""Blocks. It bounds the memory of a frame that changes everywhere. For more, OpenBLAS would also
+start threads, which take the second core from ffmpeg."""
 
 
 class YuvScreen:
