@@ -1,10 +1,11 @@
 """Array types and helpers shared by every part."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,10 +16,24 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
+Packed = NDArray[np.uint32]
+"""Colours as one number each: the four bytes of opaque RGBA."""
 Region = tuple[slice, slice]
 """Rows and columns of pixels."""
+Positions = NDArray[np.int32]
+"""Of pixels, counted along the rows from the top left."""
+_Element = TypeVar("_Element", bound=np.generic)
 _REAL = Real, Decimal
 _TO_PLAIN = ("numpy", "to_numpy", "tolist", "__array__", "item")
+
+
+def packed(pixels: Pixels) -> Packed:
+    return pixels.view(np.uint32)[..., 0]
+
+
+def batches(array: NDArray[_Element], size: int) -> Iterator[NDArray[_Element]]:
+    """Views of at most `size` rows."""
+    return (array[start : start + size] for start in range(0, len(array), size))
 
 
 def read_only(values: ArrayLike) -> Floats:

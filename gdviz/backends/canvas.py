@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.backends.backend_agg import RendererAgg
 
-from gdviz.arrays import Pixels, Region
+from gdviz.arrays import Pixels, Positions, Region
 from gdviz.backends.extents import extent
 from gdviz.backends.painting import paint
 from gdviz.backends.pen import Pen
-from gdviz.backends.regions import in_pixels, merged, touching
+from gdviz.backends.regions import copy_changes, in_pixels, merged, touching
 from gdviz.scene.geometry import Box
 from gdviz.scene.marks import Drawing, Label, Mark
 from gdviz.scene.page import Page
@@ -22,7 +22,7 @@ class _Layer:
 
     def __init__(self, page: Page) -> None:
         self._font = page.font
-        self.pixels: Pixels = np.empty((*page.pixels[::-1], 4), np.uint8)
+        self.pixels: Pixels = np.zeros((*page.pixels[::-1], 4), np.uint8)
         self.marks: list[Mark] = []
         self._looks: list[Hashable] = []
         self._boxes: dict[Hashable, Box] = {}
@@ -66,13 +66,22 @@ class Canvas:
         """Of the latest drawing. The next one changes them."""
         return self._layers[-1].pixels
 
+    def clear(self) -> None:
+        """The next drawing then changes every pixel."""
+        self.pixels.fill(0)
+        self._is_blank = True
+
     def paint(self, drawing: Drawing) -> Pixels:
         """Pixels to keep."""
-        self.update(drawing)
+        self._keep(self._layers[-1], self._draw(drawing))
         return self.pixels.copy()
 
-    def update(self, drawing: Drawing) -> list[Region]:
-        """Returns the regions outside which no pixel changed."""
+    def update(self, drawing: Drawing) -> Positions:
+        """Returns the pixels that changed."""
+        return copy_changes(self._scratch, self.pixels, self._draw(drawing))
+
+    def _draw(self, drawing: Drawing) -> list[Region]:
+        """Returns where the scratch holds what the top layer has yet to take."""
         changes, below = [self._page.box] if self._is_blank else [], self._background
         regions, self._is_blank = [], False
         layers = drawing.static, drawing.cached, drawing.dynamic
@@ -80,6 +89,8 @@ class Canvas:
             for layer, marks in zip(self._layers, layers, strict=True):
                 if changes := changes + layer.take(marks):
                     regions = self._redraw(layer, below, changes)
+                    if layer is not self._layers[-1]:
+                        self._keep(layer, regions)
                 below = layer.pixels
         return regions
 
@@ -91,9 +102,11 @@ class Canvas:
             self._scratch[region] = below[region]
         for mark in compress(layer.marks, touching(in_pixels(layer.boxes, self._page), edges)):
             paint(mark, self._pen)
+        return regions
+
+    def _keep(self, layer: _Layer, regions: list[Region]) -> None:
         for region in regions:
             layer.pixels[region] = self._scratch[region]
-        return regions
 
 
 def _look(mark: Mark) -> Hashable:

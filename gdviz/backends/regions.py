@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from gdviz.arrays import Indices, Mask
+from gdviz.arrays import Indices, Mask, Pixels, Positions, Region, packed
 from gdviz.scene.geometry import Box
 from gdviz.scene.page import Page
 
 _MARGINS = -1, -1, 2, 2
 """For a mark that is moved onto whole pixels, and for rounding down."""
 _ACROSS, _DOWN = 0, 1
+_BAND = 65_536
+"""Pixels. So many are still in the processor's cache when they have been compared."""
 
 
 def in_pixels(boxes: Sequence[Box], page: Page) -> Indices:
@@ -32,6 +34,21 @@ def touching(regions: Indices, others: Sequence[Sequence[int]]) -> Mask:
     (left, top, right, bottom), other = regions.T[..., None], np.array(others).T
     overlaps = (left < other[2]) & (other[0] < right) & (top < other[3]) & (other[1] < bottom)
     return np.asarray(overlaps.any(axis=1))
+
+
+def copy_changes(source: Pixels, target: Pixels, regions: Sequence[Region]) -> Positions:
+    """Copy the regions, and return the pixels that this changed."""
+    new, old, found = packed(source), packed(target), [np.empty(0, np.int32)]
+    stride = new.shape[1]
+    for rows, columns in regions:
+        width = columns.stop - columns.start
+        for top in range(rows.start, rows.stop, height := _BAND // width):
+            band = slice(top, min(top + height, rows.stop)), columns
+            within = (new[band] != old[band]).ravel().nonzero()[0].astype(np.int32)
+            old[band] = new[band]
+            corner = top * stride + columns.start
+            found.append(within + within // width * (stride - width) + corner)
+    return np.concatenate(found)
 
 
 def _groups(regions: list[list[int]], axis: int) -> Iterator[list[list[int]]]:

@@ -43,7 +43,7 @@ class Commands(click.Group):
 
     def main(self, *arguments: Any, **settings: Any) -> Any:
         process.prepare_streams()
-        process.skip_the_last_collection()
+        process.collect_garbage_seldom()
         try:
             # On Windows, click would expand a formula like x*x as a wildcard.
             return super().main(*arguments, windows_expand_args=False, **settings)

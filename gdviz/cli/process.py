@@ -12,6 +12,7 @@ from typing import NoReturn
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _INTERRUPTED, _BROKEN_PIPE = 130, 141
 """The statuses that a shell reports for SIGINT and SIGPIPE."""
+_OBJECTS_TO_A_COLLECTION = 30_000
 
 
 def prepare_streams() -> None:
@@ -25,8 +26,9 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
 
 
-def skip_the_last_collection() -> None:
-    """Looking for garbage on the way out would take a twentieth of a quick job's time."""
+def collect_garbage_seldom() -> None:
+    """Python's usual looks for it, and its last on the way out, take a tenth of a quick job."""
+    gc.set_threshold(_OBJECTS_TO_A_COLLECTION)
     atexit.register(gc.freeze)
 
 

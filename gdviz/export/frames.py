@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from gdviz.arrays import Pixels, Region
+from gdviz.arrays import Pixels, Positions
 
 
 class Frame(NamedTuple):
     pixels: Pixels
     """Height x width x 4, opaque RGBA. They are only lent: the next frame may change them."""
-    changed: Sequence[Region]
-    """No pixel outside these differs from the frame before. They do not overlap."""
+    changed: Positions
+    """No other pixel differs from the frame before. None comes twice."""
 
 
 class FrameStream(NamedTuple):

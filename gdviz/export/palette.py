@@ -7,10 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gdviz.arrays import Floats, Indices, Pixels
+from gdviz.arrays import Floats, Indices, Packed, Pixels, packed
 
-Packed = NDArray[np.uint32]
-"""Colours as one number each: the four bytes of opaque RGBA."""
 Channels = NDArray[np.int32]
 """Colours as rows of red, green and blue."""
 
@@ -20,10 +18,6 @@ _CANDIDATES = 6000
 _FILL_FRACTION = 1 / 1500
 _CACHE_BITS = 17
 _CACHED = np.dtype([("colour", np.uint32), ("error", np.uint16), ("entry", np.uint8)], align=True)
-
-
-def packed(pixels: Pixels) -> Packed:
-    return pixels.view(np.uint32)[..., 0]
 
 
 def channels(colours: Packed) -> Channels:

@@ -35,8 +35,8 @@ class PatchWriter(Writer):
     def add(self, frame: Frame) -> None:
         self.screen.show(frame)
         for delay in next(self._delays):
-            encode = self.encoder(self.screen.patch(self.align), delay)
-            self._backlog.run(partial(self._write, encode))
+            patch = self.screen.patch(self.align)
+            self._backlog.run(partial(self._write, self.encoder(patch, delay)), patch.indices.size)
 
     def finish(self) -> None:
         self._backlog.finish()

@@ -37,9 +37,9 @@ def pptx_bytes(
 ) -> bytes:
     deck = _empty_deck()
     deck.core_properties.title = _as_xml(title)[:255]  # python-pptx takes no more.
-    with closing(Backlog(depth=2)) as backlog:
+    with closing(Backlog()) as backlog:
         for slide in slides:
-            backlog.run(partial(_add, deck, slide, background, ink))
+            backlog.run(partial(_add, deck, slide, background, ink), slide.pixels.nbytes)
         backlog.finish()
     for page in deck.slides:
         # Or the notes would be spell-checked, and read aloud, as the computer's own language.

@@ -1,19 +1,12 @@
 """What a viewer sees as palette indices, and which of them each new frame changes."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Indices, Pixels
+from gdviz.arrays import Indices, Pixels, Positions, batches, packed
 from gdviz.export.frames import Frame
-from gdviz.export.palette import (
-    MOST_COLOURS,
-    Histogram,
-    Palette,
-    packed,
-    squared_error_at,
-)
+from gdviz.export.palette import MOST_COLOURS, Histogram, Palette, squared_error_at
 from gdviz.export.writer import Job
 
 UNCHANGED = 0
@@ -60,7 +53,6 @@ class Screen:
         self.palette.extend(job.histogram(), self._fidelity.decibels)
         self._width, height = job.stream.size
         area = self._width * height
-        self._colours = np.zeros((height, self._width), np.uint32)
         self._indices = np.full(area, UNCHANGED, np.uint8)
         self._errors = np.zeros(area, np.uint16)
         self._error = 0
@@ -70,13 +62,10 @@ class Screen:
         """The first and the last of each batch."""
 
     def show(self, frame: Frame) -> None:
-        for positions in self._changes(frame):
-            self._repaint(positions)
+        self._repaint(frame.pixels, frame.changed)
         if self._error > self._tolerated and not self.palette.is_full:
             self.palette.extend(Histogram.of([frame.pixels]), self._fidelity.decibels)
-            inexact = np.flatnonzero(self._errors)
-            for positions in np.array_split(inexact, len(inexact) // _BATCH + 1):
-                self._repaint(positions)
+            self._repaint(frame.pixels, np.flatnonzero(self._errors))
 
     def patch(self, align: int = 1) -> Patch:
         """The least rectangle round what changed since the last, at a multiple of `align`."""
@@ -91,26 +80,12 @@ class Screen:
         self._unwritten_rows = []
         return Patch(left, top, indices)
 
-    def _changes(self, frame: Frame) -> Iterator[Indices]:
-        """Takes in the frame's colours, and gives the positions of the new ones in batches."""
-        colours = packed(frame.pixels)
-        found: list[Indices] = []
-        for rows, columns in frame.changed:
-            width = columns.stop - columns.start
-            for top in range(rows.start, rows.stop, height := _BATCH // width):
-                band = slice(top, min(top + height, rows.stop)), columns
-                within = np.flatnonzero(colours[band] != self._colours[band])
-                self._colours[band] = colours[band]
-                corner = top * self._width + columns.start
-                found.append(within + within // width * (self._width - width) + corner)
-                if sum(map(len, found)) > _BATCH:
-                    yield np.concatenate(found)
-                    found = []
-        if found:
-            yield np.concatenate(found)
+    def _repaint(self, pixels: Pixels, positions: Positions | Indices) -> None:
+        for batch in batches(positions, _BATCH):
+            self._put(pixels, batch.astype(np.intp))
 
-    def _repaint(self, positions: Indices) -> None:
-        entries, errors = self.palette.nearest(self._colours.take(positions))
+    def _put(self, pixels: Pixels, positions: Indices) -> None:
+        entries, errors = self.palette.nearest(packed(pixels).take(positions))
         self._error += int(errors.sum()) - int(self._errors.take(positions).sum())
         changed = positions[self._indices.take(positions) != entries + 1]
         self._indices[positions], self._errors[positions] = entries + 1, errors

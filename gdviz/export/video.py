@@ -10,11 +10,10 @@ from typing import Any
 import imageio.v2 as imageio
 import imageio_ffmpeg  # type: ignore[import-untyped]
 
-from gdviz.arrays import Pixels
 from gdviz.export.frames import Frame
 from gdviz.export.holds import holds
 from gdviz.export.writer import Backlog, Job, Quality, Writer
-from gdviz.export.yuv import YuvScreen
+from gdviz.export.yuv import Blocks, YuvScreen
 from gdviz.text import one_line
 
 # The pixels are sRGB. Tagged with BT.709's own curve, they are shown too light on Apple's players.
@@ -22,7 +21,8 @@ _TAGS = (
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
     "-chroma_sample_location center"
 )
-_LARGE = 1280 * 720
+_MANY_PIXELS = 250 * 1280 * 720
+"""In all the frames together. So many keep the encoder busy for half a second."""
 _SAME_BYTES = "-fflags +bitexact -flags:v +bitexact"
 _SIZE_FIELD = 4
 """In a line of ffmpeg's framecrc listing."""
@@ -34,7 +34,7 @@ class VideoWriter(Writer):
     options: str
     preset: str
     quick_preset: str
-    """For large frames, unless bytes are short. It packs less well."""
+    """For many pixels. It packs less well."""
     quantizers: tuple[int, ...]
 
     def __init__(self, job: Job) -> None:
@@ -49,16 +49,14 @@ class VideoWriter(Writer):
         self._fps = Fraction(job.stream.fps).limit_denominator(100_000)
         self._holds = holds(job.stream.ticks, job.stream.fps)
         self._copies = iter(self._holds.copies)
-        self._planes = self._screen.planes
         self._ffmpeg = _find_ffmpeg()
         self._backlog = Backlog()
         self._video = self._open()
 
     def add(self, frame: Frame) -> None:
-        if frame.changed:
-            self._screen.show(frame)
-            self._planes = self._screen.planes.copy()
-        self._backlog.run(partial(self._send, self._planes, next(self._copies)))
+        blocks = self._screen.changes(frame)
+        size = blocks.numbers.nbytes + blocks.values.nbytes
+        self._backlog.run(partial(self._send, blocks, next(self._copies)), size)
 
     def finish(self) -> None:
         self._backlog.finish()
@@ -96,8 +94,8 @@ class VideoWriter(Writer):
         return imageio.get_writer(self.job.file, **settings)
 
     def _output_options(self) -> list[str]:
-        is_hurried = math.prod(self._screen.size) > _LARGE and not self.job.compression_level
-        preset = self.quick_preset if is_hurried else self.preset
+        pixels = math.prod(self._screen.size) * sum(self._holds.copies)
+        preset = self.quick_preset if pixels > _MANY_PIXELS else self.preset
         own = self.options.format(preset=preset, quantizer=self.quality().value)
         # After encoding: ffmpeg 7's filter for this leaves the last frame with no duration.
         timing = f"-bsf:v setts=ts=round(({self._holds.tick_of_frame})/({self._fps})/TB)"
@@ -124,10 +122,11 @@ class VideoWriter(Writer):
             "Set IMAGEIO_FFMPEG_EXE to an ffmpeg that can, or write a .gif"
         )
 
-    def _send(self, planes: Pixels, copies: int) -> None:
+    def _send(self, blocks: Blocks, copies: int) -> None:
+        self._screen.show(blocks)
         try:
             for _ in range(copies):
-                self._video.append_data(planes)
+                self._video.append_data(self._screen.planes)
         except OSError as error:
             raise self._failure() from error
 
@@ -148,9 +147,9 @@ class Mp4Writer(VideoWriter):
     # Drawings gain nothing from B-frames, or from the look ahead that a constant rate factor needs.
     options = (
         "-f mp4 -movflags +faststart -threads 1 -preset {preset} -qp {quantizer} -x264-params "
-        "bframes=0:ref=1:scenecut=0:weightp=0:deblock=0,0:cabac=1:8x8dct=1:partitions=i4x4,i8x8"
+        "bframes=0:ref=1:scenecut=0:weightp=0:me=hex:cabac=1:8x8dct=1:partitions=i4x4,i8x8"
         # These keep thin coloured lines from leaving specks behind them.
-        ":dct-decimate=0:chroma-qp-offset=-2"
+        ":deblock=-1,-1:dct-decimate=0:chroma-qp-offset=-2"
     )
     preset, quick_preset = "veryfast", "ultrafast"
     quantizers = (23, 26, 29, 32, 35)

@@ -11,6 +11,9 @@ from typing import Literal, NamedTuple
 from gdviz.export.frames import Frame, FrameStream
 from gdviz.export.palette import Histogram
 
+_FEWEST_CALLS, _MOST_CALLS, _MOST_BYTES = 2, 200, 3_000_000
+"""That may wait in a backlog. A long one evens out stretches that are slow to draw or to encode."""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -59,21 +62,28 @@ class Writer(ABC):
 class Backlog:
     """Runs calls in order on a second thread, so that encoding overlaps drawing."""
 
-    def __init__(self, depth: int = 8) -> None:
-        """`depth` is how many calls may wait, each with its picture."""
-        self._depth = depth
+    def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(max_workers=1)
-        self._waiting: deque[Future[None]] = deque()
+        self._waiting: deque[tuple[Future[None], int]] = deque()
+        self._bytes = 0
 
-    def run(self, call: Callable[[], None]) -> None:
-        """Queue `call`, raising any error of the calls before it."""
-        if len(self._waiting) >= self._depth:
-            self._waiting.popleft().result()
-        self._waiting.append(self._thread.submit(call))
+    def run(self, call: Callable[[], None], size: int) -> None:
+        """Queue `call`, which holds `size` bytes, raising any error of the calls before it."""
+        self._waiting.append((self._thread.submit(call), size))
+        self._bytes += size
+        while len(self._waiting) > _FEWEST_CALLS and (
+            len(self._waiting) > _MOST_CALLS or self._bytes > _MOST_BYTES
+        ):
+            self._wait()
 
     def finish(self) -> None:
         while self._waiting:
-            self._waiting.popleft().result()
+            self._wait()
 
     def close(self) -> None:
         self._thread.shutdown(cancel_futures=True)
+
+    def _wait(self) -> None:
+        call, size = self._waiting.popleft()
+        self._bytes -= size
+        call.result()

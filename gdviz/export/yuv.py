@@ -1,8 +1,10 @@
 """Frames as YUV 4:2:0, converting only the blocks of 2x2 pixels that changed."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from gdviz.arrays import Indices
+from gdviz.arrays import Indices, Pixels, batches
 from gdviz.export.frames import Frame
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722, 0], np.float32)
@@ -14,9 +16,16 @@ _FROM_BLOCK = np.hstack([_TO_Y, 112 / 255 / 4 * _TO_UV])
 """From a block's 16 bytes to its four Ys and its mean U and V, in video's limited range."""
 _OFFSETS = np.array([16, 16, 16, 16, 128, 128], np.float32) + 0.5
 """The half makes a cast round to the nearest."""
-_BATCH = 2048
-"""Blocks. It bounds the memory of a frame that changes everywhere. For more, OpenBLAS would also
-start threads, which take the second core from ffmpeg."""
+_POSITIONS, _BLOCKS = 65_536, 2048
+"""At a time, which bounds the memory of a frame that changes everywhere. For more blocks, OpenBLAS
+would also start threads, which take the second core from ffmpeg."""
+
+
+class Blocks(NamedTuple):
+    numbers: Indices
+    """Counted along the rows of blocks."""
+    values: Pixels
+    """A row of four Ys, a U and a V for each."""
 
 
 class YuvScreen:
@@ -26,32 +35,35 @@ class YuvScreen:
         self._padding = (0, height % 2), (0, width % 2), (0, 0)
         self.size = width, height = width + width % 2, height + height % 2
         self._columns, area = width // 2, width * height
-        self._pairs = np.zeros((height, self._columns), np.uint64)
         self.planes = np.empty((height * 3 // 2, width), np.uint8)
         """Y, U and V, one below another."""
         flat = self.planes.reshape(-1)
         self._y_pairs, self._uv = flat[:area].view(np.uint16), flat[area:].reshape(2, -1)
 
-    def show(self, frame: Frame) -> None:
-        pixels = frame.pixels
+    def changes(self, frame: Frame) -> Blocks:
+        """They are the caller's to keep, and to show later on another thread."""
+        pixels, has_changed = frame.pixels, np.zeros(self._uv.shape[1], bool)
+        for positions in batches(frame.changed, _POSITIONS):
+            rows = positions // pixels.shape[1]
+            columns = positions - rows * pixels.shape[1]
+            has_changed[(rows >> 1) * self._columns + (columns >> 1)] = True
         if pixels.shape[1::-1] != self.size:
             pixels = np.pad(pixels, self._padding, "edge")
-        pairs, found = pixels.reshape(len(pixels), -1).view(np.uint64), []
-        for rows, columns in frame.changed:
-            top, left = rows.start // 2, columns.start // 2
-            region = np.s_[2 * top : rows.stop + rows.stop % 2, left : (columns.stop + 1) // 2]
-            differs = pairs[region] != self._pairs[region]
-            self._pairs[region] = pairs[region]
-            down, across = divmod(np.flatnonzero(differs[::2] | differs[1::2]), differs.shape[1])
-            found.append((down + top) * self._columns + (across + left))
-        blocks = np.concatenate(found)
-        for start in range(0, len(blocks), _BATCH):
-            self._convert(blocks[start : start + _BATCH])
+        pairs, numbers = pixels.reshape(-1).view(np.uint64), np.flatnonzero(has_changed)
+        values = np.empty((len(numbers), 6), np.uint8)
+        for blocks, own in zip(batches(numbers, _BLOCKS), batches(values, _BLOCKS), strict=True):
+            taken = pairs.take(self._pairs_of(blocks)).view(np.uint8)
+            own[:] = taken.astype(np.float32) @ _FROM_BLOCK + _OFFSETS
+        return Blocks(numbers, values)
 
-    def _convert(self, blocks: Indices) -> None:
-        upper = blocks + blocks // self._columns * self._columns
-        places = np.column_stack([upper, upper + self._columns])
-        converted = self._pairs.take(places).view(np.uint8).astype(np.float32) @ _FROM_BLOCK
-        converted = (converted + _OFFSETS).astype(np.uint8)
-        self._y_pairs[places] = converted.view(np.uint16)[:, :2]
-        self._uv[0, blocks], self._uv[1, blocks] = converted[:, 4], converted[:, 5]
+    def show(self, blocks: Blocks) -> None:
+        numbers, values = blocks
+        self._y_pairs[self._pairs_of(numbers)] = values.view(np.uint16)[:, :2]
+        self._uv[0][numbers], self._uv[1][numbers] = values[:, 4], values[:, 5]
+
+    def _pairs_of(self, blocks: Indices) -> Indices:
+        """The upper and the lower pair of pixels of each."""
+        pairs = np.empty((len(blocks), 2), np.intp)
+        pairs[:, 0] = upper = blocks + blocks // self._columns * self._columns
+        pairs[:, 1] = upper + self._columns
+        return pairs

@@ -56,6 +56,7 @@ class SlideState(NamedTuple):
 class LessonScene(Scene):
     loops = False
     """Its conclusion is there to be talked about."""
+    is_long = True
 
     def __init__(
         self,

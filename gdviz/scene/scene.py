@@ -42,6 +42,8 @@ class Scene(ABC):
     """Flat colours besides the theme's."""
     loops = True
     """Whether a player starts again when it is over."""
+    is_long = False
+    """Whether it always has frames enough to be worth a second process and its memory."""
 
     @property
     @abstractmethod

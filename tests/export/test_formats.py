@@ -117,7 +117,7 @@ def packet_times(path):
 def greys(ticks, fps):
     """A stream in which each frame is a lighter grey."""
     pictures = [np.full((64, 64, 4), (2 * n,) * 3 + (255,), np.uint8) for n in range(len(ticks))]
-    frames = [Frame(each, [np.s_[0:64, 0:64]]) for each in pictures]
+    frames = [Frame(each, np.arange(64 * 64)) for each in pictures]
     return FrameStream(
         (64, 64), fps, True, ticks, lambda _: iter(frames), pictures.__iter__, ("#000000",)
     )
@@ -163,17 +163,18 @@ def test_yuv_has_the_values_of_bt709s_colour_bars():
     }
     screen = YuvScreen(4, 4)
     for colour, (y, u, v) in bars.items():
-        screen.show(Frame(np.full((4, 4, 4), (*colour, 255), np.uint8), [np.s_[0:4, 0:4]]))
+        frame = Frame(np.full((4, 4, 4), (*colour, 255), np.uint8), np.arange(16))
+        screen.show(screen.changes(frame))
         assert screen.planes.ravel().tolist() == [y] * 16 + [u] * 4 + [v] * 4
 
 
 @pytest.mark.parametrize("size", [(320, 180), (321, 181)])
 def test_converting_only_what_changed_equals_converting_it_all(heights, size):
-    screen, everywhere = YuvScreen(*size), [np.s_[0 : size[1], 0 : size[0]]]
+    screen, everywhere = YuvScreen(*size), np.arange(size[0] * size[1])
     for frame in film(heights, size=size, frames=30).frames():
-        if frame.changed:
-            screen.show(frame)
-        (fresh := YuvScreen(*size)).show(frame._replace(changed=everywhere))
+        screen.show(screen.changes(frame))
+        fresh = YuvScreen(*size)
+        fresh.show(fresh.changes(frame._replace(changed=everywhere)))
         assert np.array_equal(screen.planes, fresh.planes)
 
 

@@ -19,12 +19,13 @@ def drawn_whole(drawing, page):
 
 
 @pytest.mark.parametrize("kind", KINDS[::3])
-def test_only_the_regions_that_are_reported_change_and_they_are_right(kind):
+def test_only_the_pixels_that_are_reported_change_and_they_are_right(kind):
     scene = picture_of(kind, frames=24, size="500x301").scene
     canvas, seen = Canvas(scene.page), np.zeros((301, 500, 4), np.uint8)
     for frame in range(scene.length):
-        for region in canvas.update(drawing := scene.drawing(frame)):
-            seen[region] = canvas.pixels[region]
+        changed = canvas.update(drawing := scene.drawing(frame))
+        assert np.array_equal(np.sort(changed), np.flatnonzero((seen != canvas.pixels).any(axis=2)))
+        seen = canvas.pixels.copy()
         if frame % 4 == 3:
             assert np.array_equal(seen, drawn_whole(drawing, scene.page))
 

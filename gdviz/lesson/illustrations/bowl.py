@@ -60,18 +60,17 @@ class Bowl(Illustration):
         style = self.theme.faint(self.theme.error, _EARLIER), sizes.GHOST_WIDTH
         self._earlier = [self._parabolas(each, *style) for each in self._intercepts]
 
-    def marks(self, progress: float) -> list[Mark]:
-        surface, theme, (done, filled) = self._surface, self.theme, self.fractions(progress)
-        now = self._intercepts[0] + done * (self._intercepts[-1] - self._intercepts[0])
+    def cached(self, progress: float) -> list[Mark]:
+        surface, (done, filled) = self._surface, self.fractions(progress)
         marks = surface.relief.marks(surface.camera, filled, with_mesh=False) if filled else []
-        marks += chain.from_iterable(self._earlier[: int(done * (_PARABOLAS - 1)) + 1])
+        return [*marks, *chain.from_iterable(self._earlier[: int(done * (_PARABOLAS - 1)) + 1])]
+
+    def marks(self, progress: float) -> list[Mark]:
+        theme, (done, _) = self.theme, self.fractions(progress)
+        now = self._intercepts[0] + done * (self._intercepts[-1] - self._intercepts[0])
         other = in_a_sentence(self.trace, 1, self.words)
         note = self.words("parabola.held", other=other, value=self.words.number(now))
-        return [
-            *marks,
-            *self._parabolas(now, theme.error, sizes.CURVE_WIDTH),
-            *self._cell.note(note),
-        ]
+        return [*self._parabolas(now, theme.error, sizes.CURVE_WIDTH), *self._cell.note(note)]
 
     def _parabolas(self, intercept: float, colour: str, width: float) -> list[Mark]:
         """The flat one, and the same in the bowl."""

@@ -29,6 +29,8 @@ _NUDGE = 0.1
 
 class WithCurve(WithSamples):
     plots = 2
+    has_own_curve = False
+    """Whether it draws the curve in its own way, and not through `on_curve`."""
 
     def __init__(self, slide: Slide, context: PanelContext) -> None:
         super().__init__(slide, context)
@@ -80,14 +82,17 @@ class WithCurve(WithSamples):
 
     def on_curve(self, here: SliceMarks, *over: Mark) -> list[Mark]:
         """The curve, whatever goes over it, the dot and its loss."""
-        curve = self._parabola or here.curve(self.theme.error)
-        return [curve, *over, here.dot(self.theme.model), *self.loss_note(here)]
+        curve = [] if self._parabola else [here.curve(self.theme.error)]
+        return [*curve, *over, here.dot(self.theme.model), *self.loss_note(here)]
+
+    def cached(self, progress: float) -> list[Mark]:
+        return self._parabola
 
     @cached_property
-    def _parabola(self) -> Line | None:
+    def _parabola(self) -> list[Mark]:
         """One serves every frame. Any other curve is drawn anew, to pass through the dot."""
-        is_one = self.trace.problem.hessian is not None
-        return self.drawn(self.cut.position).curve(self.theme.error) if is_one else None
+        is_one = self.trace.problem.hessian is not None and not self.has_own_curve
+        return [self.drawn(self.cut.position).curve(self.theme.error)] if is_one else []
 
     def loss_note(self, here: SliceMarks) -> list[Mark]:
         loss = self.words.amount(here.cut.height, DIGITS)
@@ -98,6 +103,7 @@ class WithCurve(WithSamples):
 class Sweep(WithCurve):
     seconds = 5.0
     moves = ((0.2, 0.9),)
+    has_own_curve = True
 
     def marks(self, progress: float) -> list[Mark]:
         theme, (first, last), (fraction,) = self.theme, self.ends, self.fractions(progress)
@@ -171,6 +177,7 @@ class Pull(WithCurve):
 
     seconds = 6.0
     moves = ((0.25, 0.75),)
+    has_own_curve = True
 
     def __init__(self, slide: Slide, context: PanelContext) -> None:
         super().__init__(slide, context)

@@ -75,8 +75,12 @@ class Illustration(ABC):
     @abstractmethod
     def marks(self, progress: float) -> list[Mark]: ...
 
+    def cached(self, progress: float) -> list[Mark]:
+        """Under its other marks. These seldom change, and are not drawn again when those do."""
+        return []
+
     def at(self, progress: float) -> Drawing:
-        return Drawing(self.static, [], self.marks(progress))
+        return Drawing(self.static, self.cached(progress), self.marks(progress))
 
 
 class WithSamples(Illustration):
