@@ -1,34 +1,51 @@
 """Storing a picture that stands still as a few long frames, and not as one for every tick."""
 
+import heapq
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 _LONG_HOLD, _LONGEST_FRAME = 1.0, 0.5
 """In seconds. Editors and slide programs take frames of half a second in their stride."""
-_MOST_HOLDS = 80
-"""Each is a term of an expression, and ffmpeg refuses one with about a hundred."""
+_MOST_TERMS = 150
+"""Of an expression, which has one for each hold. Windows limits the length of a command."""
 
 
 class Holds(NamedTuple):
-    copies: list[int]
-    """How many times each picture is stored."""
-    tick_of_frame: str
-    """When the stored frame N begins, as an expression for ffmpeg."""
+    sent: list[int]
+    """How often each picture goes to ffmpeg, which copies a frame faster than it reads one."""
+    stored: list[int]
+    """How often each is in the file."""
+    place_of_sent: str
+    """Which stored frame the sent frame N is, as an expression for ffmpeg."""
+    tick_of_stored: str
+    """When the stored frame N begins, likewise."""
 
 
 def holds(ticks: Sequence[int], fps: float) -> Holds:
-    """A hold's last copy lasts one tick, as the last frame of a video must."""
-    step = max(1, math.floor(_LONGEST_FRAME * fps))
-    long = [n for n, each in enumerate(ticks) if each > _LONG_HOLD * fps]
-    longest = set(sorted(long, key=lambda n: -ticks[n])[:_MOST_HOLDS])
-    copies, terms, stored = [], ["N"], 0
-    for n, each in enumerate(ticks):
-        count = math.ceil((each - 1) / step) + 1 if n in longest else each
-        if count < each:
-            # The ticks that are gained, clipped to 0 and `most` without a comma to be escaped.
-            gained, most = f"(N-{stored})*{step - 1}", each - count
-            terms.append(f"(abs({gained})-abs({gained}-{most})+{most})/2")
-        copies.append(count)
-        stored += count
-    return Holds(copies, "+".join(terms))
+    """The last frame lasts one tick, and is sent, or ffmpeg would not know when the video ends."""
+    step, last = max(1, math.floor(_LONGEST_FRAME * fps)), len(ticks) - 1
+    sent, stored = list(ticks), list(ticks)
+    longest = heapq.nlargest(_MOST_TERMS, range(len(ticks)), key=ticks.__getitem__)
+    for n in longest:
+        ending = int(n == last)
+        if ticks[n] > _LONG_HOLD * fps:
+            stored[n] = math.ceil((ticks[n] - ending) / step) + ending
+        sent[n] = min(stored[n], 1 + ending)
+    return Holds(sent, stored, _spread(sent, stored, max(stored)), _spread(stored, ticks, step))
+
+
+def _spread(counts: Sequence[int], lengths: Sequence[int], step: int) -> str:
+    """Where frame N begins, if each picture's frames fill its length and are `step` apart."""
+    terms = ["N"]
+    for first, count, length in zip(accumulate(counts, initial=0), counts, lengths, strict=False):
+        if count < length:
+            terms.append(rf"clip((N-{first})*{step - 1}\,0\,{length - count})")
+    return _sum(terms)
+
+
+def _sum(terms: list[str]) -> str:
+    """In halves, as ffmpeg refuses an expression that is a hundred deep."""
+    half = len(terms) // 2
+    return f"({_sum(terms[:half])}+{_sum(terms[half:])})" if half else terms[0]

@@ -48,7 +48,7 @@ class VideoWriter(Writer):
             )
         self._fps = Fraction(job.stream.fps).limit_denominator(100_000)
         self._holds = holds(job.stream.ticks, job.stream.fps)
-        self._copies = iter(self._holds.copies)
+        self._copies = iter(self._holds.sent)
         self._ffmpeg = _find_ffmpeg()
         self._backlog = Backlog()
         self._video = self._open()
@@ -62,7 +62,7 @@ class VideoWriter(Writer):
         self._backlog.finish()
         self._video.close()
         self.frame_bytes = self._read_back()
-        if len(self.frame_bytes) != sum(self._holds.copies):
+        if len(self.frame_bytes) != sum(self._holds.stored):
             raise self._failure()
 
     def close(self) -> None:
@@ -94,12 +94,13 @@ class VideoWriter(Writer):
         return imageio.get_writer(self.job.file, **settings)
 
     def _output_options(self) -> list[str]:
-        pixels = math.prod(self._screen.size) * sum(self._holds.copies)
+        pixels = math.prod(self._screen.size) * sum(self._holds.stored)
         preset = self.quick_preset if pixels > _MANY_PIXELS else self.preset
         own = self.options.format(preset=preset, quantizer=self.quality().value)
         # After encoding: ffmpeg 7's filter for this leaves the last frame with no duration.
-        timing = f"-bsf:v setts=ts=round(({self._holds.tick_of_frame})/({self._fps})/TB)"
-        return f"{timing} {_TAGS} {_SAME_BYTES} {own}".split()
+        timing = f"-bsf:v setts=ts=round(({self._holds.tick_of_stored})/({self._fps})/TB)"
+        copying = f"-vf setpts={self._holds.place_of_sent},fps={self._fps}"
+        return f"{copying} {timing} {_TAGS} {_SAME_BYTES} {own}".split()
 
     def _failure(self) -> OSError:
         """imageio discards ffmpeg's complaint, so hear it again on one frame that goes nowhere."""
