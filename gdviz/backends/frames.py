@@ -1,13 +1,14 @@
 """From a scene to a stream of frames."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 import numpy as np
 
 from gdviz.arrays import Pixels
 from gdviz.backends.canvas import Canvas
-from gdviz.export import Frame, FrameStream, drawn_ahead
+from gdviz.export import Frame, FrameStream, Histogram, drawn_ahead
 from gdviz.scene.scene import Scene
 
 _SAMPLES = 5
@@ -33,5 +34,6 @@ def frame_stream(scene: Scene, *, loop: bool, merge: bool) -> FrameStream:
 
     ticks = [length for _, length in stretches] if merge else [1] * scene.length
     colours = (*scene.page.theme.flat_colours, *scene.colours)
-    stream = FrameStream(scene.page.pixels, scene.fps, loop, ticks, frames_at, samples, colours)
+    histogram, size = cache(lambda: Histogram.of(samples())), scene.page.pixels
+    stream = FrameStream(size, scene.fps, loop, ticks, frames_at, histogram, colours, scene.is_long)
     return drawn_ahead(stream) if scene.is_long else stream

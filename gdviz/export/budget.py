@@ -4,12 +4,14 @@ import math
 import shutil
 from collections.abc import Callable
 from dataclasses import astuple, replace
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from gdviz.errors import GdvizError
+from gdviz.export.deltas import Spool
 from gdviz.export.estimate import WORTH_ESTIMATING, estimate
 from gdviz.export.frames import FrameStream
 from gdviz.export.presets import Preset, Trial, presets_for
@@ -18,14 +20,23 @@ from gdviz.export.writer import Writer
 from gdviz.files import replacing
 from gdviz.progress import phase
 
-_ESTIMATE_ERROR, _WORST_ERROR = 0.1, 0.15
-"""The fraction by which an estimate is usually wrong, and the most that it has been too high."""
-_CORRECTED_ERROR = 0.04
-"""The same, once a written file has shown how the estimates err."""
-_ENOUGH_IF_QUICK, _ENOUGH_IF_SLOW = 0.8, 0.65
-"""A version that takes less of the budget is bettered, by a try that is quick or slow."""
-_QUICK_BYTES, _QUICK_FRAME_FRACTION = 700_000, 0.5
-"""Up to either of these, a file is quick to write."""
+_QUICK_BYTES = 700_000
+"""An animation that is no larger than this is quick to draw."""
+
+
+class _Caution(NamedTuple):
+    """In fractions of the budget."""
+
+    hope: float
+    """What was asked for is tried if its estimate is no more than this."""
+    aim: float
+    """Any other version is tried if it is expected to take no more."""
+    enough: float
+    """One that takes less is bettered."""
+
+
+_IF_QUICK, _IF_SLOW = _Caution(1.3, 1, 0.8), _Caution(1.1, 0.93, 0.65)
+"""By how long another try would take. Estimates are often wrong by a tenth."""
 
 MakeStream = Callable[[float, float], FrameStream]
 
@@ -36,37 +47,28 @@ class _Trials:
     def __init__(
         self, make_stream: MakeStream, path: Path, folder: Path, progress: Progress | None
     ) -> None:
-        self._stream, self._path, self._folder = lru_cache(maxsize=2)(make_stream), path, folder
+        self._path, self._folder = path, folder
         self._progress, self._attempts = progress, count()
-        self.estimated, self.written = cache(self._estimate), cache(self._write)
-        self._latest: Trial | None = None
+        # Only the whole stream is on offer at several compression levels.
+        self._whole = Spool(make_stream(1, 1), folder / "frames").stream
+        self.is_long = self._whole.is_long
+        self._reduced, self.written = lru_cache(maxsize=1)(make_stream), cache(self._write)
 
-    def written_if_likely(self, preset: Preset, budget: int) -> Trial:
-        """Estimates from the same frames err alike, so one written file corrects them all."""
-        latest = self._latest
-        if latest and latest.preset.fractions == preset.fractions:
-            guess = self.estimated(preset)
-            size = int(guess.bytes * latest.bytes / self.estimated(latest.preset).bytes)
-            # What was asked for gets the benefit of the doubt.
-            if size > budget * (1 + _CORRECTED_ERROR if preset == Preset() else 1):
-                return replace(guess, bytes=size)
-        return self.written(preset)
-
-    def _estimate(self, preset: Preset) -> Trial:
-        stream = self._stream(*preset.fractions)
+    def estimated(self, preset: Preset) -> Trial:
+        stream = self._stream(preset)
         if len(stream.ticks) < WORTH_ESTIMATING:
             return self.written(preset)
         target = self._target("excerpt", preset)
-        return self._trial(preset, stream, *estimate(stream, target))
+        return replace(self._trial(preset, stream, *estimate(stream, target)), is_written=False)
 
     def _write(self, preset: Preset) -> Trial:
-        stream = self._stream(*preset.fractions)
-        target = self._target(str(astuple(preset)), preset)
+        stream, target = self._stream(preset), self._target(str(astuple(preset)), preset)
         with phase("attempt", next(self._attempts)), phase("draw"):
             (writer,) = encode(stream, [target], self._progress)
-        size = target.draft.stat().st_size
-        self._latest = self._trial(preset, stream, size, writer)
-        return self._latest
+        return self._trial(preset, stream, target.draft.stat().st_size, writer)
+
+    def _stream(self, preset: Preset) -> FrameStream:
+        return self._whole if preset.is_whole else self._reduced(*preset.fractions)
 
     def _target(self, name: str, preset: Preset) -> Target:
         draft = self._folder / f"{name}{self._path.suffix}"
@@ -92,7 +94,7 @@ def write_within(
     with replacing(path) as draft, TemporaryDirectory() as folder:
         trials = _Trials(make_stream, path, Path(folder), progress)
         asked = trials.estimated(Preset())
-        best = trials.written(_best_preset(budget, asked, trials))
+        best = _search(budget, asked, trials)
         if best.bytes > budget:
             raise GdvizError(
                 f"{path} cannot fit in {budget:,} bytes: the smallest size possible is "
@@ -100,51 +102,38 @@ def write_within(
                 "a shorter --duration or fewer --panels."
             )
         shutil.copyfile(best.file, draft)
-    is_whole = best.preset == asked.preset
-    return best.notes if is_whole else [*best.notes, _sacrifices(path, asked, best)]
+    is_as_asked = best.preset == asked.preset
+    return best.notes if is_as_asked else [*best.notes, _sacrifices(path, asked, best)]
 
 
-def _best_preset(budget: int, asked: Trial, trials: _Trials) -> Preset:
-    """Estimates lead to the first file that is written, and most often that is the only one."""
-    presets, start, is_quick = presets_for(asked), asked.preset, asked.bytes < _QUICK_BYTES
-    may_fit = asked.bytes <= (1 + _WORST_ERROR) * budget
-    if asked.bytes > budget and not (is_quick and may_fit):
-        safe = (1 - _ESTIMATE_ERROR) * budget
-        start = _search(safe, _ENOUGH_IF_QUICK, presets, asked, trials.estimated).preset
-    is_quick |= start.frame_fraction <= _QUICK_FRAME_FRACTION
-    enough = _ENOUGH_IF_QUICK if is_quick else _ENOUGH_IF_SLOW
-    attempt = partial(trials.written_if_likely, budget=budget)
-    return _search(budget, enough, presets, trials.written(start), attempt, may_fit).preset
+def _search(budget: int, asked: Trial, trials: _Trials) -> Trial:
+    """One that fits, and takes enough of the budget if any can; failing that, the smallest."""
+    untried, fitting = presets_for(asked), None
+    last_whole = [each for each in untried if each.is_whole][-1]
+    is_replayed = asked.expected(last_whole) <= budget and not trials.is_long
+    caution = _IF_QUICK if asked.bytes < _QUICK_BYTES or is_replayed else _IF_SLOW
 
+    def likeliest(known: Trial) -> Preset:
+        for preset in untried:
+            # Between compression levels, a written file tells the size closely.
+            is_sure = known.is_written and known.preset.is_whole and preset.is_whole
+            if known.expected(preset) <= budget * (1 if is_sure else caution.aim):
+                return preset
+        return untried[-1]
 
-def _search(
-    budget: float,
-    enough: float,
-    presets: list[Preset],
-    latest: Trial,
-    attempt: Callable[[Preset], Trial],
-    top_may_fit: bool = False,
-) -> Trial:
-    """The best that fits, or one that takes `enough` of the budget; failing that, the lowest.
-
-    With `top_may_fit`, the first preset is also tried whenever it is expected to come near.
-    """
-    untried, fitting, top = presets, None, presets[0]
+    preset = asked.preset if asked.bytes <= caution.hope * budget else likeliest(asked)
+    if caution is _IF_SLOW and not preset.is_whole:
+        # What fewer frames or pixels save differs much from one animation to another.
+        preset = likeliest(trials.estimated(preset))
     while True:
-        index = untried.index(latest.preset)
+        latest, index = trials.written(preset), untried.index(preset)
         if latest.bytes <= budget:
             fitting, untried = latest, untried[:index]
         else:
             untried = untried[index + 1 :]
-        is_near = latest.expected(top) <= (1 + _ESTIMATE_ERROR) * budget
-        if top_may_fit and top in untried and is_near:
-            latest = attempt(top)
-        elif not untried or (fitting and fitting.bytes >= enough * budget):
+        if not untried or (fitting and fitting.bytes >= caution.enough * budget):
             return fitting or latest
-        else:
-            aim = (1 - _CORRECTED_ERROR) * budget
-            likely = (preset for preset in untried if latest.expected(preset) <= aim)
-            latest = attempt(next(likely, untried[-1]))
+        preset = likeliest(latest)
 
 
 def _sacrifices(path: Path, asked: Trial, best: Trial) -> str:

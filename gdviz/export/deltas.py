@@ -1,6 +1,8 @@
 """Frames as only their new pixels, which are few enough to send to another process or to keep."""
 
+import pickle
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +10,11 @@ import numpy as np
 from gdviz import parallel
 from gdviz.arrays import Packed, Positions, packed
 from gdviz.export.frames import Frame, FrameStream
+
+_WORTH_A_PROCESS = 200
+"""Frames. What a copy of this process lays out for them is lost to the next pass."""
+_MOST_SPOOLED = 150_000_000
+"""Bytes. Frames that take more are drawn again."""
 
 
 class Delta(NamedTuple):
@@ -31,7 +38,36 @@ def drawn_ahead(stream: FrameStream) -> FrameStream:
     """The same frames, drawn on another core while this one encodes them."""
 
     def frames_at(numbers: Sequence[int]) -> Iterator[Frame]:
+        if len(numbers) < _WORTH_A_PROCESS:
+            yield from stream.frames_at(numbers)
+            return
         with parallel.ahead(lambda: map(Delta.of, stream.frames_at(numbers))) as deltas:
             yield from replayed(deltas, stream.size)
 
     return stream._replace(frames_at=frames_at)
+
+
+class Spool:
+    """Keeps a stream's frames in a file as they are drawn, so that another pass draws nothing."""
+
+    def __init__(self, stream: FrameStream, path: Path) -> None:
+        self._drawn, self._path, self._is_whole = stream, path, False
+        self.stream = stream._replace(frames_at=self._frames_at)
+
+    def _frames_at(self, numbers: Sequence[int]) -> Iterator[Frame]:
+        if numbers != range(len(self._drawn.ticks)):
+            return self._drawn.frames_at(numbers)
+        return replayed(self._read(), self._drawn.size) if self._is_whole else self._write()
+
+    def _write(self) -> Iterator[Frame]:
+        with self._path.open("wb") as file:
+            for frame in self._drawn.frames():
+                if file.tell() < _MOST_SPOOLED:
+                    pickle.dump(Delta.of(frame), file, pickle.HIGHEST_PROTOCOL)
+                yield frame
+            self._is_whole = file.tell() < _MOST_SPOOLED
+
+    def _read(self) -> Iterator[Delta]:
+        with self._path.open("rb") as file:
+            for _ in self._drawn.ticks:
+                yield pickle.load(file)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from gdviz.arrays import Pixels, Positions
+from gdviz.export.palette import Histogram
 
 
 class Frame(NamedTuple):
@@ -21,10 +22,12 @@ class FrameStream(NamedTuple):
     """How long each frame stays up, in units of 1/fps seconds."""
     frames_at: Callable[[Sequence[int]], Iterator[Frame]]
     """Those with these numbers, as if no others came between."""
-    samples: Callable[[], Iterator[Pixels]]
-    """A few pictures, also lent, that between them show the stream's colours."""
+    histogram: Callable[[], Histogram]
+    """Of a few frames that between them show the stream's colours."""
     flat_colours: tuple[str, ...]
     """Colours as #rrggbb that a palette must keep exactly. The first is the background."""
+    is_long: bool = False
+    """Whether it runs for minutes, through many different pictures, as a lesson does."""
 
     def frames(self) -> Iterator[Frame]:
         return self.frames_at(range(len(self.ticks)))

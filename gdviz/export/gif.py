@@ -11,7 +11,6 @@ from PIL import Image, ImageFile
 
 from gdviz.export.frames import FrameStream
 from gdviz.export.pacing import delays
-from gdviz.export.palette import Histogram
 from gdviz.export.patches import Encode, PatchWriter
 from gdviz.export.screen import UNCHANGED, Patch
 from gdviz.export.writer import Job
@@ -44,7 +43,7 @@ class GifWriter(PatchWriter):
 
 def gif_bytes(stream: FrameStream) -> bytes:
     """With no file on the way."""
-    job, file = Job(stream, Path(), lambda: Histogram.of(stream.samples())), io.BytesIO()
+    job, file = Job(stream, Path()), io.BytesIO()
     with closing(GifWriter(job, file)) as writer:
         for frame in stream.frames():
             writer.add(frame)

@@ -11,9 +11,9 @@ _PIXEL_FRACTIONS = (0.9, 0.8, 0.7, 0.6, 0.5, 5 / 12, 1 / 3)
 # Below these an animation is no longer worth having.
 _LEAST_FPS = 4
 _LEAST_SIDE = 240
-# How the bytes fall, as measured on a line, a classifier and mini-batches.
-_KEPT_BY_A_LEVEL = {"colours": 0.96, "quantizer": 0.76}
-_POWER_OF_FRAMES, _POWER_OF_PIXELS = 0.45, 1.5
+# How the bytes fall, as measured on lines, races, networks and lessons.
+_KEPT_BY_A_LEVEL = {"colours": 0.978, "quantizer": 0.785}
+_POWER_OF_FRAMES, _POWER_OF_PIXELS = 0.55, 1.4
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,12 @@ class Preset:
 
     @property
     def fractions(self) -> tuple[float, float]:
-        """Presets with the same have the same frames."""
         return self.frame_fraction, self.pixel_fraction
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has every frame and every pixel."""
+        return self.fractions == (1, 1)
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,7 @@ class Trial:
     size: tuple[int, int]
     quality: Quality
     notes: list[str]
+    is_written: bool = True
 
     def expected(self, other: Preset) -> float:
         """The bytes of another preset, roughly. It only guides the search."""
@@ -46,6 +51,8 @@ class Trial:
         levels = _KEPT_BY_A_LEVEL[self.quality.kind] ** (
             other.compression_level - own.compression_level
         )
+        if other.compression_level:
+            levels /= self.quality.haste
         frames = (other.frame_fraction / own.frame_fraction) ** _POWER_OF_FRAMES
         pixels = (other.pixel_fraction / own.pixel_fraction) ** _POWER_OF_PIXELS
         return float(self.bytes * levels * frames * pixels)

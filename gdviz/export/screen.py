@@ -43,14 +43,14 @@ class Patch(NamedTuple):
 class Screen:
     """Follows a stream frame by frame.
 
-    The palette comes from the stream's samples and grows if a frame has colours that they lack, so
+    The palette comes from the stream's histogram and grows if a frame has colours that it lacks, so
     it is final only after the last frame.
     """
 
     def __init__(self, job: Job) -> None:
         self._fidelity = _BY_COMPRESSION_LEVEL[job.compression_level]
         self.palette = Palette(job.stream.flat_colours, self._fidelity.room)
-        self.palette.extend(job.histogram(), self._fidelity.decibels)
+        self.palette.extend(job.stream.histogram(), self._fidelity.decibels)
         self._width, height = job.stream.size
         area = self._width * height
         self._indices = np.full(area, UNCHANGED, np.uint8)

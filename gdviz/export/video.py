@@ -10,7 +10,7 @@ from typing import Any
 import imageio.v2 as imageio
 import imageio_ffmpeg  # type: ignore[import-untyped]
 
-from gdviz.export.frames import Frame
+from gdviz.export.frames import Frame, FrameStream
 from gdviz.export.holds import holds
 from gdviz.export.writer import Backlog, Job, Quality, Writer
 from gdviz.export.yuv import Blocks, YuvScreen
@@ -21,8 +21,8 @@ _TAGS = (
     "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv "
     "-chroma_sample_location center"
 )
-_MANY_PIXELS = 250 * 1280 * 720
-"""In all the frames together. So many keep the encoder busy for half a second."""
+_LARGE = 1280 * 720
+_KEYFRAME_EVERY = 250
 _SAME_BYTES = "-fflags +bitexact -flags:v +bitexact"
 _SIZE_FIELD = 4
 """In a line of ffmpeg's framecrc listing."""
@@ -34,7 +34,9 @@ class VideoWriter(Writer):
     options: str
     preset: str
     quick_preset: str
-    """For many pixels. It packs less well."""
+    """For large frames or a long stream, unless bytes are short. It packs less well."""
+    haste: float
+    """How many times as many bytes that takes, as measured."""
     quantizers: tuple[int, ...]
 
     def __init__(self, job: Job) -> None:
@@ -49,9 +51,15 @@ class VideoWriter(Writer):
         self._fps = Fraction(job.stream.fps).limit_denominator(100_000)
         self._holds = holds(job.stream.ticks, job.stream.fps)
         self._copies = iter(self._holds.sent)
+        is_slow = job.stream.is_long or width * height > _LARGE
+        self._is_hurried = is_slow and not job.compression_level
         self._ffmpeg = _find_ffmpeg()
         self._backlog = Backlog()
         self._video = self._open()
+
+    @classmethod
+    def keyframes(cls, stream: FrameStream) -> int:
+        return math.ceil(sum(holds(stream.ticks, stream.fps).stored) / _KEYFRAME_EVERY)
 
     def add(self, frame: Frame) -> None:
         blocks = self._screen.changes(frame)
@@ -72,7 +80,8 @@ class VideoWriter(Writer):
             self._video.close()
 
     def quality(self) -> Quality:
-        return Quality("quantizer", self.quantizers[self.job.compression_level])
+        quantizer = self.quantizers[self.job.compression_level]
+        return Quality("quantizer", quantizer, self.haste if self._is_hurried else 1)
 
     def _open(self) -> Any:
         width, height = self._screen.size
@@ -94,13 +103,12 @@ class VideoWriter(Writer):
         return imageio.get_writer(self.job.file, **settings)
 
     def _output_options(self) -> list[str]:
-        pixels = math.prod(self._screen.size) * sum(self._holds.stored)
-        preset = self.quick_preset if pixels > _MANY_PIXELS else self.preset
+        preset = self.quick_preset if self._is_hurried else self.preset
         own = self.options.format(preset=preset, quantizer=self.quality().value)
         # After encoding: ffmpeg 7's filter for this leaves the last frame with no duration.
         timing = f"-bsf:v setts=ts=round(({self._holds.tick_of_stored})/({self._fps})/TB)"
         copying = f"-vf setpts={self._holds.place_of_sent},fps={self._fps}"
-        return f"{copying} {timing} {_TAGS} {_SAME_BYTES} {own}".split()
+        return f"{copying} {timing} {_TAGS} {_SAME_BYTES} -g {_KEYFRAME_EVERY} {own}".split()
 
     def _failure(self) -> OSError:
         """imageio discards ffmpeg's complaint, so hear it again on one frame that goes nowhere."""
@@ -152,7 +160,7 @@ class Mp4Writer(VideoWriter):
         # These keep thin coloured lines from leaving specks behind them.
         ":deblock=-1,-1:dct-decimate=0:chroma-qp-offset=-2"
     )
-    preset, quick_preset = "veryfast", "ultrafast"
+    preset, quick_preset, haste = "veryfast", "ultrafast", 1.12
     quantizers = (23, 26, 29, 32, 35)
 
 
@@ -160,9 +168,9 @@ class WebmWriter(VideoWriter):
     codec = "libvpx-vp9"
     options = (
         "-f webm -threads 1 -cpu-used {preset} -crf {quantizer} -b:v 0 -deadline realtime "
-        "-lag-in-frames 0 -tune-content screen -static-thresh 1 -g 250"
+        "-lag-in-frames 0 -tune-content screen -static-thresh 1"
     )
-    preset, quick_preset = "6", "8"
+    preset, quick_preset, haste = "6", "8", 1.3
     quantizers = (28, 35, 42, 49, 56)
     steady_growth = 1.5  # As measured: VP9 refines every few frames, but not after a cut.
 

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from gdviz.errors import GdvizError
 from gdviz.export.formats import writer_for
 from gdviz.export.frames import FrameStream
-from gdviz.export.palette import Histogram
 from gdviz.export.writer import Job, Writer
 from gdviz.files import replacing
 
@@ -43,12 +41,11 @@ def encode(
     stream: FrameStream, targets: Sequence[Target], progress: Progress | None
 ) -> list[Writer]:
     """Fill the targets' drafts, and return their writers, finished and closed."""
-    histogram = cache(lambda: Histogram.of(stream.samples()))
     with ExitStack() as cleanup:
         writers: list[tuple[Path, Writer]] = []
         for target in targets:
             with _blaming(target.path):
-                job = Job(stream, target.draft, histogram, target.compression_level)
+                job = Job(stream, target.draft, target.compression_level)
                 writer = writer_for(target.path, job)
                 cleanup.callback(_close, target.path, writer)
             writers.append((target.path, writer))

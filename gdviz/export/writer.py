@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from gdviz.export.frames import Frame, FrameStream
-from gdviz.export.palette import Histogram
 
 _FEWEST_CALLS, _MOST_CALLS, _MOST_BYTES = 2, 200, 3_000_000
 """That may wait in a backlog. A long one evens out stretches that are slow to draw or to encode."""
@@ -19,8 +18,6 @@ _FEWEST_CALLS, _MOST_CALLS, _MOST_BYTES = 2, 200, 3_000_000
 class Job:
     stream: FrameStream
     file: Path
-    histogram: Callable[[], Histogram]
-    """The colours of the stream's samples, counted once however many writers ask."""
     compression_level: int = 0
     """How much quality to trade for bytes: an index into the writer's own settings, 0 the best."""
 
@@ -29,6 +26,8 @@ class Quality(NamedTuple):
     kind: Literal["colours", "quantizer"]
     """A palette's size, or how coarsely a video is rounded."""
     value: int
+    haste: float = 1
+    """Its bytes, for each that it would take if it were packed as a higher level is."""
 
 
 class Writer(ABC):
@@ -42,6 +41,11 @@ class Writer(ABC):
         self.notes: list[str] = []
         self.frame_bytes: list[int] = []
         """Of each frame that the finished file stores."""
+
+    @classmethod
+    def keyframes(cls, stream: FrameStream) -> int:
+        """How many frames are stored whole."""
+        return 1
 
     @abstractmethod
     def add(self, frame: Frame) -> None: ...

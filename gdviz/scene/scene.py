@@ -43,7 +43,7 @@ class Scene(ABC):
     loops = True
     """Whether a player starts again when it is over."""
     is_long = False
-    """Whether it always has frames enough to be worth a second process and its memory."""
+    """Whether it runs for minutes. That is worth a second process to draw it, and its memory."""
 
     @property
     @abstractmethod

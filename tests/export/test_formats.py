@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from fractions import Fraction
+from functools import partial
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from PIL import Image, ImageSequence
 
 import gdviz
 from gdviz.backends.frames import frame_stream
-from gdviz.export import Frame, FrameStream, write_frames
+from gdviz.export import Frame, FrameStream, Histogram, write_frames
 from gdviz.export.estimate import estimate
 from gdviz.export.gif import GifWriter
 from gdviz.export.write import Target
@@ -118,9 +119,8 @@ def greys(ticks, fps):
     """A stream in which each frame is a lighter grey."""
     pictures = [np.full((64, 64, 4), (2 * n,) * 3 + (255,), np.uint8) for n in range(len(ticks))]
     frames = [Frame(each, np.arange(64 * 64)) for each in pictures]
-    return FrameStream(
-        (64, 64), fps, True, ticks, lambda _: iter(frames), pictures.__iter__, ("#000000",)
-    )
+    histogram = partial(Histogram.of, pictures)
+    return FrameStream((64, 64), fps, True, ticks, lambda _: iter(frames), histogram, ("#000000",))
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
