@@ -50,7 +50,7 @@ def _rules(rules: Rules, pen: Pen) -> None:
 @paint.register
 def _shape(shape: Shape, pen: Pen) -> None:
     if shape.codes is None:
-        path = Path(np.vstack([shape.points, shape.points[:1]]), closed=True)
+        path = Path(np.concatenate([shape.points, shape.points[:1]]), closed=True)
     else:
         path = Path(shape.points, shape.codes)
     pen.draw(

@@ -1,6 +1,7 @@
 """Rectangles of whole pixels: a row of left, top, right and bottom each."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -16,7 +17,7 @@ _BAND = 65_536
 
 
 def in_pixels(boxes: Sequence[Box], page: Page) -> Indices:
-    edges = page.scale * np.array(boxes).reshape(-1, 4) + _MARGINS
+    edges = page.scale * np.fromiter(chain.from_iterable(boxes), float).reshape(-1, 4) + _MARGINS
     # Unlike clip, these turn NaN into a number.
     return np.asarray(np.fmin(np.fmax(edges, 0), 2 * page.pixels), np.intp)
 

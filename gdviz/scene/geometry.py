@@ -20,8 +20,9 @@ class Box(NamedTuple):
     @classmethod
     def around(cls, points: Floats) -> "Box":
         """Rows of NaN are passed over."""
-        # A column at a time is many times quicker than both at once.
-        return cls(*(float(end.reduce(each)) for end in (np.fmin, np.fmax) for each in points.T))
+        # Along rows is many times quicker than down columns.
+        rows = np.array(points.T, float, order="C")
+        return cls(*np.fmin.reduce(rows, 1).tolist(), *np.fmax.reduce(rows, 1).tolist())
 
     @property
     def width(self) -> float:
