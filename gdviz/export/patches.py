@@ -50,7 +50,7 @@ class PatchWriter(Writer):
         self._file.close()
 
     def quality(self) -> Quality:
-        return Quality("colours", len(self.screen.palette.colours))
+        return Quality("colours", len(self.screen.palette.colours), kept=0.978)
 
     def _write(self, encode: Encode) -> None:
         start = self._file.tell()

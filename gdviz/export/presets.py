@@ -12,7 +12,6 @@ _PIXEL_FRACTIONS = (0.9, 0.8, 0.7, 0.6, 0.5, 5 / 12, 1 / 3)
 _LEAST_FPS = 4
 _LEAST_SIDE = 240
 # How the bytes fall, as measured on lines, races, networks and lessons.
-_KEPT_BY_A_LEVEL = {"colours": 0.978, "quantizer": 0.785}
 _POWER_OF_FRAMES, _POWER_OF_PIXELS = 0.55, 1.4
 
 
@@ -48,9 +47,7 @@ class Trial:
     def expected(self, other: Preset) -> float:
         """The bytes of another preset, roughly. It only guides the search."""
         own = self.preset
-        levels = _KEPT_BY_A_LEVEL[self.quality.kind] ** (
-            other.compression_level - own.compression_level
-        )
+        levels = self.quality.kept ** (other.compression_level - own.compression_level)
         if other.compression_level:
             levels /= self.quality.haste
         frames = (other.frame_fraction / own.frame_fraction) ** _POWER_OF_FRAMES

@@ -35,9 +35,10 @@ class VideoWriter(Writer):
     preset: str
     quick_preset: str
     """For large frames or a long stream, unless bytes are short. It packs less well."""
-    haste: float
-    """How many times as many bytes that takes, as measured."""
     quantizers: tuple[int, ...]
+    kept: float
+    haste: float
+    """These two as in `Quality`."""
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
@@ -81,7 +82,7 @@ class VideoWriter(Writer):
 
     def quality(self) -> Quality:
         quantizer = self.quantizers[self.job.compression_level]
-        return Quality("quantizer", quantizer, self.haste if self._is_hurried else 1)
+        return Quality("quantizer", quantizer, self.kept, self.haste if self._is_hurried else 1)
 
     def _open(self) -> Any:
         width, height = self._screen.size
@@ -160,8 +161,9 @@ class Mp4Writer(VideoWriter):
         # These keep thin coloured lines from leaving specks behind them.
         ":deblock=-1,-1:dct-decimate=0:chroma-qp-offset=-2"
     )
-    preset, quick_preset, haste = "veryfast", "ultrafast", 1.12
+    preset, quick_preset = "veryfast", "ultrafast"
     quantizers = (23, 26, 29, 32, 35)
+    kept, haste = 0.785, 1.12
 
 
 class WebmWriter(VideoWriter):
@@ -170,8 +172,9 @@ class WebmWriter(VideoWriter):
         "-f webm -threads 1 -cpu-used {preset} -crf {quantizer} -b:v 0 -deadline realtime "
         "-lag-in-frames 0 -tune-content screen -static-thresh 1"
     )
-    preset, quick_preset, haste = "6", "8", 1.3
+    preset, quick_preset = "6", "8"
     quantizers = (28, 35, 42, 49, 56)
+    kept, haste = 0.735, 1.3
     steady_growth = 1.5  # As measured: VP9 refines every few frames, but not after a cut.
 
 

@@ -46,13 +46,11 @@ class WebpWriter(PatchWriter):
 
 
 def _write_frame(patch: Patch, colours: Pixels, delay: int, file: BinaryIO) -> None:
-    alone = io.BytesIO()
-    pixels = colours.view(np.uint32).ravel().take(patch.indices).view(np.uint8)
-    height, width = patch.indices.shape
-    Image.fromarray(pixels.reshape(height, width, 4)).save(
-        alone, "WEBP", lossless=True, quality=10, method=1
-    )
-    still = alone.getvalue()
+    alone, image = io.BytesIO(), Image.fromarray(patch.indices)
+    image.putpalette(colours.tobytes(), "RGBA")
+    # When lossless, "quality" is effort, and more of it saves no bytes here.
+    image.convert("RGBA").save(alone, "WEBP", lossless=True, quality=0, method=1, exact=True)
+    still, (width, height) = alone.getvalue(), image.size
     place = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, delay)
     file.write(_chunk(b"ANMF", place + b"\0" + still[still.index(b"VP8L") :]))
 

@@ -26,6 +26,8 @@ class Quality(NamedTuple):
     kind: Literal["colours", "quantizer"]
     """A palette's size, or how coarsely a video is rounded."""
     value: int
+    kept: float
+    """The fraction of the bytes that the next compression level keeps, as measured."""
     haste: float = 1
     """Its bytes, for each that it would take if it were packed as a higher level is."""
 
