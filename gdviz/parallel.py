@@ -17,7 +17,6 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 _PIPE_BYTES = 1 << 20
 """The most that Linux allows by default. A copy may be so far ahead."""
-_LOWEST_PRIORITY = 19
 
 
 def own_share(count: int) -> int:
@@ -36,13 +35,8 @@ def mapped(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Re
 
 
 @contextmanager
-def ahead(
-    make: Callable[[], Iterable[Item]], *, is_spare: bool = False
-) -> Iterator[Iterator[Item]]:
-    """The items of `make()`, which a copy of this process starts on at once if it can.
-
-    Spare items may not be wanted, so they get only the time that other work leaves.
-    """
+def ahead(make: Callable[[], Iterable[Item]]) -> Iterator[Iterator[Item]]:
+    """The items of `make()`, which a copy of this process starts on at once if it can."""
     import multiprocessing
 
     if not _can_fork():
@@ -55,8 +49,6 @@ def ahead(
         try:
             with suppress(OSError):
                 child.start()
-                if is_spare and child.pid:
-                    os.setpriority(os.PRIO_PROCESS, child.pid, _LOWEST_PRIORITY)
             sender.close()
             yield _received(make, receiver)
         finally:

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.skipif(
 )
 START = """
 import multiprocessing, os, threading, time
-from gdviz.parallel import mapped
+from gdviz.parallel import ahead, mapped
 home = os.getpid()
 """
 
@@ -52,3 +52,52 @@ animation.save("one.html")
 done, total = heard[-1]
 print(done == total, len({each.read_bytes() for each in pathlib.Path().glob("*.html")}))"""
     assert python(START + program) == "True 1"
+
+
+def test_items_come_in_order_and_a_copy_that_dies_is_continued_here(python):
+    program = """
+def items():
+    for n in range(4):
+        yield (n, True) if os.getpid() == home else (n, False) if n < 2 else os._exit(9)
+with ahead(items) as made:
+    print(list(made))"""
+    assert python(START + program) == "[(0, False), (1, False), (2, True), (3, True)]"
+
+
+LESSON = """
+import gdviz, pathlib
+lesson = gdviz.explain(gdviz.descend(), size="320x180", fps=5)
+"""
+
+
+def test_a_lesson_is_drawn_by_a_copy_and_is_the_same_on_one_core(python):
+    program = """
+helpers = set()
+lesson.save("2.gif", "2.mp4", progress=lambda *_: helpers.update(multiprocessing.active_children()))
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+lesson.save("1.gif", "1.mp4")
+print(len(helpers), len({each.read_bytes() for each in pathlib.Path().glob("[12].*")}))"""
+    assert python(START + LESSON + program) == "1 2"
+
+
+def test_a_lesson_that_is_called_off_leaves_no_process_and_no_file(python):
+    program = """
+try:
+    lesson.save("a.mp4", progress=lambda done, _: 1 / (done - 5))
+except ZeroDivisionError:
+    print(multiprocessing.active_children(), os.listdir())"""
+    assert python(START + LESSON + program) == "[] []"
+
+
+def test_a_version_in_reserve_is_the_same_on_one_core(python):
+    program = """
+import gdviz, pathlib
+trace, helpers = gdviz.descend(example="xor"), set()
+gdviz.animate(trace, duration=5).save("whole.gif")
+limited = gdviz.animate(trace, duration=5, max_size=int(0.91 * os.path.getsize("whole.gif")))
+notes = limited.save("2.gif", progress=lambda *_: helpers.update(multiprocessing.active_children()))
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+limited.save("1.gif")
+same = pathlib.Path("1.gif").read_bytes() == pathlib.Path("2.gif").read_bytes()
+print(len(helpers), "25 to 20 a second" in notes[0], same)"""
+    assert python(START + program) == "1 True True"

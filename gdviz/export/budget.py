@@ -45,7 +45,8 @@ def write_within(
     `make_stream(frame_fraction, pixel_fraction)` gives the animation at that fraction of its frame
     rate and of its width and height. `progress` hears of the frames of each attempt.
     """
-    with replacing(path) as draft, TemporaryDirectory() as folder:
+    # The ffmpeg of an unwanted reserve may still be writing there.
+    with replacing(path) as draft, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         trials = Trials(make_stream, path, Path(folder), progress)
         asked = trials.estimated(Preset())
         best = _search(budget, asked, trials)

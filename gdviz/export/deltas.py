@@ -1,6 +1,7 @@
 """Frames as only their new pixels, which are few enough to send to another process or to keep."""
 
 import pickle
+import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -60,12 +61,13 @@ class Spool:
         return replayed(self._read(), self._drawn.size) if self._is_whole else self._write()
 
     def _write(self) -> Iterator[Frame]:
+        room = min(_MOST_SPOOLED, shutil.disk_usage(self._path.parent).free // 2)
         with self._path.open("wb") as file:
             for frame in self._drawn.frames():
-                if file.tell() < _MOST_SPOOLED:
+                if file.tell() < room:
                     pickle.dump(Delta.of(frame), file, pickle.HIGHEST_PROTOCOL)
                 yield frame
-            self._is_whole = file.tell() < _MOST_SPOOLED
+            self._is_whole = file.tell() < room
 
     def _read(self) -> Iterator[Delta]:
         with self._path.open("rb") as file:

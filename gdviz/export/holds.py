@@ -41,7 +41,9 @@ def _spread(counts: Sequence[int], lengths: Sequence[int], step: int) -> str:
     terms = ["N"]
     for first, count, length in zip(accumulate(counts, initial=0), counts, lengths, strict=False):
         if count < length:
-            terms.append(rf"clip((N-{first})*{step - 1}\,0\,{length - count})")
+            # What is gained, clipped to 0 and `most`. ffmpeg 4.4 takes no comma here.
+            gained, most = f"(N-{first})*{step - 1}", length - count
+            terms.append(f"(abs({gained})-abs({gained}-{most})+{most})/2")
     return _sum(terms)
 
 

@@ -43,9 +43,7 @@ class Trials:
     @contextmanager
     def in_reserve(self, preset: Preset) -> Iterator[None]:
         """Write it on the second core meanwhile, in case it is wanted."""
-        with parallel.ahead(lambda: map(self._write, [preset]), is_spare=True) as self._begun[
-            preset
-        ]:
+        with parallel.ahead(lambda: map(self._write, [preset])) as self._begun[preset]:
             yield
 
     def _attempt(self, preset: Preset) -> Trial:

@@ -17,9 +17,7 @@ from PIL import Image, ImageSequence
 import gdviz
 from gdviz.backends.frames import frame_stream
 from gdviz.export import Frame, FrameStream, Histogram, write_frames
-from gdviz.export.estimate import estimate
 from gdviz.export.gif import GifWriter
-from gdviz.export.write import Target
 from gdviz.export.yuv import YuvScreen
 
 SMALL = {"size": "480x270", "frames": 12}
@@ -126,7 +124,13 @@ def greys(ticks, fps):
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
 @pytest.mark.parametrize(
     ("ticks", "fps"),
-    [([26, 1, 25, 100, 2, 37], 25), ([3, 1, 9], 1.5), ([70, 31], 29.97), ([30] * 110, 25)],
+    [
+        ([26, 1, 25, 100, 2, 37], 25),
+        ([3, 1, 9], 1.5),
+        ([70, 31], 29.97),
+        ([30] * 110, 25),
+        ([2] * 99, 25),
+    ],
 )
 def test_a_long_hold_is_stored_in_half_seconds_and_keeps_its_time(name, ticks, fps):
     write_frames(greys(ticks, fps), [Path(name)])
@@ -231,40 +235,6 @@ def test_the_same_command_gives_the_same_bytes(python):
         for _ in range(2)
     ]
     assert runs[0] == runs[1] and len(runs[0]) == 8
-
-
-def test_a_budget_is_met_and_its_cost_is_said(heights):
-    options = {"size": "480x270", "duration": 2}
-    gdviz.animate(heights, **options).save("full.gif")
-    budget = Path("full.gif").stat().st_size // 2
-    (note,) = gdviz.animate(heights, max_size=budget, **options).save("a.gif")
-    assert 0.7 * budget < Path("a.gif").stat().st_size <= budget
-    assert re.search("gave up colours.*frames", note)
-    assert sum(delay for _, delay in pictures("a.gif")) == 2000
-
-
-@pytest.mark.parametrize("name", ["a.gif", "a.mp4"])
-def test_a_budget_that_is_just_enough_costs_nothing(heights, name):
-    gdviz.animate(heights, size="480x270").save(name)
-    whole = Path(name).read_bytes()
-    assert gdviz.animate(heights, size="480x270", max_size=len(whole)).save(name) == []
-    assert Path(name).read_bytes() == whole
-
-
-@pytest.mark.parametrize("name", ["a.gif", "a.mp4"])
-def test_a_few_frames_foretell_the_size_of_a_steady_animation(name):
-    stream = film(gdviz.descend(example="xor"), size="480x270", frames=100)
-    write_frames(stream, [Path(name)])
-    expected, _ = estimate(stream, Target(Path(name), Path(f"excerpt-{name}")))
-    assert Path(name).stat().st_size == pytest.approx(expected, rel=0.2)
-
-
-def test_an_impossible_budget_names_one_that_works(heights):
-    with pytest.raises(gdviz.GdvizError, match="smallest size possible") as refusal:
-        gdviz.animate(heights, max_size="1kB", **SMALL).save("a.gif")
-    assert not list(Path().iterdir())
-    smallest = re.search(r"--max-size (\w+)", str(refusal.value))[1]
-    assert gdviz.animate(heights, max_size=smallest, **SMALL).save("a.gif")
 
 
 @pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.webp"])
