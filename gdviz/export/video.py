@@ -107,7 +107,8 @@ class VideoWriter(Writer):
         preset = self.quick_preset if self._is_hurried else self.preset
         own = self.options.format(preset=preset, quantizer=self.quality().value)
         # After encoding: ffmpeg 7's filter for this leaves the last frame with no duration.
-        timing = f"-bsf:v setts=ts=round(({self._holds.tick_of_stored})/({self._fps})/TB)"
+        # A tick is TS/N, because before ffmpeg 6 TB is not the unit of TS.
+        timing = f"-bsf:v setts=ts=round({self._holds.tick_of_stored}*TS/(N+not(N)))"
         copying = f"-vf setpts={self._holds.place_of_sent},fps={self._fps}"
         return f"{copying} {timing} {_TAGS} {_SAME_BYTES} -g {_KEYFRAME_EVERY} {own}".split()
 
