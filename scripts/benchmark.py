@@ -33,6 +33,10 @@ JOBS = {
     "animate --max-size 300kB -o out.gif": ORDINARY,
     "animate --max-size 150kB -o out.mp4": ORDINARY,
     **{f"animate --example spiral --max-size 500kB -o out.{e}": ORDINARY for e in ("gif", "mp4")},
+    # Just under the natural size, where a first try fails.
+    "animate --example spiral --max-size 1670kB -o out.gif": ORDINARY,
+    "animate --example spiral --max-size 1100kB -o out.mp4": ORDINARY,
+    **{f"explain --max-size 2MB -o out.{kind}": ORDINARY for kind in ("gif", "mp4")},
     **{
         f"animate --example {name} -o out.{kind}": ORDINARY
         for name in EXAMPLES

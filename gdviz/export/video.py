@@ -82,7 +82,10 @@ class VideoWriter(Writer):
 
     def quality(self) -> Quality:
         quantizer = self.quantizers[self.job.compression_level]
-        return Quality("quantizer", quantizer, self.kept, self.haste if self._is_hurried else 1)
+        if self._is_hurried:
+            # A step finer, to look as good.
+            return Quality("quantizer", quantizer - 1, self.kept, self.haste)
+        return Quality("quantizer", quantizer, self.kept)
 
     def _open(self) -> Any:
         width, height = self._screen.size
@@ -164,7 +167,7 @@ class Mp4Writer(VideoWriter):
     )
     preset, quick_preset = "veryfast", "ultrafast"
     quantizers = (23, 26, 29, 32, 35)
-    kept, haste = 0.785, 1.12
+    kept, haste = 0.785, 1.22
 
 
 class WebmWriter(VideoWriter):
@@ -175,7 +178,7 @@ class WebmWriter(VideoWriter):
     )
     preset, quick_preset = "6", "8"
     quantizers = (28, 35, 42, 49, 56)
-    kept, haste = 0.735, 1.3
+    kept, haste = 0.735, 1.35
     steady_growth = 1.5  # As measured: VP9 refines every few frames, but not after a cut.
 
 
