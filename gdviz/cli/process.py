@@ -27,7 +27,7 @@ def prepare_streams() -> None:
 
 
 def collect_garbage_seldom() -> None:
-    """Python's usual looks for it, and its last on the way out, take a tenth of a quick job."""
+    """At Python's usual pace, and once more on the way out, it takes a tenth of a quick job."""
     gc.set_threshold(_OBJECTS_TO_A_COLLECTION)
     atexit.register(gc.freeze)
 

@@ -13,7 +13,7 @@ from gdviz.arrays import Packed, Positions, packed
 from gdviz.export.frames import Frame, FrameStream
 
 _WORTH_A_PROCESS = 200
-"""Frames. What a copy of this process lays out for them is lost to the next pass."""
+"""Frames. Fewer, such as an estimate's, are drawn here, where their layouts serve again."""
 _MOST_SPOOLED = 150_000_000
 """Bytes. Frames that take more are drawn again."""
 
@@ -52,13 +52,13 @@ class Spool:
     """Keeps a stream's frames in a file as they are drawn, so that another pass draws nothing."""
 
     def __init__(self, stream: FrameStream, path: Path) -> None:
-        self._drawn, self._path, self._is_whole = stream, path, False
+        self._drawn, self._path, self._is_complete = stream, path, False
         self.stream = stream._replace(frames_at=self._frames_at)
 
     def _frames_at(self, numbers: Sequence[int]) -> Iterator[Frame]:
         if numbers != range(len(self._drawn.ticks)):
             return self._drawn.frames_at(numbers)
-        return replayed(self._read(), self._drawn.size) if self._is_whole else self._write()
+        return replayed(self._read(), self._drawn.size) if self._is_complete else self._write()
 
     def _write(self) -> Iterator[Frame]:
         room = min(_MOST_SPOOLED, shutil.disk_usage(self._path.parent).free // 2)
@@ -67,7 +67,7 @@ class Spool:
                 if file.tell() < room:
                     pickle.dump(Delta.of(frame), file, pickle.HIGHEST_PROTOCOL)
                 yield frame
-            self._is_whole = file.tell() < room
+            self._is_complete = file.tell() < room
 
     def _read(self) -> Iterator[Delta]:
         with self._path.open("rb") as file:

@@ -22,16 +22,17 @@ def estimate(stream: FrameStream, target: Target) -> tuple[int, Writer]:
     pairs = max(_PAIRS_IF_LONG if stream.is_long else _PAIRS, len(later) // _FRAMES_TO_A_PAIR)
     strata = [(held, _evenly(held, pairs // 4)), (moving, _evenly(moving, pairs))]
     chosen = sorted(n for _, sample in strata for n in sample)
-    # From the middle, so that the one frame that is stored whole is a usual one.
+    # From the middle, so that the excerpt's one keyframe is a usual picture.
     chosen = chosen[len(chosen) // 2 :] + chosen[: len(chosen) // 2]
     numbers = [each for n in chosen for each in (n - 1, n)]
     excerpt = stream._replace(
         fps=_FPS, ticks=[1] * len(numbers), frames_at=lambda _: stream.frames_at(numbers)
     )
     (writer,) = encode(excerpt, [target], None)
-    whole, added = writer.frame_bytes[0], dict(zip(chosen, writer.frame_bytes[1::2], strict=True))
+    keyframe = writer.frame_bytes[0]
+    added = dict(zip(chosen, writer.frame_bytes[1::2], strict=True))
     changes = sum(len(every) * fmean(added[n] for n in some) for every, some in strata if some)
-    return int(writer.keyframes(stream) * whole + writer.steady_growth * changes), writer
+    return int(writer.keyframes(stream) * keyframe + writer.steady_growth * changes), writer
 
 
 def _evenly(numbers: list[int], most: int) -> list[int]:

@@ -24,16 +24,20 @@ class Holds(NamedTuple):
 
 
 def holds(ticks: Sequence[int], fps: float) -> Holds:
-    """The last frame lasts one tick, and is sent, or ffmpeg would not know when the video ends."""
+    """At 25 ticks a second, pictures of 3, 30 and 1 ticks are each sent once. They are stored 3, 3
+    and 1 times, as frames that begin at ticks 0, 1, 2; 3, 15, 27; and 33.
+    """
     step, last = max(1, math.floor(_LONGEST_FRAME * fps)), len(ticks) - 1
     sent, stored = list(ticks), list(ticks)
     longest = heapq.nlargest(_MOST_TERMS, range(len(ticks)), key=ticks.__getitem__)
     for n in longest:
+        # The last frame lasts one tick and is sent, or ffmpeg would not know when the video ends.
         ending = int(n == last)
         if ticks[n] > _LONG_HOLD * fps:
             stored[n] = math.ceil((ticks[n] - ending) / step) + ending
         sent[n] = min(stored[n], 1 + ending)
-    return Holds(sent, stored, _spread(sent, stored, max(stored)), _spread(stored, ticks, step))
+    place_of_sent = _spread(sent, stored, step=max(stored))  # As far apart as there is room for.
+    return Holds(sent, stored, place_of_sent, _spread(stored, ticks, step))
 
 
 def _spread(counts: Sequence[int], lengths: Sequence[int], step: int) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import BinaryIO
 
 from gdviz.export.frames import Frame
-from gdviz.export.screen import Patch, Screen
+from gdviz.export.screen import RELATIVE_SIZES, Patch, Screen
 from gdviz.export.writer import Backlog, Job, Quality, Writer
 
 Encode = Callable[[BinaryIO], None]
@@ -50,7 +50,7 @@ class PatchWriter(Writer):
         self._file.close()
 
     def quality(self) -> Quality:
-        return Quality("colours", len(self.screen.palette.colours), kept=0.978)
+        return Quality("colours", len(self.screen.palette.colours), RELATIVE_SIZES)
 
     def _write(self, encode: Encode) -> None:
         start = self._file.tell()

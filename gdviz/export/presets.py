@@ -26,9 +26,9 @@ class Preset:
         return self.frame_fraction, self.pixel_fraction
 
     @property
-    def is_whole(self) -> bool:
-        """Whether it has every frame and every pixel."""
-        return self.fractions == (1, 1)
+    def is_reduced(self) -> bool:
+        """Whether it has fewer frames or pixels."""
+        return self.fractions != (1, 1)
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,8 @@ class Trial:
 
     def expected(self, other: Preset) -> float:
         """The bytes of another preset, roughly. It only guides the search."""
-        own = self.preset
-        levels = self.quality.kept ** (other.compression_level - own.compression_level)
-        if other.compression_level:
-            levels /= self.quality.haste
+        own, sizes = self.preset, self.quality.relative_sizes
+        levels = sizes[other.compression_level] / sizes[own.compression_level]
         frames = (other.frame_fraction / own.frame_fraction) ** _POWER_OF_FRAMES
         pixels = (other.pixel_fraction / own.pixel_fraction) ** _POWER_OF_PIXELS
         return float(self.bytes * levels * frames * pixels)

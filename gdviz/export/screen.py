@@ -27,6 +27,8 @@ _BY_COMPRESSION_LEVEL = (
     Fidelity(40.5, 40),
     Fidelity(39, 28),
 )
+RELATIVE_SIZES = (1, 0.97, 0.95, 0.93, 0.91)
+"""Of the files that those give."""
 _SLACK_DECIBELS = 2.5
 _SHORT_GAP = 6
 """Pixels. To write these again takes fewer bytes than to skip them."""

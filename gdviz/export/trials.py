@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, replace
-from functools import cache, lru_cache
-from itertools import count
+from functools import lru_cache
 from pathlib import Path
 
 from gdviz import parallel
@@ -25,12 +24,12 @@ class Trials:
     def __init__(
         self, make_stream: MakeStream, path: Path, folder: Path, progress: Progress | None
     ) -> None:
-        self._path, self._folder = path, folder
-        self._progress, self._attempts = progress, count()
-        # Only the whole stream is on offer at several compression levels.
-        self._whole = Spool(make_stream(1, 1), folder / "frames").stream
-        self.is_long = self._whole.is_long
-        self._reduced, self.written = lru_cache(maxsize=1)(make_stream), cache(self._attempt)
+        self._path, self._folder, self._progress = path, folder, progress
+        # Only the stream that was asked for is on offer at several compression levels.
+        self._asked = Spool(make_stream(1, 1), folder / "frames").stream
+        self._reduced = lru_cache(maxsize=1)(make_stream)
+        self.is_long = self._asked.is_long
+        self._written: dict[Preset, Trial] = {}
         self._begun: dict[Preset, Iterator[Trial]] = {}
 
     def estimated(self, preset: Preset) -> Trial:
@@ -43,13 +42,21 @@ class Trials:
     @contextmanager
     def in_reserve(self, preset: Preset) -> Iterator[None]:
         """Write it on the second core meanwhile, in case it is wanted."""
-        with parallel.ahead(lambda: map(self._write, [preset])) as self._begun[preset]:
+
+        def write() -> Iterator[Trial]:
+            yield self._write(preset)
+
+        with parallel.ahead(write) as begun:
+            self._begun[preset] = begun
             yield
 
-    def _attempt(self, preset: Preset) -> Trial:
-        with phase("attempt", next(self._attempts)), phase("draw"):
-            begun = self._begun.pop(preset, None)
-            return next(begun) if begun else self._write(preset, self._progress)
+    def written(self, preset: Preset) -> Trial:
+        if preset not in self._written:
+            with phase("attempt", len(self._written)), phase("draw"):
+                begun = self._begun.pop(preset, None)
+                trial = next(begun) if begun else self._write(preset, self._progress)
+            self._written[preset] = trial
+        return self._written[preset]
 
     def _write(self, preset: Preset, progress: Progress | None = None) -> Trial:
         stream, target = self._stream(preset), self._target(str(astuple(preset)), preset)
@@ -57,7 +64,7 @@ class Trials:
         return _trial(preset, stream, target.draft.stat().st_size, writer)
 
     def _stream(self, preset: Preset) -> FrameStream:
-        return self._whole if preset.is_whole else self._reduced(*preset.fractions)
+        return self._reduced(*preset.fractions) if preset.is_reduced else self._asked
 
     def _target(self, name: str, preset: Preset) -> Target:
         draft = self._folder / f"{name}{self._path.suffix}"

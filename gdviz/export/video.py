@@ -5,7 +5,7 @@ import os
 import subprocess
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import imageio.v2 as imageio
 import imageio_ffmpeg  # type: ignore[import-untyped]
@@ -29,16 +29,19 @@ _SIZE_FIELD = 4
 _ONE_FRAME = "-v error -f rawvideo -pixel_format yuv420p -video_size 64x64 -i -"
 
 
+class Level(NamedTuple):
+    preset: str
+    quantizer: int
+    relative_size: float
+
+
 class VideoWriter(Writer):
     codec: str
     options: str
-    preset: str
-    quick_preset: str
-    """For large frames or a long stream, unless bytes are short. It packs less well."""
-    quantizers: tuple[int, ...]
-    kept: float
-    haste: float
-    """These two as in `Quality`."""
+    levels: tuple[Level, ...]
+    levels_if_slow: tuple[Level, ...]
+    """For large frames or a long stream. The first has a quicker preset, which packs less well,
+    and a finer quantizer, to look as good."""
 
     def __init__(self, job: Job) -> None:
         super().__init__(job)
@@ -53,7 +56,8 @@ class VideoWriter(Writer):
         self._holds = holds(job.stream.ticks, job.stream.fps)
         self._copies = iter(self._holds.sent)
         is_slow = job.stream.is_long or width * height > _LARGE
-        self._is_hurried = is_slow and not job.compression_level
+        self._levels = self.levels_if_slow if is_slow else self.levels
+        self._level = self._levels[job.compression_level]
         self._ffmpeg = _find_ffmpeg()
         self._backlog = Backlog()
         self._video = self._open()
@@ -81,11 +85,8 @@ class VideoWriter(Writer):
             self._video.close()
 
     def quality(self) -> Quality:
-        quantizer = self.quantizers[self.job.compression_level]
-        if self._is_hurried:
-            # A step finer, to look as good.
-            return Quality("quantizer", quantizer - 1, self.kept, self.haste)
-        return Quality("quantizer", quantizer, self.kept)
+        sizes = [each.relative_size for each in self._levels]
+        return Quality("quantizer", self._level.quantizer, sizes)
 
     def _open(self) -> Any:
         width, height = self._screen.size
@@ -107,10 +108,9 @@ class VideoWriter(Writer):
         return imageio.get_writer(self.job.file, **settings)
 
     def _output_options(self) -> list[str]:
-        preset = self.quick_preset if self._is_hurried else self.preset
-        own = self.options.format(preset=preset, quantizer=self.quality().value)
+        own = self.options.format(preset=self._level.preset, quantizer=self._level.quantizer)
         # After encoding: ffmpeg 7's filter for this leaves the last frame with no duration.
-        # A tick is TS/N, because before ffmpeg 6 TB is not the unit of TS.
+        # A tick is TS/N, because before ffmpeg 6 TB is not the unit of TS. `not` avoids 0/0.
         timing = f"-bsf:v setts=ts=round({self._holds.tick_of_stored}*TS/(N+not(N)))"
         copying = f"-vf setpts={self._holds.place_of_sent},fps={self._fps}"
         return f"{copying} {timing} {_TAGS} {_SAME_BYTES} -g {_KEYFRAME_EVERY} {own}".split()
@@ -165,9 +165,20 @@ class Mp4Writer(VideoWriter):
         # These keep thin coloured lines from leaving specks behind them.
         ":deblock=-1,-1:dct-decimate=0:chroma-qp-offset=-2"
     )
-    preset, quick_preset = "veryfast", "ultrafast"
-    quantizers = (23, 26, 29, 32, 35)
-    kept, haste = 0.785, 1.22
+    levels = (
+        Level("veryfast", 23, 1),
+        Level("veryfast", 26, 0.8),
+        Level("veryfast", 29, 0.63),
+        Level("veryfast", 32, 0.49),
+        Level("veryfast", 35, 0.37),
+    )
+    levels_if_slow = (
+        Level("ultrafast", 22, 1),
+        Level("veryfast", 23, 0.81),
+        Level("veryfast", 27, 0.6),
+        Level("veryfast", 31, 0.43),
+        Level("veryfast", 35, 0.3),
+    )
 
 
 class WebmWriter(VideoWriter):
@@ -176,9 +187,20 @@ class WebmWriter(VideoWriter):
         "-f webm -threads 1 -cpu-used {preset} -crf {quantizer} -b:v 0 -deadline realtime "
         "-lag-in-frames 0 -tune-content screen -static-thresh 1"
     )
-    preset, quick_preset = "6", "8"
-    quantizers = (28, 35, 42, 49, 56)
-    kept, haste = 0.735, 1.35
+    levels = (
+        Level("6", 28, 1),
+        Level("6", 35, 0.77),
+        Level("6", 42, 0.55),
+        Level("6", 49, 0.39),
+        Level("6", 56, 0.28),
+    )
+    levels_if_slow = (
+        Level("8", 27, 1),
+        Level("6", 28, 0.75),
+        Level("6", 37, 0.54),
+        Level("6", 46, 0.36),
+        Level("6", 56, 0.24),
+    )
     steady_growth = 1.5  # As measured: VP9 refines every few frames, but not after a cut.
 
 

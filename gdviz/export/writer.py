@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,10 +26,8 @@ class Quality(NamedTuple):
     kind: Literal["colours", "quantizer"]
     """A palette's size, or how coarsely a video is rounded."""
     value: int
-    kept: float
-    """The fraction of the bytes that the next compression level keeps, as measured."""
-    haste: float = 1
-    """Its bytes, for each that it would take if it were packed as a higher level is."""
+    relative_sizes: Sequence[float]
+    """Of a file at each compression level, as measured on lines, races, networks and lessons."""
 
 
 class Writer(ABC):

@@ -121,3 +121,19 @@ def test_a_near_miss_that_fewer_colours_cannot_mend_takes_the_next_frame_rate():
     (note,) = write_within(budget, noise, Path("a.gif"))
     assert "frames (25 to 20 a second)" in note and milliseconds("a.gif") == 4000
     assert 0.8 * budget < Path("a.gif").stat().st_size <= budget
+
+
+def test_every_frame_is_kept_if_the_lowest_quality_just_fits():
+    trace, options = gdviz.descend(example="xor"), {"size": "320x180", "frames": 70}
+    encode(stream_of(trace, **options), [Target(Path("a.mp4"), Path("least.mp4"), 4)], None)
+    least = Path("least.mp4").read_bytes()
+    (note,) = gdviz.animate(trace, max_size=len(least), **options).save("a.mp4")
+    assert "frames" not in note and Path("a.mp4").read_bytes() == least
+
+
+def test_a_hurried_video_is_packed_with_care_before_it_loses_more(heights):
+    options = {"size": "1282x722", "frames": 20}
+    gdviz.animate(heights, **options).save("a.mp4")
+    budget = Path("a.mp4").stat().st_size - 1
+    (note,) = gdviz.animate(heights, max_size=budget, **options).save("a.mp4")
+    assert "quality (quantizer 22 to 23)." in note
