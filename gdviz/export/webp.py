@@ -5,7 +5,7 @@ Pillow encodes each patch. The container is written here because Pillow's own ke
 
 import io
 import struct
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
 import numpy as np
@@ -27,6 +27,8 @@ class WebpWriter(PatchWriter):
         # Browsers stretch a delay of ten milliseconds or less to a tenth of a second.
         timing = delays(job.stream.ticks, 1000 / job.stream.fps, shortest=11, longest=0xFFFFFF)
         super().__init__(job, timing)
+        # A patch can take longer to encode than to draw, and each stands alone.
+        self._encoders = ThreadPoolExecutor(max_workers=2)
 
     def header(self, file_size: int) -> bytes:
         stream = self.job.stream
@@ -42,17 +44,26 @@ class WebpWriter(PatchWriter):
         colours = np.zeros((256, 4), np.uint8)
         known = self.screen.palette.colours
         colours[1 : len(known) + 1] = np.column_stack([known, np.full(len(known), 255)])
-        return partial(_write_frame, patch, colours, delay)
+        frame = self._encoders.submit(_frame, patch, colours, delay)
+
+        def write(file: BinaryIO) -> None:
+            file.write(frame.result())
+
+        return write
+
+    def close(self) -> None:
+        self._encoders.shutdown(cancel_futures=True)
+        super().close()
 
 
-def _write_frame(patch: Patch, colours: Pixels, delay: int, file: BinaryIO) -> None:
+def _frame(patch: Patch, colours: Pixels, delay: int) -> bytes:
     alone, image = io.BytesIO(), Image.fromarray(patch.indices)
     image.putpalette(colours.tobytes(), "RGBA")
     # When lossless, "quality" is effort, and more of it saves no bytes here.
     image.convert("RGBA").save(alone, "WEBP", lossless=True, quality=0, method=1, exact=True)
     still, (width, height) = alone.getvalue(), image.size
     place = _triples(patch.left // 2, patch.top // 2, width - 1, height - 1, delay)
-    file.write(_chunk(b"ANMF", place + b"\0" + still[still.index(b"VP8L") :]))
+    return _chunk(b"ANMF", place + b"\0" + still[still.index(b"VP8L") :])
 
 
 def _triples(*numbers: int) -> bytes:

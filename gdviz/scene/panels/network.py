@@ -66,9 +66,14 @@ class NetworkPanel(Panel):
             *(self._responses.static if self._responses else []),
         ]
 
+    def cached(self, moment: Moment) -> list[Mark]:
+        """A crowd of links changes only when one of them passes to another grade."""
+        return self._links_and_nodes(self._run.own(moment).time)[0] if self._is_crowded else []
+
     def dynamic(self, moment: Moment) -> list[Mark]:
         run, now = self._run, self._run.own(moment)
         links, nodes = self._links_and_nodes(now.time)
+        links = [] if self._is_crowded else links
         if run.is_over(now):
             return links + nodes
         flow = self._flow(run.row(now), 1 if now.arrow > 0 else now.tangent)
