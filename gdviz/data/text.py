@@ -48,7 +48,7 @@ def delimited_table(text: str, source: str, options: DataOptions, notes: list[st
     limits.refuse_above(limits.ROWS, max(map(text.count, "\r\n")) - 1, f"rows in {source}")
     utf8 = text.encode()
     separator = options.separator or find_separator(_lines(utf8))
-    rows = _rows(_lines(utf8), separator, source)
+    rows = _rows(_lines(utf8), separator, source, has_quotes='"' in text or separator == " ")
     return arrange(rows, source, options, separator=separator, notes=notes)
 
 
@@ -57,7 +57,8 @@ def _guessed_encoding(content: bytes) -> str | None:
 
     # Rows of numbers would drown the few letters that tell, so the detector hears only lines that
     # are not ASCII, and just one of those that differ only in their numbers. UTF-16 stays whole.
-    lines = [content] if b"\0" in content else filterfalse(bytes.isascii, content.splitlines(True))
+    every = io.BytesIO(content.replace(b"\r", b"\n"))
+    lines = [content] if b"\0" in content else filterfalse(bytes.isascii, every)
     sample = b"".join({line.translate(None, b"0123456789.,-"): line for line in lines}.values())
     guess = chardet.detect(
         sample, max_bytes=len(sample) + 1, include_encodings=_SAVED_BY_SPREADSHEETS
@@ -78,16 +79,21 @@ def _lines(utf8: bytes) -> Iterator[str]:
     return io.TextIOWrapper(io.BytesIO(utf8), "utf-8")
 
 
-def _rows(lines: Iterator[str], separator: str, source: str) -> Iterator[Row]:
+def _rows(lines: Iterator[str], separator: str, source: str, *, has_quotes: bool) -> Iterator[Row]:
     if separator == " ":
         top = list(islice(lines, _TOP_LINES))
         widths = Counter(len(line.split()) for line in top if _has_numbers(line))
         width = max(widths, key=widths.__getitem__, default=0)
         lines = chain((_names_quoted(line, width) for line in top), lines)
         lines = (_uncommented(line.replace("\t", " ").strip()) + "\n" for line in lines)
-    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        chain(lines, [_END] if has_quotes else []), delimiter=separator, skipinitialspace=True
+    )
     line, end = 1, [_END]
     try:
+        if not has_quotes:  # Then each line is a row.
+            yield from enumerate(reader, 1)
+            return
         for cells in reader:
             if reader.line_num > line:
                 if cells[-1].endswith(_END):
@@ -102,7 +108,7 @@ def _rows(lines: Iterator[str], separator: str, source: str) -> Iterator[Row]:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error:
-        pass
+        line = line if has_quotes else reader.line_num
     raise GdvizError(f"{source}, line {line}: a quote is never closed, or a cell is far too long.")
 
 
