@@ -201,7 +201,7 @@ class WebmWriter(VideoWriter):
         Level("6", 46, 0.36),
         Level("6", 56, 0.24),
     )
-    steady_growth = 1.5  # As measured: VP9 refines every few frames, but not after a cut.
+    steady_growth = 1.4  # As measured: VP9 refines every few frames, but not after a cut.
 
 
 def _find_ffmpeg() -> str:
