@@ -1,5 +1,6 @@
 """Frames as YUV 4:2:0, converting only the blocks of 2x2 pixels that changed."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,9 @@ class Blocks(NamedTuple):
     values: Pixels
     """A row of four Ys, a U and a V for each."""
 
+    def in_batches(self) -> Iterator[tuple[Indices, Pixels]]:
+        return zip(batches(self.numbers, _BLOCKS), batches(self.values, _BLOCKS), strict=True)
+
 
 class YuvScreen:
     """Follows a stream frame by frame. An odd width or height gains a copy of its last pixels."""
@@ -50,16 +54,16 @@ class YuvScreen:
         if pixels.shape[1::-1] != self.size:
             pixels = np.pad(pixels, self._padding, "edge")
         pairs, numbers = pixels.reshape(-1).view(np.uint64), np.flatnonzero(has_changed)
-        values = np.empty((len(numbers), 6), np.uint8)
-        for blocks, own in zip(batches(numbers, _BLOCKS), batches(values, _BLOCKS), strict=True):
-            taken = pairs.take(self._pairs_of(blocks)).view(np.uint8)
-            own[:] = taken.astype(np.float32) @ _FROM_BLOCK + _OFFSETS
-        return Blocks(numbers, values)
+        blocks = Blocks(numbers, np.empty((len(numbers), 6), np.uint8))
+        for some, values in blocks.in_batches():
+            taken = pairs.take(self._pairs_of(some)).view(np.uint8)
+            values[:] = taken.astype(np.float32) @ _FROM_BLOCK + _OFFSETS
+        return blocks
 
     def show(self, blocks: Blocks) -> None:
-        numbers, values = blocks
-        self._y_pairs[self._pairs_of(numbers)] = values.view(np.uint16)[:, :2]
-        self._uv[0][numbers], self._uv[1][numbers] = values[:, 4], values[:, 5]
+        for numbers, values in blocks.in_batches():
+            self._y_pairs[self._pairs_of(numbers)] = values.view(np.uint16)[:, :2]
+            self._uv[0][numbers], self._uv[1][numbers] = values[:, 4], values[:, 5]
 
     def _pairs_of(self, blocks: Indices) -> Indices:
         """The upper and the lower pair of pixels of each."""
