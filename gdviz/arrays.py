@@ -31,7 +31,7 @@ def packed(pixels: Pixels) -> Packed:
     return pixels.view(np.uint32)[..., 0]
 
 
-def batches(array: NDArray[_Element], size: int) -> Iterator[NDArray[_Element]]:
+def chunks(array: NDArray[_Element], size: int) -> Iterator[NDArray[_Element]]:
     """Views of at most `size` rows."""
     return (array[start : start + size] for start in range(0, len(array), size))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Indices, Pixels, Positions, batches, packed
+from gdviz.arrays import Indices, Pixels, Positions, chunks, packed
 from gdviz.export.frames import Frame
 from gdviz.export.palette import MOST_COLOURS, Histogram, Palette, squared_error_at
 from gdviz.export.writer import Job
@@ -32,7 +32,7 @@ RELATIVE_SIZES = (1, 0.97, 0.95, 0.93, 0.91)
 _SLACK_DECIBELS = 2.5
 _SHORT_GAP = 6
 """Pixels. To write these again takes fewer bytes than to skip them."""
-_BATCH = 65_536
+_CHUNK = 65_536
 """Pixels. A frame that changes everywhere then needs no more memory than any other."""
 
 
@@ -61,7 +61,7 @@ class Screen:
         self._tolerated = area * squared_error_at(self._fidelity.decibels - _SLACK_DECIBELS)
         self._unwritten = np.full((height, self._width), UNCHANGED, np.uint8)
         self._unwritten_rows: list[int] = []
-        """The first and the last of each batch."""
+        """The first and the last of each chunk."""
 
     def show(self, frame: Frame) -> None:
         self._repaint(frame.pixels, frame.changed)
@@ -83,8 +83,8 @@ class Screen:
         return Patch(left, top, indices)
 
     def _repaint(self, pixels: Pixels, positions: Positions | Indices) -> None:
-        for batch in batches(positions, _BATCH):
-            self._put(pixels, batch.astype(np.intp))
+        for chunk in chunks(positions, _CHUNK):
+            self._put(pixels, chunk.astype(np.intp))
 
     def _put(self, pixels: Pixels, positions: Indices) -> None:
         entries, errors = self.palette.nearest(packed(pixels).take(positions))

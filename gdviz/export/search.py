@@ -38,12 +38,8 @@ class Search:
         self._reduced = [each for each in self._presets if each.is_reduced]
         self._last_level = [each for each in self._presets if not each.is_reduced][-1]
         self._is_quick = asked.bytes < _QUICK_BYTES
-        # Another compression level takes its frames from a spool, and only encodes them.
-        needs_no_redrawing = asked.expected(self._last_level) <= budget
-        if trials.is_long:
-            self._policy = _IF_QUICK if self._is_quick else _IF_LONG
-        else:
-            self._policy = _IF_QUICK if self._is_quick or needs_no_redrawing else _IF_SLOW
+        self._least_with_every_frame = asked.expected(self._last_level)
+        self._policy = self._choose_policy()
 
     def best(self) -> Trial:
         """One that fits, and takes enough of the budget if any can; failing that, the smallest."""
@@ -62,6 +58,14 @@ class Search:
                 if preset.is_reduced and reserve and reserve in untried:
                     preset = reserve
 
+    def _choose_policy(self) -> _Policy:
+        if self._is_quick:
+            return _IF_QUICK
+        if self._trials.is_long:
+            return _IF_LONG
+        # Another compression level takes its frames from a spool, and only encodes them.
+        return _IF_QUICK if self._least_with_every_frame <= self._budget else _IF_SLOW
+
     def _first_try(self) -> Preset:
         """Most often it is the only file that is written."""
         asked, hope = self._asked, self._policy.hope * self._budget
@@ -70,7 +74,7 @@ class Search:
         preset = self._likeliest(self._presets, asked)
         if not preset.is_reduced:
             return preset
-        if asked.expected(self._last_level) <= (self._budget if self._trials.is_long else hope):
+        if self._least_with_every_frame <= (self._budget if self._trials.is_long else hope):
             return self._last_level
         if self._is_quick:
             return preset
@@ -82,7 +86,7 @@ class Search:
         # A long stream keeps both cores busy by itself.
         if self._is_quick or self._asked.is_written or self._trials.is_long or not self._reduced:
             return None
-        is_safe = self._asked.expected(self._last_level) <= (1 - _ESTIMATE_ERROR) * self._budget
+        is_safe = self._least_with_every_frame <= (1 - _ESTIMATE_ERROR) * self._budget
         return None if is_safe else self._likeliest(self._reduced, self._asked)
 
     def _likeliest(self, presets: list[Preset], known: Trial) -> Preset:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gdviz.arrays import Indices, Pixels, batches
+from gdviz.arrays import Indices, Pixels, chunks
 from gdviz.export.frames import Frame
 
 _LUMA = np.array([0.2126, 0.7152, 0.0722, 0], np.float32)
@@ -28,8 +28,8 @@ class Blocks(NamedTuple):
     values: Pixels
     """A row of four Ys, a U and a V for each."""
 
-    def in_batches(self) -> Iterator[tuple[Indices, Pixels]]:
-        return zip(batches(self.numbers, _BLOCKS), batches(self.values, _BLOCKS), strict=True)
+    def in_chunks(self) -> Iterator[tuple[Indices, Pixels]]:
+        return zip(chunks(self.numbers, _BLOCKS), chunks(self.values, _BLOCKS), strict=True)
 
 
 class YuvScreen:
@@ -47,21 +47,24 @@ class YuvScreen:
     def changes(self, frame: Frame) -> Blocks:
         """They are the caller's to keep, and to show later on another thread."""
         pixels, has_changed = frame.pixels, np.zeros(self._uv.shape[1], bool)
-        for positions in batches(frame.changed, _POSITIONS):
+        for positions in chunks(frame.changed, _POSITIONS):
             rows = positions // pixels.shape[1]
             columns = positions - rows * pixels.shape[1]
             has_changed[(rows >> 1) * self._columns + (columns >> 1)] = True
+        numbers = np.flatnonzero(has_changed)
+        blocks = Blocks(numbers, np.empty((len(numbers), 6), np.uint8))
+        if not numbers.size:
+            return blocks
         if pixels.shape[1::-1] != self.size:
             pixels = np.pad(pixels, self._padding, "edge")
-        pairs, numbers = pixels.reshape(-1).view(np.uint64), np.flatnonzero(has_changed)
-        blocks = Blocks(numbers, np.empty((len(numbers), 6), np.uint8))
-        for some, values in blocks.in_batches():
+        pairs = pixels.reshape(-1).view(np.uint64)
+        for some, values in blocks.in_chunks():
             taken = pairs.take(self._pairs_of(some)).view(np.uint8)
             values[:] = taken.astype(np.float32) @ _FROM_BLOCK + _OFFSETS
         return blocks
 
     def show(self, blocks: Blocks) -> None:
-        for numbers, values in blocks.in_batches():
+        for numbers, values in blocks.in_chunks():
             self._y_pairs[self._pairs_of(numbers)] = values.view(np.uint16)[:, :2]
             self._uv[0][numbers], self._uv[1][numbers] = values[:, 4], values[:, 5]
 

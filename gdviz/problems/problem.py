@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import numpy as np
 
-from gdviz.arrays import Floats, Indices, Mask
+from gdviz.arrays import Floats, Indices, Mask, chunks
 from gdviz.data import Dataset
 from gdviz.errors import GdvizError
 from gdviz.findings import Finding
@@ -111,7 +111,7 @@ class Problem(ABC):
     def _blocks(self, points: Floats) -> list[Floats]:
         """Each few enough to be tried on every row at once."""
         size = max(1, _CELLS_AT_ONCE // self.cost)
-        return [points[n : n + size] for n in range(0, len(points), size)]
+        return list(chunks(points, size))
 
     def divisor(self, rows: Indices | None = None) -> int:
         """What the sum over the rows is divided by."""

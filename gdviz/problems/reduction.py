@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from gdviz.arrays import Floats
+from gdviz.arrays import Floats, chunks
 
 _CELLS_IN_CACHE = 100_000
 _WELL_CONDITIONED = 3e6
@@ -15,9 +15,7 @@ def triangle(rows: Floats) -> Floats:
     """R of a QR factorisation. That of several blocks' triangles is that of them all."""
     size = max(_CELLS_IN_CACHE // rows.shape[1], 10 * rows.shape[1])
     if len(rows) > size:
-        return triangle(
-            np.vstack([triangle(rows[n : n + size]) for n in range(0, len(rows), size)])
-        )
+        return triangle(np.vstack([triangle(each) for each in chunks(rows, size)]))
     return np.asarray(np.linalg.qr(rows, mode="r"))
 
 
